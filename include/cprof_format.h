@@ -1,0 +1,255 @@
+/* cprof_format.h: the profile as the runtime writes it and the tools read it. See cprof(5).
+ *
+ * A file is a header and then records, each an array of items of one kind. The process counts
+ * straight into a shared mapping of it: an item is filled before its record's count covers it, and
+ * a record before its tag is set, so the file is valid at every instant. All is little-endian. */
+#pragma once
+#include <stdint.h>
+
+#define CPROF_VERSION "1.0.0"
+#define CPROF_MAGIC "\177cprof\r\n"
+
+enum {
+    CPROF_MAGIC_SIZE = 8,
+    CPROF_FORMAT_VERSION = 1,
+    CPROF_RECORD_ALIGN = 32,
+    CPROF_REF_UNIT = 8,
+    CPROF_BUILD_ID_MAX = 32,
+    CPROF_THREAD_NAME_SIZE = 16,
+};
+
+/* An item's offset in the file divided by CPROF_REF_UNIT; 0 is none. In a file that was cut off, or
+ * copied while it grew, a reference may lead nowhere. */
+typedef uint32_t cprof_ref;
+
+/* A module's `id`; 0 for an address in no known module. */
+typedef uint16_t cprof_module_id;
+
+enum cprof_file_kind {
+    CPROF_FILE_PROCESS = 0, /* One process, by address: the records below. */
+    CPROF_FILE_MERGED = 1,  /* Any number, by name: written by cprof-report. */
+};
+
+struct cprof_file_header {
+    uint8_t magic[CPROF_MAGIC_SIZE];
+    uint32_t version;
+    uint32_t kind;
+    uint64_t run_id; /* Shared by the files of one run. */
+    uint64_t used;   /* Where the last record ends. A shorter file has been cut off. */
+};
+
+enum cprof_tag {
+    CPROF_TAG_END = 0, /* Space not yet used. */
+    CPROF_TAG_PADDING = 1,
+    CPROF_TAG_PROCESS = 2, /* Always the first record. */
+    CPROF_TAG_TEXT = 3,    /* Items are bytes: NUL-terminated strings. */
+    CPROF_TAG_MODULE = 4,
+    CPROF_TAG_EVENT = 5,
+    CPROF_TAG_THREAD = 6,
+    CPROF_TAG_ARC = 7, /* This and the next four belong to a thread. */
+    CPROF_TAG_NODE = 8,
+    CPROF_TAG_SAMPLE = 9,
+    CPROF_TAG_BLOCK = 10,
+    CPROF_TAG_LIBCALL = 11,
+    CPROF_TAG_FIRST_MERGED = 64, /* From here on, the records of merged files. */
+};
+
+/* Readers skip unknown tags, and the tail of an item that is longer than they know. */
+struct cprof_record {
+    uint32_t tag;
+    uint32_t size; /* With this header; a multiple of CPROF_RECORD_ALIGN. */
+    uint32_t item_size;
+    uint32_t count; /* Items filled so far. */
+    cprof_ref thread;
+    uint32_t lane; /* Arcs: 0, or n for signal handlers that interrupted a hook of lane n - 1. */
+    uint64_t reserved;
+};
+
+enum cprof_state {
+    CPROF_STATE_STARTED = 0, /* Running if the file has a write lock (F_OFD_GETLK), else dead. */
+    CPROF_STATE_EXITED = 1,
+    CPROF_STATE_SNAPSHOT = 2,
+};
+
+/* Which hooks ran. */
+enum cprof_hooks {
+    CPROF_HOOKS_INSTRUMENT = 1 << 0,
+    CPROF_HOOKS_PG = 1 << 1,
+    CPROF_HOOKS_PG_LEAN = 1 << 2,
+    CPROF_HOOKS_BLOCKS = 1 << 3,
+    CPROF_HOOKS_LIBCALLS = 1 << 4,
+};
+
+/* What the runtime lost or could not know. Each is a count of occurrences. */
+enum cprof_loss {
+    CPROF_LOSS_FILE_GROWTH,    /* The file could not grow: later items are missing from it. */
+    CPROF_LOSS_CALLS,          /* Calls not counted, for lack of memory. */
+    CPROF_LOSS_SAMPLES,        /* Samples not kept, for lack of memory. */
+    CPROF_LOSS_EARLY_CALLS,    /* Calls before the C library was ready, as in ifunc resolvers. */
+    CPROF_LOSS_SIGNAL_TAKEN,   /* The program installed its own handler for the sampling signal. */
+    CPROF_LOSS_SIGNAL_BLOCKED, /* Samples dropped because they fell due with the signal blocked. */
+    CPROF_LOSS_TIMERS,         /* Threads for which the kernel gave no timer or counter. */
+    CPROF_LOSS_STACK_SWITCHES, /* Switches between coroutines: callers near them are approximate. */
+    CPROF_LOSS_HEAP_UNSEEN,    /* Modules that call their own allocator directly, unseen. */
+    CPROF_LOSS_LIBCALLS,       /* Imported functions whose calls could not be counted. */
+    CPROF_LOSS_SLOTS = 16,
+};
+
+enum cprof_process_flags {
+    CPROF_PROCESS_FORKED = 1 << 0,
+    CPROF_PROCESS_PAUSED = 1 << 1, /* Recording was off for some of the run. */
+    CPROF_PROCESS_WAITED = 1 << 2, /* It slept or waited at least once; known only at exit. */
+};
+
+struct cprof_process {
+    uint32_t pid, parent_pid;
+    uint32_t state, hooks, flags;
+    uint32_t machine; /* ELF's e_machine. */
+    cprof_ref host, directory;
+    cprof_ref command; /* `argument_count` strings, one after another. */
+    uint32_t argument_count;
+    uint64_t start_ns;        /* Since 1970. */
+    uint64_t wall_ns, cpu_ns; /* Since the start, as of the exit or a recent sample. */
+    uint64_t paused_cpu_ns;   /* The part of cpu_ns with recording off. */
+    uint64_t losses[CPROF_LOSS_SLOTS];
+};
+
+enum cprof_module_flags {
+    CPROF_MODULE_PROGRAM = 1 << 0,
+    CPROF_MODULE_NO_FILE = 1 << 1, /* The vDSO or generated code: `path` is only a label. */
+    CPROF_MODULE_RUNTIME = 1 << 2, /* cprof's own shared library. */
+};
+
+/* Modules may overlap, since dlclose frees addresses: every address comes with its module. */
+struct cprof_module {
+    uint64_t bias; /* Run-time address less link-time address. */
+    uint64_t start, end;
+    uint64_t file_size, file_mtime_ns; /* To notice a rebuild where there is no build-id; or 0. */
+    cprof_ref path;
+    cprof_module_id id;
+    uint8_t flags;
+    uint8_t build_id_size;
+    uint8_t build_id[CPROF_BUILD_ID_MAX];
+};
+
+enum cprof_event_kind {
+    CPROF_EVENT_CPU, /* In nanoseconds, as is wall. */
+    CPROF_EVENT_WALL,
+    CPROF_EVENT_HEAP, /* Exact: a sample's value is bytes requested, and its hits allocations. */
+    CPROF_EVENT_PAGE_FAULTS,
+    CPROF_EVENT_CYCLES,
+    CPROF_EVENT_INSTRUCTIONS,
+    CPROF_EVENT_CACHE_MISSES,
+    CPROF_EVENT_BRANCH_MISSES,
+    CPROF_EVENT_KINDS,
+};
+
+/* One for each event that was asked for. */
+struct cprof_event {
+    uint32_t kind;
+    cprof_ref unavailable; /* Why it could not be recorded; 0 if it was. */
+    uint64_t period;       /* As asked for; 0 if exact, or if sampling was turned off. */
+};
+
+enum cprof_thread_flags {
+    CPROF_THREAD_SHARED = 1 << 0, /* Stands for `threads` short-lived threads, one after another. */
+    CPROF_THREAD_FINISHED = 1 << 1,
+};
+
+struct cprof_thread {
+    uint32_t tid, flags;
+    uint64_t threads;
+    uint64_t cpu_ns;
+    uint64_t calls; /* A recent figure. If the arcs add up to less, the rest was lost. */
+    char name[CPROF_THREAD_NAME_SIZE]; /* NUL-padded. */
+};
+
+enum cprof_arc_flags {
+    /* With neither of the first two, the callee was not active: `seqs` counts for the callee and
+     * for the caller-callee pair. */
+    CPROF_ARC_INNER = 1 << 0,   /* The callee was active but the pair not: counts for the pair. */
+    CPROF_ARC_REPEAT = 1 << 1,  /* The pair was active: `seqs` means nothing. */
+    CPROF_ARC_INLINED = 1 << 2, /* The call is at `pc`; `site` is the host function's. */
+    CPROF_ARC_PG = 1 << 3,      /* From -pg: `callee` is `pc`, somewhere in the function. */
+    CPROF_ARC_LEAN = 1 << 4,    /* No `caller` or `seqs`: the caller is the code at `site`. */
+    CPROF_ARC_RUNTIME_FLAGS = 0xff00,
+};
+
+struct arc_activity;
+
+/* Calls from one place to one function. Several arcs may describe the same; they add up. An arc
+ * may have no calls, having been entered before a fork or during a pause.
+ *
+ * `seqs` is negative while a call is open. To finish it, add 1 and the calls of all the thread's
+ * arcs in this lane and higher ones. Pointers are the runtime's working space: keeping them beside
+ * the counters lets a hook touch one item. */
+struct cprof_arc {
+    uint64_t pc;   /* The hook's return address: where the callee's code really is. */
+    uint64_t site; /* The callee's return address. */
+    uint64_t runtime_caller_check;
+    struct arc_activity *runtime_activity;
+    uint64_t calls;
+    int64_t seqs;
+    uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
+    struct cprof_arc *runtime_next;
+    uint64_t first_seq; /* 0 if unknown. */
+    struct cprof_arc *runtime_recursive;
+    cprof_ref caller; /* An arc whose callee is this one's caller; 0 for a first function. */
+    uint16_t flags;
+    cprof_module_id pc_module, site_module, callee_module;
+    cprof_ref self;
+};
+
+/* A sampled stack is a path of arcs. One that is already on the path is not added again, so a
+ * node's caller need not be its parent's callee: recursion was left out between them. */
+struct cprof_node {
+    cprof_ref parent; /* Earlier in the file. */
+    cprof_ref arc;
+};
+
+enum cprof_sample_flags {
+    CPROF_SAMPLE_OVERHEAD = 1 << 0,  /* Taken inside cprof; it has no stack. */
+    CPROF_SAMPLE_CUT = 1 << 1,       /* Frames between `node` and `top` were left out. */
+    CPROF_SAMPLE_RETURN_PC = 1 << 2, /* `pc` is a return address, as for heap. */
+    CPROF_SAMPLE_NO_PC = 1 << 3,     /* Only the stack is known, as for wall. */
+};
+
+/* If `pc` is in the machine function that holds the top arc's `pc`, the sample is that arc's
+ * callee's. Otherwise it is the symbol's at `pc`, called from that callee. */
+struct cprof_sample {
+    uint64_t pc;
+    uint64_t site; /* A guess at the return address into the top frame, or 0. Check before use. */
+    cprof_ref node;
+    cprof_ref top; /* The innermost frame's arc; 0 where no hook had run. */
+    cprof_module_id pc_module;
+    uint8_t event; /* A cprof_event_kind. */
+    uint8_t flags;
+    uint32_t reserved;
+    uint64_t hits;  /* Distinct samples. */
+    uint64_t value; /* What they stand for together, in the event's unit. */
+};
+
+/* Executions of a basic block, under -fsanitize-coverage=trace-pc. */
+struct cprof_block {
+    uint64_t pc; /* The hook's return address. */
+    uint64_t count;
+    cprof_module_id pc_module;
+    uint16_t reserved[3];
+};
+
+/* Calls from one place to an imported function without hooks. The caller is the code at `site`. */
+struct cprof_libcall {
+    uint64_t site;
+    uint64_t target; /* Where the import leads, which for an ifunc may have no symbol. */
+    uint64_t calls;
+    cprof_ref name;
+    cprof_module_id site_module, target_module;
+};
+
+_Static_assert(sizeof(struct cprof_file_header) == CPROF_RECORD_ALIGN, "header layout");
+_Static_assert(sizeof(struct cprof_record) == CPROF_RECORD_ALIGN, "record layout");
+_Static_assert(sizeof(struct cprof_process) == 200, "process layout");
+_Static_assert(sizeof(struct cprof_module) == 80, "module layout");
+_Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
+_Static_assert(sizeof(struct cprof_arc) == 96, "arc layout");
+_Static_assert(sizeof(struct cprof_sample) == 48, "sample layout");
