@@ -1,0 +1,266 @@
+/* profile.h: the one checked model behind every view and export.
+ *
+ * Tables are plain arrays, and an id is an index into one; NO_ID is none. Only builder.h makes a
+ * profile, so every id is in range and every sum is consistent. Strings are interned in `strings`:
+ * equal ones have equal addresses. They are the user's bytes, not yet escaped. */
+#pragma once
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/string_pool.h"
+#include "cprof_format.h"
+
+#include <stdbool.h>
+
+struct object;
+
+/* What some samples of one event stand for. */
+struct amount {
+    uint64_t value;  /* In the event's raw unit: see event_value. */
+    uint64_t hits;   /* Distinct samples. */
+    double variance; /* Of `value`; 0 for an exact event. */
+};
+
+/* An amount for each of the profile's events: see profile_amount. Zeroed, it is all zeros and
+ * takes no room. */
+struct measure {
+    uint32_t row;
+};
+
+/* Ids that lie side by side in the profile's `lists`: see profile_list. */
+struct id_list {
+    uint32_t start, count;
+};
+
+enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 1 }; /* Heap makes two. */
+
+struct event {
+    const char *name;        /* "cpu", "heap-bytes"... */
+    const char *unit;        /* "seconds", "bytes", "allocations" or "events". */
+    const char *unavailable; /* Why; only in `missing_events`. */
+    double scale;            /* From a raw value to `unit`. */
+    bool is_time, exact;
+    uint64_t period;     /* Raw, as asked for. 0 if exact or off; the mean if inputs differ. */
+    struct amount total; /* Overhead included, and threads that a filter left out. */
+    struct amount overhead;
+    uint64_t unsampled; /* Raw. Not part of `total`. */
+    uint32_t base;      /* The same event in `base`, or NO_ID. */
+};
+
+enum ending { ENDED_EXIT, ENDED_RUNNING, ENDED_UNFINISHED };
+
+struct process {
+    uint32_t pid, parent_pid;
+    uint32_t program; /* An image, or NO_ID. */
+    uint32_t hooks;   /* cprof_hooks: see hook_name. */
+    uint32_t flags;   /* cprof_process_flags. */
+    enum ending ended;
+    bool is_snapshot;
+    bool is_first;                /* Of its run: no other process of the run started it. */
+    const char *host, *directory; /* Never NULL. */
+    struct id_list command;       /* Ids in `strings`: see process_argument. */
+    uint64_t run_id, start_ns, wall_ns, cpu_ns, paused_cpu_ns;
+};
+
+struct thread {
+    uint32_t process;
+    uint32_t tid;     /* 0 for a row that stands for several. */
+    uint64_t threads; /* How many it stands for. */
+    const char *name; /* Never NULL. */
+    uint64_t calls, cpu_ns;
+    bool calls_known;
+    struct measure self, overhead; /* Self leaves overhead out. */
+};
+
+/* One build of a program or shared object. */
+struct image {
+    const char *path;     /* As recorded; a label if there was no file. */
+    const char *name;     /* Its last component. */
+    const char *build_id; /* In hex, or "". */
+    uint64_t file_size, file_mtime_ns;
+    uint32_t flags;        /* cprof_module_flags. */
+    struct object *object; /* The very build that ran, or NULL if it is not to be had. */
+    struct measure self;
+};
+
+/* An image as one program used it. Sorted by program, with the program's own row first. */
+struct image_use {
+    uint32_t program, image; /* Images; `program` may be NO_ID. */
+    struct measure self;
+};
+
+struct function {
+    const char *name;   /* For people. Never NULL. */
+    const char *symbol; /* Mangled, less any clone suffix; `name` where there is no symbol. */
+    const char *file;   /* NULL if unknown. */
+    const char *unit;   /* A static's file name, with no directory; "" if unknown; else NULL. */
+    uint32_t line;
+    uint32_t twin;    /* Tells apart statics of one image that nothing else does. */
+    uint32_t image;   /* The first of `images`, or NO_ID. */
+    uint64_t address; /* Link-time, in `image`; 0 if it has no code of its own there. */
+    uint64_t size;
+    bool has_symbol;  /* Otherwise it is "[libfoo.so]" or "[prog+0x1234]". */
+    bool shares_name; /* Another function has this `name`: show the file too. */
+    bool calls_known, seqs_known, total_known;
+    bool vanished; /* Under a diff: only the base has it. */
+    uint64_t calls, call_seqs;
+    uint64_t first_seq; /* 0 if unknown. */
+    struct measure self, total;
+    struct id_list images;
+    struct id_list callers, callees; /* Arcs, by the other function's id. */
+    uint32_t base;                   /* The same function in `base`, or NO_ID. */
+};
+
+/* One for each caller and callee. */
+struct arc {
+    uint32_t caller; /* NO_ID for a thread's first function. */
+    uint32_t callee;
+    uint64_t calls, call_seqs;
+    uint64_t first_seq; /* 0 if unknown. */
+    struct measure total;
+    struct id_list sites;
+    bool calls_known, seqs_known, total_known;
+};
+
+/* One call instruction's part of an arc. Several may share a line. It knows what its arc knows. */
+struct site {
+    uint32_t arc;
+    uint32_t location; /* NO_ID if unknown. */
+    uint64_t calls;
+    struct measure total;
+};
+
+/* A function whose code was inlined at some location. */
+struct inlining {
+    const char *name, *symbol;
+    const char *call_file; /* Where it was inlined; NULL if unknown. */
+    uint32_t call_line;
+    uint32_t outer; /* The inlining that holds this one, with a lower id; NO_ID in the host. */
+};
+
+struct location {
+    uint64_t address; /* Link-time. For a call, an address within the call instruction. */
+    const char *file; /* NULL if unknown. */
+    uint32_t line;    /* 0 if unknown. */
+    uint32_t image;
+    uint32_t inlining;    /* The innermost that holds this line, or NO_ID. */
+    bool is_inlined_call; /* `address` is in the inlined callee, and the line is of its call. */
+};
+
+/* Sampled stacks, with their call sites. Repeats of a recursion are left out, but a function or a
+ * site may still be on a stack twice. Parents have lower ids. */
+struct frame {
+    uint32_t parent;
+    uint32_t function;
+    uint32_t site; /* The call that entered `function`; NO_ID where none was recorded. */
+    uint32_t node;
+};
+
+/* The same stacks by function alone. Parents have lower ids; siblings are linked largest first. */
+struct node {
+    uint32_t parent, first_child, next_sibling;
+    uint32_t function;
+    struct measure self, total;
+};
+
+/* Overhead is not among the samples. */
+struct sample {
+    uint32_t thread;
+    uint32_t frame;    /* Its function owns the sample. */
+    uint32_t location; /* NO_ID where only the stack is known. */
+    uint32_t event;
+    struct amount amount;
+};
+
+struct block {
+    uint32_t function;
+    uint32_t location; /* Within the call of the hook: the block goes on from address + 1. */
+    uint64_t count;
+};
+
+struct note {
+    const char *code, *message;
+};
+
+struct summary {
+    uint64_t calls, threads;
+    uint64_t wall_ns, cpu_ns;                   /* Wall time: each run's span, summed. */
+    uint32_t hooks;                             /* cprof_hooks, of any process. */
+    bool calls_known, seqs_known, totals_known; /* For any function. */
+    bool clocks_known;                          /* A gmon.out has no wall or CPU time. */
+    bool time_is_borrowed;                      /* By --time-from. */
+};
+
+struct profile {
+    struct summary summary;
+    ARRAY(struct event) events; /* The columns: those recorded and asked for. May be empty. */
+    ARRAY(struct event) missing_events;
+    ARRAY(struct process) processes;
+    ARRAY(struct thread) threads;
+    ARRAY(struct image) images;
+    ARRAY(struct image_use) image_uses;
+    ARRAY(struct function) functions;
+    ARRAY(struct arc) arcs;
+    ARRAY(struct site) sites;
+    ARRAY(struct location) locations;
+    ARRAY(struct inlining) inlinings;
+    ARRAY(struct frame) frames;
+    ARRAY(struct node) nodes;
+    uint32_t first_root; /* A node, or NO_ID. */
+    ARRAY(struct sample) samples;
+    ARRAY(struct block) blocks;
+    ARRAY(struct note) notes;
+    ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
+    struct profile *base;       /* Owned; NULL without a diff. */
+    ARRAY(struct amount) amounts;
+    ARRAY(uint32_t) lists;
+    struct string_pool strings;
+};
+
+void profile_free(struct profile *profile);
+
+/* Adds a note, unless the same one is there. */
+void profile_note(struct profile *profile, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline struct amount profile_amount(const struct profile *profile, struct measure measure,
+                                           size_t event)
+{
+    return measure.row ? profile->amounts.items[(measure.row - 1) * profile->events.count + event]
+                       : (struct amount){0};
+}
+
+static inline uint32_t profile_list(const struct profile *profile, struct id_list list, size_t at)
+{
+    return profile->lists.items[list.start + at];
+}
+
+static inline const char *process_argument(const struct profile *profile,
+                                           const struct process *process, size_t at)
+{
+    return profile->strings.texts.items[profile_list(profile, process->command, at)];
+}
+
+static inline void amount_add(struct amount *sum, struct amount more)
+{
+    sum->value += more.value;
+    sum->hits += more.hits;
+    sum->variance += more.variance;
+}
+
+/* A raw value in the event's `unit`. */
+double event_value(const struct event *event, uint64_t raw);
+
+/* One standard deviation, in the event's `unit`. */
+double event_error(const struct event *event, struct amount amount);
+
+/* Of all the event's samples less overhead; 0 if there are none. */
+double event_percent(const struct event *event, uint64_t raw);
+
+/* The event of that name, or NO_ID. */
+uint32_t profile_event(const struct profile *profile, const char *name);
+
+/* "exit", "running" or "unfinished". */
+const char *ending_name(enum ending ending);
+
+/* The name of the bit 1 << `bit` of cprof_hooks; NULL past the last. */
+const char *hook_name(unsigned bit);
