@@ -1,0 +1,62 @@
+# make lint: every check that needs only the source. Each file has a stamp per check, so -j works
+# and a second run checks only what changed. LINT_PATHS narrows it to some files or folders.
+
+LINT_PATHS ?= runtime tools include tests examples .ci
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+TSC ?= tsc
+
+LINT := $(BUILD)/lint
+LINT_FILES := $(sort $(shell find $(LINT_PATHS) -type f 2>/dev/null))
+LINT_C := $(filter %.c,$(LINT_FILES))
+LINT_FORMATTED := $(filter %.c %.h %.cc %.cpp,$(LINT_FILES))
+LINT_SCRIPTS := $(filter %.sh %.bash tests/run .ci/run,$(LINT_FILES))
+LINT_PAGES := $(filter %.1 %.3 %.5,$(LINT_FILES))
+LINT_JAVASCRIPT := $(filter tools/export/html%,$(filter %.js,$(LINT_FILES)))
+
+.PHONY: lint lint-format lint-types lint-tidy lint-scripts lint-pages
+lint: lint-format lint-types lint-scripts lint-pages lint-tidy
+lint-format: $(LINT_FORMATTED:%=$(LINT)/%.format)
+lint-types: $(LINT_C:%=$(LINT)/%.types) $(if $(LINT_JAVASCRIPT),$(LINT)/javascript.types)
+lint-tidy: $(LINT_C:%=$(LINT)/%.tidy)
+lint-scripts: $(LINT_SCRIPTS:%=$(LINT)/%.shellcheck)
+lint-pages: $(LINT_PAGES:%=$(LINT)/%.mandoc)
+
+# Where several patterns match, the longest wins.
+$(LINT)/%: LINT_FLAGS = $(TOOLS_FLAGS) -Itests -Itests/support
+$(LINT)/runtime/%: LINT_FLAGS = $(RUNTIME_FLAGS)
+$(LINT)/tests/bench/%: LINT_FLAGS = $(TOOLS_FLAGS) -isystem $(DUKTAPE)
+
+LINT_TYPES = -fsyntax-only $(LINT_FLAGS) $(WARNINGS) -Wconversion -Werror
+stamp = mkdir -p $(@D) && touch $@
+
+$(LINT)/%.format: % .clang-format
+	$(CLANG_FORMAT) --dry-run --Werror $<
+	@$(stamp)
+
+$(LINT)/%.c.types: %.c | $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "gcc, clang -fsyntax-only $<"
+	@gcc $(LINT_TYPES) -MMD -MP -MF $@.d -MT $@ $<
+	@clang $(LINT_TYPES) $<
+	@$(stamp)
+
+$(LINT)/javascript.types: $(LINT_JAVASCRIPT) $(filter %.d.ts,$(LINT_FILES))
+	$(TSC) --allowJs --checkJs --strict --noEmit --target es2022 --lib es2022,dom,dom.iterable $^
+	@$(stamp)
+
+# The type check's stamp stands for the file's headers.
+$(LINT)/%.c.tidy: %.c $(LINT)/%.c.types $(wildcard .clang-tidy */.clang-tidy */*/.clang-tidy)
+	@echo "$(CLANG_TIDY) $<"
+	@$(CLANG_TIDY) --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@$(stamp)
+
+$(LINT)/%.shellcheck: % $(wildcard tests/lib.sh)
+	shellcheck --external-sources $<
+	@$(stamp)
+
+$(LINT)/%.mandoc: %
+	mandoc -Tlint -Wstyle $<
+	@$(stamp)
+
+-include $(wildcard $(LINT_C:%=$(LINT)/%.types.d))
