@@ -1,0 +1,29 @@
+/* measures.h: the columns that show a measure, a group of them for each event. */
+#pragma once
+#include "profile/profile.h"
+#include "view/table.h"
+
+/* Which columns text shows. CSV always has the value, error, percent and samples. */
+enum measure_parts {
+    SHOW_PERCENT = 1 << 0,
+    SHOW_SAMPLES = 1 << 1,
+    SHOW_VALUE = 1 << 2,
+    SHOW_ERROR = 1 << 3,
+    SHOW_USUAL = SHOW_PERCENT | SHOW_VALUE | SHOW_ERROR,
+};
+
+/* `title` is "self", "total"... Also makes the table name the events if there are several. */
+void add_amount_columns(struct table *table, const struct profile *profile, size_t event,
+                        const char *title, unsigned parts);
+
+/* Fills those columns. NULL is unknown. */
+void cells_amount(struct table *table, const struct event *event, const struct amount *amount);
+
+/* The same for each event in turn. */
+void add_measure_columns(struct table *table, const struct profile *profile, const char *title,
+                         unsigned parts);
+void cells_measure(struct table *table, const struct profile *profile, struct measure measure,
+                   bool known);
+
+/* A value in the event's unit: "1.23 s", "4.00 KiB" or "1,234". */
+struct number_text event_text(const struct event *event, double value);

@@ -1,0 +1,79 @@
+/* table.h: rows and columns, as aligned text or as CSV.
+ *
+ * A table stores no rows, so a million cost no memory. They are given once for each pass:
+ *
+ *     struct table table = table_start(out, &request->style);
+ *     table_add_column(&table, (struct column){.title = "calls", .key = "calls"});
+ *     table_add_column(&table, (struct column){.title = "name", .key = "name", .left = true});
+ *     while (table_next_pass(&table))
+ *         for (each row) {
+ *             cell_count(&table, calls);
+ *             cell_text(&table, name);
+ *             table_end_row(&table);
+ *         }
+ *
+ * Text leaves out a column that has only blank and unknown cells. CSV has raw numbers. */
+#pragma once
+#include "base/memory.h"
+#include "base/number_text.h"
+#include "base/output.h"
+#include <stdbool.h>
+
+struct style {
+    bool csv;
+    bool color;
+    bool brief; /* No legends. */
+};
+
+enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_HOT, TONE_WARM, TONE_GOOD, TONE_NAME };
+
+/* Its strings must outlive the table. */
+struct column {
+    const char *title; /* NULL for a column that only CSV has. */
+    const char *key;   /* The CSV heading; NULL for a column that only text has. */
+    const char *group; /* An event's name: a heading over its neighbours, and the key's prefix. */
+    const char *key_suffix;
+    bool left;    /* Aligned as words are. */
+    bool tight;   /* One space from the column before, not two. */
+    size_t width; /* The rest is the table's own. */
+    bool shown;
+};
+
+enum table_pass { TABLE_UNSTARTED, TABLE_MEASURING, TABLE_PRINTING };
+
+struct table {
+    struct output *out;
+    const struct style *style;
+    bool group_titles;  /* Whether text shows the groups; set before the first pass. */
+    enum tone row_tone; /* For this row's cells; table_end_row resets it. */
+    enum tone tone;     /* For the next cell alone. */
+    size_t indent;      /* Spaces before the next cell alone, in text. */
+    ARRAY(struct column) columns;
+    enum table_pass pass;
+    size_t next_column, fields, owed_spaces, width;
+};
+
+struct table table_start(struct output *out, const struct style *style);
+void table_add_column(struct table *table, struct column column);
+
+/* Prints the headings before the last pass. After that pass, frees the table and returns false. */
+bool table_next_pass(struct table *table);
+
+/* Cells not given are blank. */
+void table_end_row(struct table *table);
+
+/* Between rows, in text alone: a line of dashes, and a line of any text, which is escaped. */
+void table_rule(struct table *table);
+void table_line(struct table *table, enum tone tone, const char *text);
+
+void cell_blank(struct table *table);
+void cell_unknown(struct table *table);                /* "-", or an empty field. */
+void cell_text(struct table *table, const char *text); /* Escaped. NULL is unknown. */
+void cell_count(struct table *table, uint64_t count);
+void cell_number(struct table *table, double raw, struct number_text shown);
+void cell_percent(struct table *table, double part, double whole); /* Coloured by its size. */
+
+/* Text around tables. None of these writes anything in CSV, and all escape their text. */
+void print_heading(struct output *out, const struct style *style, const char *text);
+void print_paragraph(struct output *out, const struct style *style, const char *text); /* Wraps. */
+void print_legend(struct output *out, const struct style *style, const char *text); /* Unless -b. */

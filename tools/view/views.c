@@ -1,0 +1,28 @@
+#include "view/views.h"
+
+const struct view views[] = {
+    {"flat", .help = "a row per function (the default; also -p)", .print = print_flat},
+    {"call-graph", .help = "each function's callers and callees (also -q)",
+     .print = print_call_graph},
+    {"tree", .help = "sampled stacks from the top down", .print = print_tree},
+    {"images", .help = "samples per program and shared object", .print = print_images},
+    {"threads", .help = "a row per thread", .print = print_threads},
+    {"overhead", .help = "what counting cost, and how to cut it", .print = print_overhead},
+    {0},
+};
+
+const struct view *view_named(const char *option)
+{
+    for (const struct view *view = views; view->option; view++)
+        if (strcmp(view->option, option) == 0)
+            return view;
+    return NULL;
+}
+
+const struct chosen_view *request_view(const struct request *request, const char *name)
+{
+    for (size_t i = 0; i < request->view_count; i++)
+        if (strcmp(request->views[i].view->option, name) == 0)
+            return &request->views[i];
+    return NULL;
+}
