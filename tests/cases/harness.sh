@@ -1,0 +1,36 @@
+# shellcheck shell=sh
+# The runner and the JSON reader must be able to fail.
+
+mkdir -p tree/tests/cases
+cp -R "$ROOT/tests/run" "$ROOT/tests/lib.sh" "$ROOT/tests/support" tree/tests
+add_case() {
+    printf '%s\n' "$2" >"tree/tests/cases/$1.sh"
+}
+add_case good 'assert_between half 0.5 0 1'
+add_case bad-equal 'assert_equal sum 1 2; assert_equal sum 1 1'
+add_case bad-number 'assert_between unknown null 0 1'
+add_case bad-status 'assert_status 0 false'
+add_case bad-dies 'pass; false; pass'
+add_case bad-leaves 'pass; exit 0'
+add_case bad-silent 'true'
+add_case bad-slow '# seconds: 1
+pass; sleep 30'
+add_case lacks-program 'need no-such-program; fail unreachable'
+add_case lacks-hardware 'skip no counters'
+
+export TMPDIR="$PWD" JOBS=2 KEEP='' MODES=''
+assert_status 1 env STRICT= sh tree/tests/run
+assert_equal summary "$(tail -n 1 stdout)" '1 passed, 7 failed, 2 skipped'
+assert_status 1 env STRICT=1 sh tree/tests/run 'lacks-*'
+assert_equal 'strict summary' "$(tail -n 1 stdout)" '0 passed, 1 failed, 1 skipped'
+assert_status 2 sh tree/tests/run misspelt
+
+printf '%s' '{"f": [{"n": "a\u00e9", "s": {"c": 1.5}}, {"n": "[b]", "s": {"c": 2}}]}' >report.json
+assert_equal filter "$(query f 'n=[b]' s.c)" 2
+assert_equal glob "$(query f 'n~a*' n)" 'aé'
+assert_equal sum "$(query f s.c :sum)" 3.500000000
+for bad in '[1,]' '{"a":1,"a":2}' '01' 'NaN' '1.' '"\ud800"' '"\x"' '[] []' '"' \
+    "$(printf '"\377"')" "$(printf '"\300\200"')" "$(printf '"\t"')"; do
+    printf '%s' "$bad" >bad.json
+    assert_status 2 json bad.json
+done

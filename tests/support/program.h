@@ -1,0 +1,68 @@
+/* program.h: for the programs that tests profile, in C or C++. Nothing here has hooks. */
+#pragma once
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A function that stays one real function, so that every kind of hook counts it alike. */
+#ifdef __clang__
+#define COUNTED __attribute__((noinline, used))
+#else
+#define COUNTED __attribute__((noipa))
+#endif
+
+#define UNCOUNTED __attribute__((no_instrument_function))
+
+/* Part of its caller at every level of optimisation. */
+#define HELPER static inline __attribute__((always_inline, no_instrument_function))
+
+/* A side effect: keeps a call from being dropped, merged with another or made a jump. */
+#define KEEP() __asm__ volatile("" ::: "memory")
+
+/* The program's check of its own behaviour. */
+#define EXPECT(condition) ((condition) ? (void)0 : expectation_failed(__LINE__, #condition))
+
+/* The status of a program that the machine does not let do its job. */
+enum { CANNOT_RUN_HERE = 77 };
+
+HELPER __attribute__((noreturn)) void expectation_failed(int line, const char *condition)
+{
+    fprintf(stderr, "line %d: expected %s (errno is %d)\n", line, condition, errno);
+    _exit(99);
+}
+
+HELPER int64_t clock_us(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Spends this much of the thread's CPU time, nearly all of it in the caller's own code. */
+HELPER void burn_ms(int64_t milliseconds)
+{
+    int64_t end = clock_us(CLOCK_THREAD_CPUTIME_ID) + milliseconds * 1000;
+    uint64_t state = 1;
+    do {
+        for (int i = 0; i < 100000; i++) {
+            state = state * 6364136223846793005U + 1;
+            __asm__ volatile("" : "+r"(state));
+        }
+    } while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end);
+}
+
+/* Fails if the sleep is interrupted. */
+HELPER void sleep_ms(long milliseconds)
+{
+    struct timespec length = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+    EXPECT(nanosleep(&length, NULL) == 0);
+}
+
+HELPER long number_argument(int argc, char **argv, int index, long otherwise)
+{
+    return index < argc ? strtol(argv[index], NULL, 10) : otherwise;
+}
