@@ -1,7 +1,6 @@
 /* measures.h: the columns that show a measure, a group of them for each event. */
 #pragma once
-#include "profile/profile.h"
-#include "view/table.h"
+#include "view/request.h"
 
 /* Which columns text shows. CSV always has the value, error, percent and samples. */
 enum measure_parts {
@@ -12,7 +11,7 @@ enum measure_parts {
     SHOW_USUAL = SHOW_PERCENT | SHOW_VALUE | SHOW_ERROR,
 };
 
-/* `title` is "self", "total"... Also makes the table name the events if there are several. */
+/* `title` is "self", "total"... The event is named too if there are several. */
 void add_amount_columns(struct table *table, const struct profile *profile, size_t event,
                         const char *title, unsigned parts);
 
@@ -27,3 +26,20 @@ void cells_measure(struct table *table, const struct profile *profile, struct me
 
 /* A value in the event's unit: "1.23 s", "4.00 KiB" or "1,234". */
 struct number_text event_text(const struct event *event, double value);
+
+/* A column's values share one unit, so that they compare at a glance: its name, and a value. */
+const char *event_column_unit(const struct event *event);
+struct number_text event_column_text(const struct event *event, double value);
+
+/* The error beside such a value; blank for an exact event. */
+void cell_error(struct table *table, const struct event *event, double error);
+
+/* "self", or "cpu self" where that is needed to tell events apart. A new string. */
+char *event_group(const struct table *table, const struct profile *profile, size_t event,
+                  const char *title);
+
+void cell_known_count(struct table *table, uint64_t count, bool known);
+
+/* A function's label; in CSV its whole name, file, line and image. */
+void add_function_columns(struct table *table);
+void cells_function(struct table *table, const struct request *request, uint32_t function);

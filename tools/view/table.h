@@ -17,7 +17,10 @@
 #include "base/memory.h"
 #include "base/number_text.h"
 #include "base/output.h"
+#include "base/string_pool.h"
 #include <stdbool.h>
+
+enum { PAGE_WIDTH = 100 };
 
 struct style {
     bool csv;
@@ -27,16 +30,14 @@ struct style {
 
 enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_HOT, TONE_WARM, TONE_GOOD, TONE_NAME };
 
-/* Its strings must outlive the table. */
 struct column {
     const char *title; /* NULL for a column that only CSV has. */
     const char *key;   /* The CSV heading; NULL for a column that only text has. */
-    const char *group; /* An event's name: a heading over its neighbours, and the key's prefix. */
-    const char *key_suffix;
-    bool left;    /* Aligned as words are. */
-    bool tight;   /* One space from the column before, not two. */
-    size_t width; /* The rest is the table's own. */
-    bool shown;
+    const char *group; /* A heading over the neighbours that share it, and the key's prefix. */
+    bool left;         /* Aligned as words are. */
+    bool tight;        /* One space from the column before, not two. */
+    bool shown;        /* The rest is the table's own. */
+    size_t width, gap;
 };
 
 enum table_pass { TABLE_UNSTARTED, TABLE_MEASURING, TABLE_PRINTING };
@@ -44,16 +45,18 @@ enum table_pass { TABLE_UNSTARTED, TABLE_MEASURING, TABLE_PRINTING };
 struct table {
     struct output *out;
     const struct style *style;
-    bool group_titles;  /* Whether text shows the groups; set before the first pass. */
     enum tone row_tone; /* For this row's cells; table_end_row resets it. */
     enum tone tone;     /* For the next cell alone. */
     size_t indent;      /* Spaces before the next cell alone, in text. */
     ARRAY(struct column) columns;
+    struct string_pool headings;
     enum table_pass pass;
     size_t next_column, fields, owed_spaces, width;
 };
 
 struct table table_start(struct output *out, const struct style *style);
+
+/* Copies its strings. */
 void table_add_column(struct table *table, struct column column);
 
 /* Prints the headings before the last pass. After that pass, frees the table and returns false. */
@@ -61,6 +64,7 @@ bool table_next_pass(struct table *table);
 
 /* Cells not given are blank. */
 void table_end_row(struct table *table);
+void table_skip_to(struct table *table, size_t column);
 
 /* Between rows, in text alone: a line of dashes, and a line of any text, which is escaped. */
 void table_rule(struct table *table);
@@ -70,8 +74,15 @@ void cell_blank(struct table *table);
 void cell_unknown(struct table *table);                /* "-", or an empty field. */
 void cell_text(struct table *table, const char *text); /* Escaped. NULL is unknown. */
 void cell_count(struct table *table, uint64_t count);
+void cell_id(struct table *table, uint64_t id); /* Digits with no commas. 0 is unknown. */
 void cell_number(struct table *table, double raw, struct number_text shown);
 void cell_percent(struct table *table, double part, double whole); /* Coloured by its size. */
+
+/* Escaped, and coloured if the style allows. */
+void put_toned(struct output *out, const struct style *style, enum tone tone, const char *text);
+
+/* Escaped, and broken at spaces. `indent` columns of the first line have been written. */
+void put_wrapped(struct output *out, const char *text, size_t indent);
 
 /* Text around tables. None of these writes anything in CSV, and all escape their text. */
 void print_heading(struct output *out, const struct style *style, const char *text);

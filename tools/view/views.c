@@ -3,7 +3,7 @@
 const struct view views[] = {
     {"flat", .help = "a row per function (the default; also -p)", .print = print_flat},
     {"call-graph", .help = "each function's callers and callees (also -q)",
-     .print = print_call_graph},
+     .print = print_call_graph, .sort = SORT_TOTAL},
     {"tree", .help = "sampled stacks from the top down", .print = print_tree},
     {"images", .help = "samples per program and shared object", .print = print_images},
     {"threads", .help = "a row per thread", .print = print_threads},

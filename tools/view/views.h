@@ -12,6 +12,7 @@ struct view {
     const char *help;
     view_printer *print;
     bool needs_site_lines;
+    enum sort_key sort; /* Unless the user gives one. */
 };
 
 /* In the order they are printed. Ends with a row of zeros. */

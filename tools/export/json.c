@@ -1,0 +1,159 @@
+/* json.c: the whole report for scripts. cprof-report(1) describes the fields. */
+#include "export/formats.h"
+#include "export/json_sections.h"
+#include "view/call_lines.h"
+
+enum { SCHEMA = 1 };
+
+void json_function_id(struct json_report *report, const char *key, uint32_t function)
+{
+    if (function != NO_ID)
+        report->mentioned[function] = true;
+    json_id(&report->json, key, function);
+}
+
+static void write_figures(struct json *json, const struct profile *profile,
+                          const struct function *function)
+{
+    json_known_count(json, "calls", function->calls, function->calls_known);
+    json_known_count(json, "call_seqs", function->call_seqs, function->seqs_known);
+    json_measure(json, "self", profile, function->self, true);
+    json_measure(json, "total", profile, function->total, function->total_known);
+    json_errors(json, "self_error", profile, function->self, true);
+    json_errors(json, "total_error", profile, function->total, function->total_known);
+}
+
+static void write_function(struct json *json, const struct profile *profile, uint32_t id)
+{
+    const struct function *function = &profile->functions.items[id];
+    json_open(json, NULL, '{');
+    json_id(json, "id", id);
+    json_string(json, "name", function->name);
+    json_string(json, "symbol", function->symbol);
+    json_open(json, "images", '[');
+    for (size_t i = 0; i < function->images.count; i++)
+        json_string(json, NULL,
+                    profile->images.items[profile_list(profile, function->images, i)].path);
+    json_close(json, ']');
+    json_string(json, "file", function->file);
+    json_known_count(json, "line", function->line, function->line != 0);
+    write_figures(json, profile, function);
+    if (profile->base && function->base == NO_ID) {
+        json_null(json, "base");
+    } else if (profile->base) {
+        json_open(json, "base", '{');
+        write_figures(json, profile->base, &profile->base->functions.items[function->base]);
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
+static void write_sites(struct json *json, const struct profile *profile, const struct arc *arc)
+{
+    struct call_lines lines = {0};
+    call_lines_of(&lines, profile, arc);
+    json_open(json, "sites", '[');
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct call_line *line = &lines.items[i];
+        json_open(json, NULL, '{');
+        json_string(json, "file", line->file);
+        json_known_count(json, "line", line->line, line->line != 0);
+        json_known_count(json, "calls", line->calls, arc->calls_known);
+        json_amounts(json, "total", profile, arc->total_known ? line->totals : NULL);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    array_free(&lines);
+}
+
+static void write_arcs(struct json_report *report, const struct selection *selection)
+{
+    const struct request *request = report->request;
+    const struct profile *profile = request->profile;
+    struct json *json = &report->json;
+    bool one_end_will_do = request_view(request, "call-graph") != NULL;
+    json_open(json, "arcs", '[');
+    for (size_t i = 0; i < profile->arcs.count; i++) {
+        const struct arc *arc = &profile->arcs.items[i];
+        bool callee = selection->function_shown[arc->callee];
+        bool caller = arc->caller == NO_ID ? callee : selection->function_shown[arc->caller];
+        if (one_end_will_do ? !(caller || callee) : !(caller && callee))
+            continue;
+        json_open(json, NULL, '{');
+        json_function_id(report, "caller", arc->caller);
+        json_function_id(report, "callee", arc->callee);
+        json_known_count(json, "calls", arc->calls, arc->calls_known);
+        json_known_count(json, "call_seqs", arc->call_seqs, arc->seqs_known);
+        json_known_count(json, "first_seq", arc->first_seq, arc->first_seq != 0);
+        json_measure(json, "total", profile, arc->total, arc->total_known);
+        if (request->call_sites)
+            write_sites(json, profile, arc);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+static void write_tree(struct json_report *report)
+{
+    const struct profile *profile = report->request->profile;
+    struct json *json = &report->json;
+    json_open(json, "tree", '[');
+    for (uint32_t id = 0; id < profile->nodes.count; id++) {
+        const struct node *node = &profile->nodes.items[id];
+        if (!report->request->selection->node_matches[id])
+            continue;
+        json_open(json, NULL, '{');
+        json_id(json, "id", id);
+        json_id(json, "parent", node->parent);
+        json_function_id(report, "function", node->function);
+        json_measure(json, "self", profile, node->self, true);
+        json_measure(json, "total", profile, node->total, true);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+/* Names the functions that a filter left out but another section refers to. */
+static void write_other_functions(struct json_report *report, const struct selection *selection)
+{
+    const struct profile *profile = report->request->profile;
+    struct json *json = &report->json;
+    if (selection->functions.count == profile->functions.count)
+        return;
+    json_open(json, "other_functions", '[');
+    for (uint32_t id = 0; id < profile->functions.count; id++)
+        if (report->mentioned[id] && !selection->function_shown[id])
+            write_function(json, profile, id);
+    json_close(json, ']');
+}
+
+bool write_json(struct output *out, const struct request *request, struct error *error)
+{
+    const struct profile *profile = request->profile;
+    const struct selection *selection = request->selection;
+    struct json_report report = {
+        .json = {.out = out},
+        .request = request,
+        .mentioned = allocate(profile->functions.count, sizeof(bool)),
+    };
+    struct json *json = &report.json;
+    json_open(json, NULL, '{');
+    json_count(json, "schema", SCHEMA);
+    json_run(json, profile);
+    json_open(json, "functions", '[');
+    for (size_t i = 0; i < selection->functions.count; i++)
+        write_function(json, profile, selection->functions.items[i]);
+    json_close(json, ']');
+    write_arcs(&report, selection);
+    json_images(json, request);
+    json_threads(json, profile);
+    if (request_view(request, "tree"))
+        write_tree(&report);
+    (void)error;
+    write_other_functions(&report, selection);
+    json_notes(json, profile);
+    json_close(json, '}');
+    put_char(out, '\n');
+    free(report.mentioned);
+    return true;
+}

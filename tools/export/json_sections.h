@@ -1,0 +1,21 @@
+/* json_sections.h: the parts of the JSON report. json.c puts them in order. */
+#pragma once
+#include "base/error.h"
+#include "export/json_writer.h"
+#include "view/request.h"
+
+struct json_report {
+    struct json json;
+    const struct request *request;
+    bool *mentioned; /* By function: some section refers to it. */
+};
+
+/* A reference to a function, which may be NO_ID. */
+void json_function_id(struct json_report *report, const char *key, uint32_t function);
+
+/* "summary", "processes" and "events". */
+void json_run(struct json *json, const struct profile *profile);
+
+void json_images(struct json *json, const struct request *request);
+void json_threads(struct json *json, const struct profile *profile);
+void json_notes(struct json *json, const struct profile *profile);

@@ -1,0 +1,15 @@
+/* rows.h: turns the options into a request, by choosing each view's rows. */
+#pragma once
+#include "report/options.h"
+
+struct rows {
+    struct request request; /* Points into this struct, which therefore must not move. */
+    struct filter filter;
+    struct selection *selections; /* One for each view, then the request's own. */
+    struct chosen_view *views;
+    char **labels;
+};
+
+/* Leaves the request's style to the caller. */
+void rows_choose(struct rows *rows, const struct options *options, const struct profile *profile);
+void rows_free(struct rows *rows);

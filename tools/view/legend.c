@@ -1,0 +1,61 @@
+#include "view/legend.h"
+#include "base/escape.h"
+
+enum { TERM_WIDTH = 11 };
+
+void print_more_not_shown(struct output *out, const struct style *style, size_t hidden)
+{
+    if (hidden && !style->csv)
+        put_format(out, "(%s more not shown; --top 0 shows all)\n", count_text(hidden).text);
+}
+
+void print_rows_left_out(struct output *out, const struct request *request)
+{
+    const struct selection *selection = request->selection;
+    if (request->style.csv)
+        return;
+    if (!request->profile->functions.count)
+        put_string(out, "No function was called or sampled.\n");
+    else if (!selection->matched)
+        put_string(out, "No function matches. A glob matches whole names: try '*part*'.\n");
+    print_more_not_shown(out, &request->style, selection->matched - selection->functions.count);
+}
+
+void print_term(struct output *out, const struct style *style, const char *term, const char *text)
+{
+    if (style->csv || style->brief)
+        return;
+    put_toned(out, style, TONE_STRONG, term);
+    put_repeated(out, ' ', TERM_WIDTH - escaped_width(term));
+    put_wrapped(out, text, TERM_WIDTH);
+}
+
+void print_common_terms(struct output *out, const struct request *request)
+{
+    const struct profile *profile = request->profile;
+    const struct style *style = &request->style;
+    if (style->csv || style->brief)
+        return;
+    bool sampled = false;
+    for (size_t i = 0; i < profile->events.count; i++)
+        sampled = sampled || !profile->events.items[i].exact;
+    put_char(out, '\n');
+    if (profile->events.count)
+        print_term(out, style, "self",
+                   "In the function's own code. A % is of the whole run, less cprof's overhead.");
+    if (profile->events.count && profile->summary.totals_known)
+        print_term(out, style, "total",
+                   "While it was anywhere on the stack: self and all that it called.");
+    if (sampled)
+        print_term(
+            out, style, "±",
+            "Sampling error: the truth is within it at least 2 times in 3, and twice it 19 in 20.");
+    if (profile->summary.calls_known)
+        print_term(
+            out, style, "calls",
+            "Times it was entered, exactly. Code without hooks has no count or total: \"-\".");
+    if (profile->summary.seqs_known)
+        print_term(out, style, "call_seqs",
+                   "Calls made while it was active, its own included: a clock that is the same on "
+                   "every run.");
+}

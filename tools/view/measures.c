@@ -1,0 +1,139 @@
+#include "view/measures.h"
+
+/* Below these totals, in seconds, a column is in milliseconds, and has a decimal. */
+static const double milliseconds_below = 100, decimal_below = 0.1;
+
+static double whole_of(const struct event *event)
+{
+    return event_value(event, event->total.value);
+}
+
+const char *event_column_unit(const struct event *event)
+{
+    if (event->is_time)
+        return whole_of(event) < milliseconds_below ? "ms" : "s";
+    return strcmp(event->unit, "bytes") == 0 ? "bytes" : "count";
+}
+
+struct number_text event_column_text(const struct event *event, double value)
+{
+    if (!event->is_time)
+        return fixed_text(value, 0);
+    double whole = whole_of(event);
+    if (whole >= milliseconds_below)
+        return fixed_text(value, 3);
+    bool fine = whole < decimal_below || event_value(event, event->period) < 1e-3;
+    return fixed_text(value * 1000, fine ? 1 : 0);
+}
+
+struct number_text event_text(const struct event *event, double value)
+{
+    if (event->is_time)
+        return duration_text(value);
+    return strcmp(event->unit, "bytes") == 0 ? bytes_text(value) : fixed_text(value, 0);
+}
+
+char *event_group(const struct table *table, const struct profile *profile, size_t event,
+                  const char *title)
+{
+    if (profile->events.count == 1 && !table->style->csv)
+        return copy_string(title);
+    return format_string("%s %s", profile->events.items[event].name, title);
+}
+
+void add_amount_columns(struct table *table, const struct profile *profile, size_t event,
+                        const char *title, unsigned parts)
+{
+    const struct event *shown = &profile->events.items[event];
+    const struct column columns[] = {
+        {.title = parts & SHOW_PERCENT ? "%" : NULL, .key = "percent"},
+        {.title = parts & SHOW_SAMPLES && !shown->exact ? "samples" : NULL, .key = "samples"},
+        {.title = parts & SHOW_VALUE ? event_column_unit(shown) : NULL, .key = ""},
+        {.title = parts & SHOW_ERROR ? "" : NULL, .key = "error", .tight = true, .left = true},
+    };
+    char *group = event_group(table, profile, event, title);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        struct column column = columns[i];
+        column.group = group;
+        table_add_column(table, column);
+    }
+    free(group);
+}
+
+void cell_error(struct table *table, const struct event *event, double error)
+{
+    static const char sign[] = "±";
+    struct number_text shown = {0};
+    if (error > 0) {
+        struct number_text digits = event_column_text(event, error);
+        memcpy(shown.text, sign, sizeof sign - 1);
+        memcpy(shown.text + sizeof sign - 1, digits.text, sizeof shown.text - sizeof sign);
+    }
+    table->tone = TONE_FAINT;
+    cell_number(table, error, shown);
+}
+
+void cells_amount(struct table *table, const struct event *event, const struct amount *amount)
+{
+    if (!amount) {
+        cell_unknown(table);
+        cell_unknown(table);
+        cell_unknown(table);
+        cell_blank(table);
+        return;
+    }
+    double value = event_value(event, amount->value);
+    cell_percent(table, event_percent(event, amount->value), 100);
+    if (event->exact)
+        cell_blank(table);
+    else
+        cell_count(table, amount->hits);
+    table->tone = amount->value ? TONE_PLAIN : TONE_FAINT;
+    if (event->exact)
+        cell_count(table, amount->value);
+    else
+        cell_number(table, value, event_column_text(event, value));
+    cell_error(table, event, amount->value ? event_error(event, *amount) : 0);
+}
+
+void add_measure_columns(struct table *table, const struct profile *profile, const char *title,
+                         unsigned parts)
+{
+    for (size_t event = 0; event < profile->events.count; event++)
+        add_amount_columns(table, profile, event, title, parts);
+}
+
+void cells_measure(struct table *table, const struct profile *profile, struct measure measure,
+                   bool known)
+{
+    for (size_t event = 0; event < profile->events.count; event++) {
+        struct amount amount = profile_amount(profile, measure, event);
+        cells_amount(table, &profile->events.items[event], known ? &amount : NULL);
+    }
+}
+
+void cell_known_count(struct table *table, uint64_t count, bool known)
+{
+    if (known)
+        cell_count(table, count);
+    else
+        cell_unknown(table);
+}
+
+void add_function_columns(struct table *table)
+{
+    table_add_column(table, (struct column){.title = "function", .key = "name", .left = true});
+    table_add_column(table, (struct column){.key = "file"});
+    table_add_column(table, (struct column){.key = "line"});
+    table_add_column(table, (struct column){.key = "image"});
+}
+
+void cells_function(struct table *table, const struct request *request, uint32_t function)
+{
+    const struct profile *profile = request->profile;
+    const struct function *shown = &profile->functions.items[function];
+    cell_text(table, table->style->csv ? shown->name : request->labels[function]);
+    cell_text(table, shown->file);
+    cell_known_count(table, shown->line, shown->line != 0);
+    cell_text(table, shown->image == NO_ID ? NULL : profile->images.items[shown->image].path);
+}

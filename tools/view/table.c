@@ -1,0 +1,306 @@
+#include "view/table.h"
+#include "base/escape.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const tone_codes[] = {
+    [TONE_STRONG] = "\033[1m", [TONE_FAINT] = "\033[2m", [TONE_HOT] = "\033[31m",
+    [TONE_WARM] = "\033[33m",  [TONE_GOOD] = "\033[32m", [TONE_NAME] = "\033[36m",
+};
+
+void put_toned(struct output *out, const struct style *style, enum tone tone, const char *text)
+{
+    bool colored = style->color && tone != TONE_PLAIN;
+    if (colored)
+        put_string(out, tone_codes[tone]);
+    put_escaped(out, text);
+    if (colored)
+        put_string(out, "\033[0m");
+}
+
+struct table table_start(struct output *out, const struct style *style)
+{
+    return (struct table){.out = out, .style = style};
+}
+
+void table_add_column(struct table *table, struct column column)
+{
+    column.title = string_intern(&table->headings, column.title);
+    column.key = string_intern(&table->headings, column.key);
+    column.group = string_intern(&table->headings, column.group);
+    array_push(&table->columns, column);
+}
+
+/* Spaces are owed rather than written, so that no line ends in them. */
+static void pay_spaces(struct table *table)
+{
+    put_repeated(table->out, ' ', table->owed_spaces);
+    table->owed_spaces = 0;
+}
+
+static void end_line(struct table *table)
+{
+    put_string(table->out, table->style->csv ? "\r\n" : "\n");
+    table->owed_spaces = table->fields = 0;
+}
+
+/* The column of the next cell, if this pass wants that cell. */
+static struct column *take_column(struct table *table)
+{
+    struct column *column = &table->columns.items[table->next_column++];
+    if (table->style->csv) {
+        if (column->key && table->fields++)
+            put_char(table->out, ',');
+        return column->key ? column : NULL;
+    }
+    bool wanted = table->pass == TABLE_MEASURING ? column->title != NULL : column->shown;
+    return wanted ? column : NULL;
+}
+
+static void end_cell(struct table *table)
+{
+    table->tone = TONE_PLAIN;
+    table->indent = 0;
+}
+
+static void place_text(struct table *table, struct column *column, const char *text, size_t width)
+{
+    width += table->indent;
+    if (table->pass == TABLE_MEASURING) {
+        column->shown = column->shown || *text;
+        column->width = width > column->width ? width : column->width;
+        return;
+    }
+    size_t padding = column->width > width ? column->width - width : 0;
+    table->owed_spaces += column->gap + table->indent + (column->left ? 0 : padding);
+    if (*text) {
+        pay_spaces(table);
+        put_toned(table->out, table->style, table->tone ? table->tone : table->row_tone, text);
+    }
+    table->owed_spaces += column->left ? padding : 0;
+}
+
+void cell_blank(struct table *table)
+{
+    struct column *column = take_column(table);
+    if (column && !table->style->csv && table->pass == TABLE_PRINTING)
+        table->owed_spaces += column->gap + column->width;
+    end_cell(table);
+}
+
+void cell_unknown(struct table *table)
+{
+    struct column *column = take_column(table);
+    table->tone = TONE_FAINT;
+    if (column && !table->style->csv && table->pass == TABLE_PRINTING)
+        place_text(table, column, "-", 1);
+    end_cell(table);
+}
+
+void cell_text(struct table *table, const char *text)
+{
+    if (!text) {
+        cell_unknown(table);
+        return;
+    }
+    struct column *column = take_column(table);
+    if (column && table->style->csv)
+        put_csv_field(table->out, text);
+    else if (column)
+        place_text(table, column, text, escaped_width(text));
+    end_cell(table);
+}
+
+void cell_count(struct table *table, uint64_t count)
+{
+    struct column *column = take_column(table);
+    if (column && table->style->csv) {
+        put_uint(table->out, count);
+    } else if (column) {
+        struct number_text shown = count_text(count);
+        place_text(table, column, shown.text, shown.length);
+    }
+    end_cell(table);
+}
+
+void cell_id(struct table *table, uint64_t id)
+{
+    struct number_text digits;
+    (void)snprintf(digits.text, sizeof digits.text, "%" PRIu64, id);
+    cell_text(table, id ? digits.text : NULL);
+}
+
+void cell_number(struct table *table, double raw, struct number_text shown)
+{
+    struct column *column = take_column(table);
+    if (column && table->style->csv)
+        put_double(table->out, raw);
+    else if (column)
+        place_text(table, column, shown.text, escaped_width(shown.text));
+    end_cell(table);
+}
+
+void cell_percent(struct table *table, double part, double whole)
+{
+    static const double hot = 0.10, warm = 0.02;
+    double share = whole > 0 ? part / whole : 0;
+    table->tone = share >= hot    ? TONE_HOT
+                  : share >= warm ? TONE_WARM
+                  : share > 0     ? TONE_PLAIN
+                                  : TONE_FAINT;
+    cell_number(table, share * 100, percent_text(share));
+}
+
+void table_skip_to(struct table *table, size_t column)
+{
+    while (table->next_column < column)
+        cell_blank(table);
+}
+
+void table_end_row(struct table *table)
+{
+    table_skip_to(table, table->columns.count);
+    if (table->pass == TABLE_PRINTING)
+        end_line(table);
+    table->next_column = 0;
+    table->row_tone = TONE_PLAIN;
+}
+
+void table_line(struct table *table, enum tone tone, const char *text)
+{
+    if (table->pass != TABLE_PRINTING || table->style->csv)
+        return;
+    put_toned(table->out, table->style, tone, text);
+    end_line(table);
+}
+
+void table_rule(struct table *table)
+{
+    char dashes[PAGE_WIDTH + 1] = {0};
+    memset(dashes, '-', table->width < PAGE_WIDTH ? table->width : PAGE_WIDTH);
+    table_line(table, TONE_FAINT, dashes);
+}
+
+/* The columns under one heading. */
+struct span {
+    struct column *first_shown; /* NULL if none is. */
+    size_t width, end;
+};
+
+static struct span span_from(struct table *table, size_t start)
+{
+    struct column *columns = table->columns.items;
+    struct span span = {.end = start};
+    for (; span.end < table->columns.count && columns[span.end].group == columns[start].group;
+         span.end++) {
+        struct column *column = &columns[span.end];
+        if (!column->shown)
+            continue;
+        span.width += column->width + (span.first_shown ? column->gap : 0);
+        span.first_shown = span.first_shown ? span.first_shown : column;
+    }
+    return span;
+}
+
+/* Returns whether any group is shown. */
+static bool settle_widths(struct table *table)
+{
+    const struct column *previous = NULL;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        struct column *column = &table->columns.items[i];
+        if (!column->shown)
+            continue;
+        size_t title = escaped_width(column->title);
+        column->width = title > column->width ? title : column->width;
+        column->gap = !previous ? 0 : column->tight && column->group == previous->group ? 1 : 2;
+        table->width += column->gap + column->width;
+        previous = column;
+    }
+    bool grouped = false;
+    for (struct span span = {0}; span.end < table->columns.count;) {
+        span = span_from(table, span.end);
+        if (!span.first_shown || !span.first_shown->group)
+            continue;
+        size_t heading = escaped_width(span.first_shown->group);
+        size_t missing = heading > span.width ? heading - span.width : 0;
+        span.first_shown->width += missing;
+        table->width += missing;
+        grouped = true;
+    }
+    return grouped;
+}
+
+static void print_group(struct table *table, const char *group, size_t width)
+{
+    size_t spare = width - escaped_width(group);
+    size_t dashes = spare >= 4 ? spare - 2 : 0;
+    struct output heading = {0};
+    if (dashes) {
+        put_repeated(&heading, '-', dashes / 2);
+        put_format(&heading, " %s ", group);
+        put_repeated(&heading, '-', dashes - dashes / 2);
+    } else {
+        table->owed_spaces += spare;
+        put_string(&heading, group);
+    }
+    pay_spaces(table);
+    put_toned(table->out, table->style, TONE_STRONG, output_text(&heading));
+    output_free(&heading);
+}
+
+static void print_text_headings(struct table *table)
+{
+    if (settle_widths(table)) {
+        for (struct span span = {0}; span.end < table->columns.count;) {
+            span = span_from(table, span.end);
+            if (!span.first_shown)
+                continue;
+            table->owed_spaces += span.first_shown->gap;
+            if (span.first_shown->group)
+                print_group(table, span.first_shown->group, span.width);
+            else
+                table->owed_spaces += span.width;
+        }
+        end_line(table);
+    }
+    if (!table->width)
+        return;
+    table->row_tone = TONE_STRONG;
+    for (size_t i = 0; i < table->columns.count; i++)
+        cell_text(table, table->columns.items[i].title);
+    table_end_row(table);
+}
+
+static void print_csv_headings(struct table *table)
+{
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const struct column *column = &table->columns.items[i];
+        const char *group = column->group ? column->group : "";
+        const char *key = column->key ? column->key : "";
+        char *heading = format_string("%s%s%s", group, *group && *key ? " " : "", key);
+        for (char *space = heading; (space = strchr(space, ' '));)
+            *space = '_';
+        cell_text(table, heading);
+        free(heading);
+    }
+    table_end_row(table);
+}
+
+bool table_next_pass(struct table *table)
+{
+    if (table->pass == TABLE_PRINTING) {
+        array_free(&table->columns);
+        string_pool_free(&table->headings);
+        return false;
+    }
+    if (table->pass == TABLE_UNSTARTED && !table->style->csv) {
+        table->pass = TABLE_MEASURING;
+        return true;
+    }
+    table->pass = TABLE_PRINTING;
+    if (table->style->csv)
+        print_csv_headings(table);
+    else
+        print_text_headings(table);
+    return true;
+}
