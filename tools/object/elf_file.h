@@ -25,6 +25,11 @@ struct elf_section {
     struct bytes contents; /* As stored, perhaps compressed; empty if they lie outside the file. */
 };
 
+struct elf_notes {
+    struct bytes contents;
+    uint64_t alignment;
+};
+
 struct elf_file {
     struct bytes image;
     bool mapped;
@@ -38,6 +43,7 @@ struct elf_file {
     struct bytes build_id;
     ARRAY(struct elf_segment) segments; /* The loadable ones. */
     ARRAY(struct elf_section) sections;
+    ARRAY(struct elf_notes) notes;
 };
 
 bool elf_has_magic(const uint8_t *bytes, size_t size);
@@ -50,8 +56,14 @@ bool elf_parse(struct elf_file *elf, struct bytes image, const char *name, struc
 
 void elf_close(struct elf_file *elf);
 
+bool elf_has_note(const struct elf_file *elf, const char *owner);
+
 /* NULL if there is none. */
 const struct elf_section *elf_section_named(const struct elf_file *elf, const char *name);
+const struct elf_section *elf_section_of_type(const struct elf_file *elf, uint32_t type);
+
+/* The section that sh_link names: the strings of a symbol table, the symbols of relocations. */
+struct bytes elf_linked_contents(const struct elf_file *elf, const struct elf_section *section);
 
 /* From a link-time address to the end of its segment; empty if the file does not hold it. */
 struct bytes elf_bytes_at(const struct elf_file *elf, uint64_t address);
@@ -59,5 +71,12 @@ struct bytes elf_bytes_at(const struct elf_file *elf, uint64_t address);
 /* "x86-64", "aarch64"...; "an unknown machine" otherwise. */
 const char *elf_machine_name(uint16_t machine);
 
-/* The string at `offset`, or NULL if it does not end within `table`. */
+/* The string at `offset`, or NULL if that is outside `table` or the table is unterminated. */
 const char *string_at(struct bytes table, uint64_t offset);
+
+/* Empty unless all of it lies within `whole`. */
+struct bytes bytes_slice(struct bytes whole, uint64_t offset, uint64_t size);
+bool bytes_equal(struct bytes a, struct bytes b);
+
+/* Copies out an item of a table that may be misaligned. False past its end. */
+bool bytes_item(struct bytes table, uint64_t index, void *item, size_t size);

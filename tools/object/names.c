@@ -1,0 +1,301 @@
+/* Taking demangled names apart, to match them and to shorten them. */
+#include "object/names.h"
+
+#include "base/string_pool.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define ANONYMOUS "(anonymous namespace)"
+#define ELLIPSIS "..."
+
+enum { DEEPEST_SHOWN = 4, LONGEST_HINT = 24 };
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_word_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
+}
+
+/* The length of a word or a sign. The brackets in an operator's name belong to its word. */
+static size_t token_length(const char *text)
+{
+    static const char *const signs[] = {
+        "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "<", ">", " "};
+    if (starts_with(text, ANONYMOUS))
+        return strlen(ANONYMOUS);
+    size_t length = 0;
+    while (is_word_byte(text[length]))
+        length++;
+    if (length == strlen("operator") && starts_with(text, "operator"))
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (starts_with(text + length, signs[i]))
+                return length + strlen(signs[i]);
+    return length ? length : 1;
+}
+
+/* 1 for a token that opens a list of arguments, -1 for one that closes it. */
+static int nesting_change(const char *token, size_t length)
+{
+    return length > 1 ? 0 : (*token == '<' || *token == '(') - (*token == '>' || *token == ')');
+}
+
+size_t name_length_without_arguments(const char *name)
+{
+    const char *close = strrchr(name, ')');
+    if (!close || strpbrk(close, ">}") || strstr(close, "::"))
+        return strlen(name);
+    size_t depth = 0;
+    for (const char *at = close; at > name; at--) {
+        depth += *at == ')';
+        if (*at == '(' && --depth == 0)
+            return (size_t)(at - name);
+    }
+    return strlen(name);
+}
+
+/* A new string without template arguments and ABI tags. */
+static char *without_templates(const char *name)
+{
+    char *plain = copy_string(name), *out = plain;
+    size_t depth = 0;
+    for (size_t length; *name; name += length) {
+        length = token_length(name);
+        if (starts_with(name, "[abi:") && strchr(name, ']'))
+            length = strcspn(name, "]") + 1;
+        else if (*name == '<')
+            depth++;
+        else if (depth)
+            depth -= *name == '>';
+        else
+            out = mempcpy(out, name, length);
+    }
+    *out = '\0';
+    return plain;
+}
+
+/* Whether name[0, length) ends with `wanted`, spaces aside, after a scope or a return type. */
+static bool ends_with_name(const char *name, size_t length, const char *wanted)
+{
+    const size_t whole = length;
+    for (size_t left = strlen(wanted); left; left--) {
+        if (wanted[left - 1] == ' ')
+            continue;
+        while (length && name[length - 1] == ' ')
+            length--;
+        if (!length || name[--length] != wanted[left - 1])
+            return false;
+    }
+    return length < whole && (!length || name[length - 1] == ' ' || name[length - 1] == ':');
+}
+
+static bool matches_any_ending(const char *name, const char *wanted)
+{
+    const char *close = strrchr(name, ')');
+    return ends_with_name(name, name_length_without_arguments(name), wanted) ||
+           (close && strchr(wanted, ')') &&
+            (ends_with_name(name, strlen(name), wanted) ||
+             ends_with_name(name, (size_t)(close + 1 - name), wanted)));
+}
+
+bool name_matches(const char *name, const char *wanted)
+{
+    if (strcmp(name, wanted) == 0 || matches_any_ending(name, wanted))
+        return true;
+    if (!strpbrk(name, "<["))
+        return false;
+    char *plain = without_templates(name);
+    const bool matches = matches_any_ending(plain, wanted);
+    free(plain);
+    return matches;
+}
+
+/* Only a template's name has a return type. It ends at the last space outside any bracket. */
+static const char *skip_return_type(const char *name)
+{
+    const char *end = name + name_length_without_arguments(name), *start = name;
+    if (end == name || end[-1] != '>')
+        return name;
+    int depth = 0;
+    for (size_t length; name < end && !(depth == 0 && starts_with(name, "operator"));
+         name += length) {
+        length = token_length(name);
+        depth += nesting_change(name, length);
+        if (depth == 0 && *name == ' ' && !starts_with(name, " const::"))
+            start = name + 1;
+    }
+    return start;
+}
+
+/* A new string with the spellings that programmers use in place of the compiler's. */
+static char *abbreviate(const char *name)
+{
+    static const char *const spellings[][2] = {
+        {"std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+         "std::string"},
+        {"std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char> >",
+         "std::string"},
+        {"std::basic_ostream<char, std::char_traits<char> >", "std::ostream"},
+        {"std::__cxx11::", "std::"},
+        {"std::__1::", "std::"},
+        {ANONYMOUS "::", ""},
+        {"[abi:cxx11]", ""},
+        {" >", ">"},
+    };
+    char *brief = copy_string(name), *out = brief;
+    while (*name) {
+        size_t i = 0;
+        while (i < COUNT_OF(spellings) &&
+               (*name != *spellings[i][0] || !starts_with(name, spellings[i][0])))
+            i++;
+        if (i == COUNT_OF(spellings)) {
+            *out++ = *name++;
+        } else {
+            out = stpcpy(out, spellings[i][1]);
+            name += strlen(spellings[i][0]);
+        }
+    }
+    *out = '\0';
+    return brief;
+}
+
+/* Copies the name with an ellipsis for each list nested deeper than its kind allows. */
+static void elide(char *out, const char *name, int template_depth, int argument_depth)
+{
+    int depth = 0, hidden_from = 0;
+    for (size_t length; *name; name += length) {
+        length = token_length(name);
+        const int change = nesting_change(name, length);
+        if (change < 0 && depth == hidden_from)
+            hidden_from = 0;
+        depth += change;
+        if (hidden_from)
+            continue;
+        out = mempcpy(out, name, length);
+        if (change > 0 && depth > 0 && depth > (*name == '<' ? template_depth : argument_depth) &&
+            name[1] != ')' && name[1] != '>') {
+            out = stpcpy(out, ELLIPSIS);
+            hidden_from = depth;
+        }
+    }
+    *out = '\0';
+}
+
+static char *shorten(const char *name, size_t width)
+{
+    if (strlen(name) <= width || !strpbrk(name, "<("))
+        return copy_string(name);
+    char *brief = abbreviate(skip_return_type(name));
+    char *text = allocate(strlen(brief) + 1, sizeof ELLIPSIS);
+    memcpy(text, brief, strlen(brief));
+    for (int step = 2 * DEEPEST_SHOWN; step >= 0 && strlen(text) > width; step--)
+        elide(text, brief, step / 2, (step + 1) / 2);
+    char *shortened = copy_string(text);
+    free(text);
+    free(brief);
+    return shortened;
+}
+
+struct short_name {
+    const char *whole;
+    char *text;
+    size_t position;
+};
+
+static int compare_short_names(const void *left, const void *right)
+{
+    const struct short_name *a = left, *b = right;
+    const int order = strcmp(a->text, b->text);
+    return order ? order : strcmp(a->whole, b->whole);
+}
+
+/* The first word in which `name` departs from `other`; NULL if none does. */
+static const char *first_difference(const char *name, const char *other)
+{
+    size_t at = 0;
+    while (name[at] && name[at] == other[at])
+        at++;
+    while (at && is_word_byte(name[at - 1]) && (is_word_byte(name[at]) || is_word_byte(other[at])))
+        at--;
+    while (name[at] && !is_word_byte(name[at]))
+        at++;
+    /* A scope says less than what is in it. */
+    while (name[at] && starts_with(name + at + token_length(name + at), "::"))
+        at += token_length(name + at) + 2;
+    return name[at] ? name + at : NULL;
+}
+
+/* A new string that no other name has: the short text, a word that sets it apart from its twin,
+ * and if need be a number. `taken` holds the texts given out; `repeats` counts the tries at each.
+ */
+static char *distinguish(const struct short_name *name, const char *twin, struct string_pool *taken,
+                         struct map *repeats)
+{
+    const char *hint = twin ? first_difference(name->whole, twin) : NULL;
+    const size_t length = hint ? token_length(hint) : 0;
+    char *base = length && length <= LONGEST_HINT
+                     ? format_string("%s [%.*s]", name->text, (int)length, hint)
+                     : copy_string(name->text);
+    size_t fresh = taken->texts.count;
+    const uint32_t id = string_id(taken, base, strlen(base));
+    if (id == fresh)
+        return base;
+    /* The numbers tried so far are consecutive, so the next can be found by bisection. */
+    uint32_t number = 2;
+    for (uint32_t stride = 1U << 30; stride; stride /= 2)
+        if (map_get(repeats, id, number + stride - 1) != NO_ID)
+            number += stride;
+    for (;; number++) {
+        map_intern(repeats, id, number, 0);
+        char *numbered = format_string("%s #%u", base, number);
+        fresh = taken->texts.count;
+        if (string_id(taken, numbered, strlen(numbered)) == fresh) {
+            free(base);
+            return numbered;
+        }
+        free(numbered);
+    }
+}
+
+char **shorten_names(const char *const *names, size_t count, size_t width)
+{
+    char **result = (char **)allocate(count, sizeof *result);
+    ARRAY(struct short_name) changed = {0};
+    for (size_t i = 0; i < count; i++) {
+        result[i] = shorten(names[i], width);
+        if (strcmp(result[i], names[i]) != 0)
+            array_push(&changed, (struct short_name){names[i], result[i], i});
+    }
+    array_sort(&changed, compare_short_names);
+
+    /* Names that were left whole keep their text. */
+    struct string_pool taken = {0};
+    struct map repeats = {0};
+    for (size_t i = 0; changed.count && i < count; i++)
+        if (strcmp(result[i], names[i]) == 0)
+            string_intern(&taken, names[i]);
+    for (size_t first = 0, end; first < changed.count; first = end) {
+        const struct short_name *name = &changed.items[first];
+        for (end = first + 1;
+             end < changed.count && !strcmp(changed.items[end].whole, name->whole);)
+            end++;
+        const char *twin = NULL;
+        if (first && strcmp(name[-1].text, name->text) == 0)
+            twin = name[-1].whole;
+        else if (end < changed.count && strcmp(changed.items[end].text, name->text) == 0)
+            twin = changed.items[end].whole;
+        result[name->position] = distinguish(name, twin, &taken, &repeats);
+        for (size_t i = first + 1; i < end; i++)
+            result[changed.items[i].position] = copy_string(result[name->position]);
+    }
+    for (size_t i = 0; i < changed.count; i++)
+        free(changed.items[i].text);
+    array_free(&changed);
+    string_pool_free(&taken);
+    map_free(&repeats);
+    return result;
+}

@@ -1,0 +1,155 @@
+#include "object/object.h"
+
+#include "object/debug_file.h"
+#include "object/dwarf/dwarf.h"
+#include "object/dwarf/sections.h"
+#include "object/symbol_table.h"
+
+#include <elf.h>
+
+struct object {
+    char *path, *debug_path;
+    struct debug_dirs dirs;
+    struct elf_file elf, debug, supplement;
+    bool sought_debug_file, read_symbols;
+    struct symbol_table symbols;
+    struct dwarf *dwarf;
+    struct error problem;
+};
+
+static struct object *adopt(struct elf_file *elf, const char *path, struct error *error)
+{
+    if (!elf->supported) {
+        fail(error, "%s: built for %s; only 64-bit little-endian programs can be read", path,
+             elf_machine_name(elf->machine));
+        elf_close(elf);
+        return NULL;
+    }
+    struct object *object = allocate(1, sizeof *object);
+    object->path = copy_string(path);
+    object->elf = *elf;
+    return object;
+}
+
+struct object *object_open(const char *path, struct debug_dirs dirs, struct error *error)
+{
+    struct elf_file elf;
+    struct object *object = elf_open(&elf, path, error) ? adopt(&elf, path, error) : NULL;
+    if (object)
+        object->dirs = dirs;
+    return object;
+}
+
+struct object *object_from_bytes(struct bytes image, const char *name, struct error *error)
+{
+    struct elf_file elf;
+    return elf_parse(&elf, image, name, error) ? adopt(&elf, name, error) : NULL;
+}
+
+void object_close(struct object *object)
+{
+    if (!object)
+        return;
+    dwarf_close(object->dwarf);
+    symbol_table_free(&object->symbols);
+    elf_close(&object->elf);
+    elf_close(&object->debug);
+    elf_close(&object->supplement);
+    free(object->path);
+    free(object->debug_path);
+    free(object);
+}
+
+const char *object_path(const struct object *object)
+{
+    return object->path;
+}
+
+const struct elf_file *object_elf(const struct object *object)
+{
+    return &object->elf;
+}
+
+/* Empty if there is none, or no need for one. */
+static const struct elf_file *debug_file(struct object *object)
+{
+    if (!object->sought_debug_file && object->elf.mapped && !elf_has_debug_info(&object->elf))
+        object->debug_path = open_debug_file(&object->debug, &object->elf, object->path,
+                                             object->dirs, &object->problem);
+    object->sought_debug_file = true;
+    return &object->debug;
+}
+
+static struct symbol_table *symbols_of(struct object *object)
+{
+    if (!object->read_symbols)
+        symbol_table_read(&object->symbols, &object->elf, debug_file(object));
+    object->read_symbols = true;
+    return &object->symbols;
+}
+
+static struct dwarf *dwarf_of(struct object *object)
+{
+    if (object->dwarf)
+        return object->dwarf;
+    const bool separate = elf_has_debug_info(debug_file(object));
+    const struct elf_file *elf = separate ? &object->debug : &object->elf;
+    const bool supplemented =
+        elf->mapped &&
+        open_supplement(&object->supplement, elf, separate ? object->debug_path : object->path,
+                        object->dirs, &object->problem);
+    object->dwarf = dwarf_open(elf, supplemented ? &object->supplement : NULL, &object->problem);
+    return object->dwarf;
+}
+
+struct symbol_list object_symbols(struct object *object)
+{
+    const struct symbol_table *table = symbols_of(object);
+    return (struct symbol_list){table->symbols.items, table->symbols.count};
+}
+
+const struct symbol *object_symbol_at(struct object *object, uint64_t address)
+{
+    return symbol_table_at(symbols_of(object), address);
+}
+
+const struct symbol *object_symbol_named(struct object *object, const char *name)
+{
+    return symbol_table_named(symbols_of(object), name);
+}
+
+bool object_imports(struct object *object, const char *name)
+{
+    return elf_imports(&object->elf, name);
+}
+
+bool object_is_stripped(struct object *object)
+{
+    return !elf_section_of_type(&object->elf, SHT_SYMTAB) &&
+           !elf_section_of_type(debug_file(object), SHT_SYMTAB);
+}
+
+struct source_frames object_frames_at(struct object *object, uint64_t address)
+{
+    return dwarf_frames_at(dwarf_of(object), address);
+}
+
+bool object_function_at(struct object *object, uint64_t address, struct source_function *function)
+{
+    return dwarf_function_at(dwarf_of(object), address, function);
+}
+
+struct line_ranges object_lines_in(struct object *object, uint64_t start, uint64_t end)
+{
+    return dwarf_lines_in(dwarf_of(object), start, end);
+}
+
+bool object_has_debug_info(struct object *object)
+{
+    return elf_has_debug_info(&object->elf) || elf_has_debug_info(debug_file(object));
+}
+
+const char *object_debug_problem(const struct object *object)
+{
+    return object->problem.message[0] ? object->problem.message : NULL;
+}
