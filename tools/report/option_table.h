@@ -21,6 +21,7 @@ enum option_id {
     OPTION_UNSUPPORTED, /* One of gprof's: `help` is the nearest of ours. */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that rows are read. */
 struct option_row {
     const char *name; /* Either this or `letter` may be missing. */
     char letter;
