@@ -1,0 +1,39 @@
+/* Units, line programs and inline chains, from any bytes. */
+#include "fuzz.h"
+#include "object/object.h"
+
+#include <string.h>
+
+enum { MAX_LOOKUPS = 256 };
+
+static void check_address(struct object *object, uint64_t address)
+{
+    const struct source_frames frames = object_frames_at(object, address);
+    for (size_t i = 0; i < frames.count; i++) {
+        const struct source_frame *frame = &frames.items[i];
+        REQUIRE(!frame->file || !strstr(frame->file, "/./"));
+        REQUIRE(!frame->function.name || strlen(frame->function.name));
+    }
+    struct source_function host;
+    if (object_function_at(object, address, &host))
+        REQUIRE(frames.count && frames.items[frames.count - 1].function.name == host.name);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct error error;
+    struct object *object = object_from_bytes((struct bytes){data, size}, "input", &error);
+    if (!object)
+        return 0;
+    const struct line_ranges lines = object_lines_in(object, 0, UINT64_MAX);
+    uint64_t addresses[MAX_LOOKUPS];
+    for (size_t i = 0; i < lines.count; i++) {
+        REQUIRE(lines.items[i].start < lines.items[i].end);
+        REQUIRE(!i || lines.items[i - 1].end <= lines.items[i].start);
+        addresses[i % MAX_LOOKUPS] = lines.items[i].start;
+    }
+    for (size_t i = 0; i < lines.count && i < MAX_LOOKUPS; i++)
+        check_address(object, addresses[i]);
+    object_close(object);
+    return 0;
+}
