@@ -55,8 +55,10 @@ $(LINT)/%.shellcheck: % $(wildcard tests/lib.sh)
 	shellcheck --external-sources $<
 	@$(stamp)
 
+# Which other manuals are installed is no fault of a page.
 $(LINT)/%.mandoc: %
-	mandoc -Tlint -Wstyle $<
+	@echo "mandoc -Tlint $<"
+	@! mandoc -Tlint $< 2>&1 | grep -v -e 'referenced manual not found' -e 'mandoc\.db'
 	@$(stamp)
 
 -include $(wildcard $(LINT_C:%=$(LINT)/%.types.d))
