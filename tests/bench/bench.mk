@@ -1,0 +1,74 @@
+# make bench: prints the tables that README.md, here, explains.
+#
+#   SECTIONS='calls interpreter'   only these (files in sections/)
+#   RUNS=5                         of each build; the fastest counts
+#   BUILDS='gcc-pg gcc-lean'       only these, beside the plain one (names in builds.sh)
+#   TRACERS=no                     without uftrace and callgrind, which are slow
+#
+# A program is WORKLOAD/COMPILER-HOOKS.LINK. Its object is kept, so a new runtime only relinks.
+
+SECTIONS ?= calls interpreter containers scale startup events long overlap overhead merge
+DUKTAPE ?= /usr/share/duktape
+BENCH ?= $(BUILD)/bench
+WORKLOADS := tests/bench/workloads
+
+.PHONY: bench
+bench: all test-helpers $(BENCH)/measure
+	@BUILD='$(BUILD)' BENCH='$(BENCH)' DUKTAPE='$(DUKTAPE)' RUNS='$(RUNS)' BUILDS='$(BUILDS)' \
+	    TRACERS='$(TRACERS)' sh tests/bench/run.sh $(SECTIONS)
+
+$(BENCH)/measure $(BENCH)/generate: $(BENCH)/%: tests/bench/%.c
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) -O2 -o $@ $<
+
+$(BENCH)/empty_hooks.o: tests/bench/empty_hooks.c
+	@mkdir -p $(@D)
+	gcc -O2 -c -o $@ $<
+
+$(BENCH)/large.c: $(BENCH)/generate
+	$< 50000 >$@
+$(BENCH)/small.c: $(BENCH)/generate
+	$< 5000 >$@
+
+$(DUKTAPE)/duktape.c:
+	@echo "The interpreter needs Duktape's source: install duktape-dev, or set DUKTAPE." >&2
+	@false
+
+bench_hooks_pg := -pg
+bench_hooks_instrument := -finstrument-functions
+bench_hooks_after := -finstrument-functions-after-inlining
+bench_hooks_excluded = -finstrument-functions $(shell cat $(BENCH)/excluded.flags)
+$(BENCH)/interpreter/gcc-excluded.o: $(BENCH)/excluded.flags
+
+bench_compiler = $(firstword $(subst -, ,$*))
+bench_hooks = $(bench_hooks_$(lastword $(subst -, ,$*)))
+bench_link = $(bench_compiler) $(filter -pg,$(bench_hooks)) -pthread -o $@ $<
+BENCH_FLAGS := -O2 -g
+
+$(BENCH)/interpreter/%: BENCH_FLAGS := -O2 -g -I$(DUKTAPE)
+$(BENCH)/interpreter/%: BENCH_LIBRARIES := -lm
+$(BENCH)/containers/%: bench_compiler = $(if $(filter gcc-%,$*),g++,clang++)
+$(BENCH)/containers/%: bench_hooks_instrument += -finstrument-functions-exclude-file-list=/usr/include
+# Optimising would take many minutes, and inline the arcs away.
+$(BENCH)/large/% $(BENCH)/small/%: BENCH_FLAGS := -O0 -g
+
+# bench_workload NAME, SOURCES
+define bench_workload
+.PRECIOUS: $(BENCH)/$(1)/%.o
+$(BENCH)/$(1)/%.o: $(2)
+	@mkdir -p $$(@D)
+	$$(bench_compiler) $$(BENCH_FLAGS) $$(bench_hooks) -r -nostdlib -o $$@.new $(2)
+	@mv $$@.new $$@
+$(BENCH)/$(1)/%.alone: $(BENCH)/$(1)/%.o
+	$$(bench_link) $$(BENCH_LIBRARIES)
+$(BENCH)/$(1)/%.empty: $(BENCH)/$(1)/%.o $(BENCH)/empty_hooks.o
+	$$(bench_link) $(BENCH)/empty_hooks.o $$(BENCH_LIBRARIES)
+$(BENCH)/$(1)/%.cprof: $(BENCH)/$(1)/%.o $(BUILD)/lib/cprof-hooks.o $(BUILD)/lib/libcprof.so.1
+	$$(bench_link) $$(BENCH_LIBRARIES) -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -lcprof
+endef
+
+$(foreach name,calls empty threads allocations libcalls, \
+    $(eval $(call bench_workload,$(name),$(WORKLOADS)/$(name).c)))
+$(foreach name,large small,$(eval $(call bench_workload,$(name),$(BENCH)/$(name).c)))
+$(eval $(call bench_workload,containers,$(WORKLOADS)/containers.cc))
+$(eval $(call bench_workload,interpreter,$(WORKLOADS)/interpreter.c $(DUKTAPE)/duktape.c))

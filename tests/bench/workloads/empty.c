@@ -1,0 +1,5 @@
+/* empty.c: nothing but start and exit. */
+int main(void)
+{
+    return 0;
+}
