@@ -1,0 +1,13 @@
+#!/bin/sh
+here=$(dirname "$0") PS4='$ '
+set -ex
+# The baseline carries its own names, so it outlives the program that made it.
+${CC:-cc} -O2 -g -finstrument-functions "$here/import.c" -lcprof -o import
+./import
+cprof-report --format cprof -o baseline.cprof
+
+${CC:-cc} -O2 -g -finstrument-functions -DSKIP_DUPLICATES "$here/import.c" -lcprof -o import
+./import
+cprof-report --brief --sort seqs
+cprof-report --diff baseline.cprof --function import_list --fail-above 10 || status=$?
+[ "${status:-0}" = 3 ] # The gate tripped, as it should.
