@@ -7,6 +7,7 @@ export LC_ALL=C
 unset $(env | sed -n 's/^\(CPROF_[A-Z_]*\)=.*/\1/p') MAKEFLAGS
 
 here=$(cd "$(dirname "$0")" && pwd)
+build_as_given=$BUILD bench_as_given=$BENCH # make cannot take a space in a path.
 BUILD=$(cd "$BUILD" && pwd) BENCH=$(cd "$BENCH" && pwd) RUNS=${RUNS:-5}
 PATH=$BUILD/bin:$BUILD/tests/bin:$BENCH:$PATH
 work=$(mktemp -d "$BENCH/run.XXXXXX")
@@ -39,7 +40,7 @@ have() {
 }
 
 make_program() {
-    make -s -C "$here/../.." BUILD="$BUILD" BENCH="$BENCH" DUKTAPE="$DUKTAPE" "$BENCH/$1" >&2
+    make -s BUILD="$build_as_given" BENCH="$bench_as_given" DUKTAPE="$DUKTAPE" "$bench_as_given/$1" >&2
 }
 
 # calculate EXPRESSION: `none` if a figure in it is, or if it divides by zero.
@@ -51,7 +52,7 @@ calculate() {
 }
 
 round() {
-    awk -v x="$1" 'BEGIN { printf x * x >= 10000 ? "%.0f" : x * x >= 100 ? "%.1f" : x * x >= 1 ? "%.2f" : "%.3f", x }'
+    awk -v x="$1" 'BEGIN { places = (x * x < 10000) + (x * x < 100) + (x * x < 1); printf "%." places "f", x }'
 }
 
 time_text() {
