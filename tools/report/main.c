@@ -20,6 +20,11 @@ static void tell_user(const char *kind, const char *message)
     free(safe);
 }
 
+static void tell_note(const char *message)
+{
+    tell_user("note: ", message);
+}
+
 static struct profile *load(const struct options *options, struct error *error)
 {
     struct load_options wanted = {
@@ -32,6 +37,7 @@ static struct profile *load(const struct options *options, struct error *error)
         .diff = options->diff,
         .no_demangle = options->no_demangle,
         .site_lines = options->call_sites || options->format->needs_site_lines,
+        .calls_by_thread = options->format->needs_thread_calls,
         .uncalled = options->uncalled,
         .progress = progress_show,
     };
@@ -71,6 +77,7 @@ static bool write_report(struct output *out, const struct options *options,
     struct rows rows;
     rows_choose(&rows, options, profile);
     rows.request.style = style;
+    rows.request.warn = tell_note;
     bool written = options->format->write(out, &rows.request, error);
     rows_free(&rows);
     return written;
@@ -102,7 +109,7 @@ static enum status deliver(const struct options *options, const char *path,
 static int conclude(const struct options *options, const struct profile *profile)
 {
     for (size_t i = 0; !options->format->holds_notes && i < profile->notes.count; i++)
-        tell_user("note: ", profile->notes.items[i].message);
+        tell_note(profile->notes.items[i].message);
     if (!options->gated)
         return STATUS_OK;
     struct error reason;

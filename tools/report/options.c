@@ -121,6 +121,8 @@ static bool check_combination(const struct options *options, struct error *error
         return fail(error, "--fail-above needs --diff BASE, the profile to compare with");
     if (options->sum && format->write != write_cprof && format != format_named("gmon"))
         return fail(error, "--sum writes a profile, as gmon or cprof, not %s", format->name);
+    if (options->diff && format->lacks_diff)
+        return fail(error, "%s cannot show --diff; use text, html, json or csv", format->name);
     if (options->dump && format->write != write_text && format->write != write_csv)
         return fail(error, "--dump is text or csv, not %s", format->name);
     if (format->write == write_csv && options->views.count + options->dump != 1)

@@ -44,7 +44,7 @@ static const struct process *main_process(const struct profile *profile)
     return best;
 }
 
-static void put_command(struct output *out, const struct profile *profile)
+void put_command(struct output *out, const struct profile *profile)
 {
     const struct process *process = main_process(profile);
     for (size_t i = 0; process && i < process->command.count; i++) {
@@ -123,9 +123,6 @@ static void put_event(struct output *out, const struct event *event)
         put_format(out, "; %s (%s) was cprof's overhead",
                    event_text(event, event_value(event, event->overhead.value)).text,
                    percent_text((double)event->overhead.value / (double)event->total.value).text);
-    if (event->unsampled)
-        put_format(out, "; %s more went unsampled",
-                   event_text(event, event_value(event, event->unsampled)).text);
 }
 
 static void print_events(struct header *header, const struct profile *profile)

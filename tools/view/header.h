@@ -3,3 +3,6 @@
 #include "view/request.h"
 
 void print_header(struct output *out, const struct request *request);
+
+/* The command of the process that the report is mostly about, escaped. */
+void put_command(struct output *out, const struct profile *profile);

@@ -21,8 +21,9 @@ struct request {
     bool views_are_default;
     struct words source_dirs;
     struct style style;
-    bool call_sites; /* Split arcs by the line of the call. */
-    bool uncalled;   /* gprof's -z: the profile holds functions that never ran. */
+    bool call_sites;                   /* Split arcs by the line of the call. */
+    bool uncalled;                     /* gprof's -z: the profile holds functions that never ran. */
+    void (*warn)(const char *message); /* For what a format has to leave out. */
 };
 
 /* The first choice of the view with this option's name ("flat", "call-graph"), or NULL. */

@@ -1,0 +1,109 @@
+// controls.js: the menus, the search field, the theme, the divider and the keys.
+"use strict";
+
+/** @param {ReportData["threads"][number]} thread */
+function threadTitle({ name, tid, pid }) {
+  const process = report.summary.processes > 1 ? `, process ${pid}` : "";
+  return `${name} (${tid || "several"}${process})`;
+}
+
+function startMenus() {
+  const events = findAs("event", HTMLSelectElement);
+  const threads = findAs("thread", HTMLSelectElement);
+  report.events.forEach(({ name }) => events.add(new Option(name)));
+  threads.add(new Option("all"));
+  if (report.byThread)
+    report.threads.forEach((thread) => threads.add(new Option(threadTitle(thread))));
+  for (const menu of [events, threads])
+    if (menu.parentElement) menu.parentElement.hidden = menu.length < 2;
+  events.onchange = () => choose({ event: events.selectedIndex });
+  threads.onchange = () =>
+    choose({ thread: threads.selectedIndex ? threads.selectedIndex - 1 : null });
+  observe(["event", "thread"], () => {
+    events.selectedIndex = state.event;
+    threads.selectedIndex = state.thread === null ? 0 : state.thread + 1;
+  });
+}
+
+function startSearch() {
+  const field = findAs("search", HTMLInputElement);
+  field.oninput = () => choose({ search: field.value }, "adjust");
+  field.onkeydown = (press) => {
+    if (!["Enter", "ArrowDown", "Escape"].includes(press.key)) return;
+    press.preventDefault();
+    if (press.key === "Escape") choose({ search: "" }, "adjust");
+    else if (table.rows.length > 0) choose({ function: table.rows[0] });
+    table.scroller.focus();
+  };
+  observe(["search"], () => (field.value = state.search));
+}
+
+/** @param {boolean} dark */
+function setTheme(dark) {
+  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  for (const { keys, update } of observers) if (keys.includes("color")) update();
+}
+
+function startTheme() {
+  const preference = matchMedia("(prefers-color-scheme: dark)");
+  setTheme(preference.matches);
+  preference.onchange = () => setTheme(preference.matches);
+  byId("theme").onclick = () => setTheme(!isDark());
+}
+
+function startDivider() {
+  const [divider, pane] = [byId("divider"), byId("flame-pane")];
+  divider.onpointerdown = (pointer) => {
+    pointer.preventDefault();
+    divider.setPointerCapture(pointer.pointerId);
+  };
+  divider.onpointermove = (pointer) => {
+    if (divider.hasPointerCapture(pointer.pointerId))
+      pane.style.height = `${Math.max(38, pointer.clientY - pane.getBoundingClientRect().top)}px`;
+  };
+}
+
+function rowsInAPage() {
+  return Math.max(1, Math.floor(table.scroller.clientHeight / ROW_HEIGHT) - 2);
+}
+
+/** @type {Record<string, (() => void) | undefined>} */
+const KEYS = {
+  "/": () => findAs("search", HTMLInputElement).select(),
+  "?": () => findAs("help", HTMLDialogElement).showModal(),
+  j: () => moveInTable(1),
+  k: () => moveInTable(-1),
+  ArrowDown: () => moveInTable(1),
+  ArrowUp: () => moveInTable(-1),
+  PageDown: () => moveInTable(rowsInAPage()),
+  PageUp: () => moveInTable(-rowsInAPage()),
+  End: () => moveInTable(Infinity),
+  Home: () => moveInTable(-Infinity),
+  f: () => flame.scroller.focus(),
+  e: () => choose({ event: (state.event + 1) % Math.max(report.events.length, 1) }),
+  t: () => setTheme(!isDark()),
+  Enter: zoomToSelection,
+  Escape: () => choose(state.search ? { search: "" } : { zoom: null }),
+};
+
+/**
+ * Whether the focused control has its own use for the key.
+ * @param {KeyboardEvent} press
+ */
+function belongsToTarget({ target, key }) {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("input, select, dialog")) return true;
+  if (key === "Enter") return target.closest("a, button") !== null;
+  return key.length > 1 && key !== "Escape" && target.closest(".listing") !== null;
+}
+
+function startKeys() {
+  byId("show-help").onclick = () => KEYS["?"]?.();
+  addEventListener("keydown", (press) => {
+    const action = KEYS[press.key];
+    const modified = press.ctrlKey || press.metaKey || press.altKey;
+    if (!action || modified || press.defaultPrevented || belongsToTarget(press)) return;
+    press.preventDefault();
+    action();
+  });
+}

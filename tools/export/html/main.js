@@ -1,0 +1,15 @@
+// main.js: starts each part of the page, then shows what the URL asks for.
+"use strict";
+
+startTheme();
+startSummary();
+startColors();
+startFlame();
+startTable();
+startDetail();
+startMenus();
+startSearch();
+startDivider();
+startKeys();
+showState(stateFromUrl(), true);
+addEventListener("popstate", () => showState(stateFromUrl()));
