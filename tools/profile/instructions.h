@@ -19,7 +19,7 @@ struct instruction {
  * its sampled copies inside other functions. */
 struct disassembly {
     uint32_t function; /* NO_ID for a symbol that the profile never saw. */
-    const char *name;
+    const char *name, *symbol;
     ARRAY(struct instruction) instructions;
     struct amount self[PROFILE_EVENTS_MAX];
     const char *problem; /* Why some text is only bytes, or missing; else NULL. */

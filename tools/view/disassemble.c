@@ -1,0 +1,147 @@
+/* disassemble.c: a function's instructions, with its samples and its source lines between. */
+#include "profile/instructions.h"
+#include "view/legend.h"
+#include "view/line_labels.h"
+#include "view/measures.h"
+#include "view/views.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+struct disassemble_view {
+    const struct request *request;
+    struct disassembly code;
+    struct line_labels labels;
+    struct source_cache sources;
+};
+
+static void add_columns(struct table *table, const struct profile *profile)
+{
+    for (size_t event = 0; event < profile->events.count; event++) {
+        char *group = event_group(table, profile, event, "self");
+        const bool exact = profile->events.items[event].exact;
+        const char *unit = exact ? event_column_unit(&profile->events.items[event]) : "hits";
+        table_add_column(table, (struct column){"%", .key = "percent", .group = group});
+        table_add_column(table,
+                         (struct column){unit, .key = exact ? "" : "samples", .group = group});
+        free(group);
+    }
+    table_add_column(table, (struct column){.title = "address", .key = "address"});
+    table_add_column(table, (struct column){.title = "instruction", .key = "text", .left = true});
+    table_add_column(table, (struct column){.key = "file"});
+    table_add_column(table, (struct column){.key = "line"});
+    table_add_column(table, (struct column){.key = "inlined_from"});
+}
+
+static void print_source_line(struct table *table, struct disassemble_view *view,
+                              const struct instruction *instruction)
+{
+    struct output line = {0};
+    put_format(&line, "%s:%u", file_label(&view->labels, instruction->file), instruction->line);
+    if (instruction->inlined_from)
+        put_format(&line, " (%s)", inlined_label(&view->labels, instruction->inlined_from));
+    const char *text = source_text(&view->sources, instruction->file, instruction->line);
+    if (text && *text)
+        put_format(&line, "  %s", text + strspn(text, " "));
+    table_line(table, TONE_NAME, output_text(&line));
+    output_free(&line);
+}
+
+/* Says where the code goes on when it is not straight after the instruction before. */
+static void print_context(struct table *table, struct disassemble_view *view, size_t index)
+{
+    const struct instruction *all = view->code.instructions.items, *here = &all[index];
+    const struct instruction before = index ? all[index - 1] : (struct instruction){.image = NO_ID};
+    const bool in_one_symbol = all[0].symbol == all[view->code.instructions.count - 1].symbol;
+    const bool is_own = here->symbol && strcmp(here->symbol, view->code.symbol) == 0;
+    if (here->symbol && here->symbol != before.symbol && !(in_one_symbol && is_own)) {
+        char *heading = format_string("<%s> in %s:", here->symbol,
+                                      view->request->profile->images.items[here->image].name);
+        table_line(table, TONE_STRONG, heading);
+        free(heading);
+    } else if (index && here->symbol && here->address != before.address + before.size) {
+        table_line(table, TONE_FAINT, "...");
+    }
+    if (here->file && here->line &&
+        (here->file != before.file || here->line != before.line ||
+         here->inlined_from != before.inlined_from))
+        print_source_line(table, view, here);
+}
+
+static void print_instruction(struct table *table, const struct disassemble_view *view,
+                              const struct instruction *instruction)
+{
+    const struct profile *profile = view->request->profile;
+    for (size_t event = 0; event < profile->events.count; event++) {
+        const struct amount self = instruction->self[event];
+        if (self.value || table->style->csv) {
+            cell_percent(table, (double)self.value, (double)view->code.self[event].value);
+            cell_count(table, profile->events.items[event].exact ? self.value : self.hits);
+        } else {
+            table_skip_to(table, table->next_column + 2);
+        }
+    }
+    const bool placed = instruction->image != NO_ID;
+    char address[sizeof "ffffffffffffffff"];
+    (void)snprintf(address, sizeof address, "%" PRIx64, instruction->address);
+    table->tone = TONE_FAINT;
+    cell_text(table, placed ? address : NULL);
+    cell_text(table, placed ? instruction->text : "(samples of the stack alone)");
+    cell_text(table, instruction->file);
+    cell_id(table, instruction->line);
+    cell_text(table, instruction->inlined_from);
+    table_end_row(table);
+}
+
+static void print_remarks(struct output *out, struct disassemble_view *view)
+{
+    const struct request *request = view->request;
+    if (view->code.problem) {
+        char *text = format_string("The listing is not complete: %s.", view->code.problem);
+        print_paragraph(out, &request->style, text);
+        free(text);
+    }
+    struct source_warnings warnings = {0};
+    for (size_t i = 0; i < view->code.instructions.count; i++) {
+        const struct instruction *instruction = &view->code.instructions.items[i];
+        warn_about_source(out, request, &warnings, &view->sources, instruction->file,
+                          instruction->image);
+    }
+    finish_source_warnings(out, request, &warnings);
+    print_term(out, &request->style, "%", "of the function's self time.");
+    print_term(
+        out, &request->style, "hits",
+        "samples taken at the instruction. They often land just after the one that was slow.");
+}
+
+bool print_disassemble(struct output *out, const struct request *request, const char *name,
+                       struct error *error)
+{
+    struct disassemble_view view = {request, .sources = {.dirs = request->source_dirs}};
+    const struct disassembly *code = &view.code;
+    if (!disassembly_make(&view.code, request->profile, name, error))
+        return false;
+    for (size_t i = 0; i < code->instructions.count; i++)
+        line_labels_add(&view.labels, code->instructions.items[i].file,
+                        code->instructions.items[i].inlined_from);
+    line_labels_finish(&view.labels);
+
+    char *heading =
+        format_string("Instructions of %s",
+                      code->function == NO_ID ? code->name : request->labels[code->function]);
+    print_heading(out, &request->style, heading);
+    free(heading);
+    struct table table = table_start(out, &request->style);
+    add_columns(&table, request->profile);
+    while (table_next_pass(&table))
+        for (size_t i = 0; i < code->instructions.count; i++) {
+            print_context(&table, &view, i);
+            print_instruction(&table, &view, &code->instructions.items[i]);
+        }
+    print_remarks(out, &view);
+
+    line_labels_free(&view.labels);
+    source_cache_free(&view.sources);
+    disassembly_free(&view.code);
+    return true;
+}
