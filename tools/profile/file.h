@@ -35,5 +35,16 @@ cprof_ref profile_file_item(const struct profile_file *file, const struct file_r
 /* The string at `ref`, or NULL if there is none. */
 const char *profile_file_text(const struct profile_file *file, cprof_ref ref);
 
+/* Up to `count` strings that follow one another, in a new array. Returns how many there are. */
+size_t profile_file_words(const struct profile_file *file, cprof_ref first, uint32_t count,
+                          const char ***words);
+
 /* "arc", "sample"... for both kinds of file; NULL for an unknown tag. */
 const char *profile_tag_name(uint32_t tag);
+
+/* Whether the bytes begin as a profile does, or are the beginning of that beginning. */
+bool profile_has_magic(const uint8_t *bytes, size_t size);
+
+/* All of a file or pipe, allocated. Reads no further than the start of one that is no profile. */
+bool read_profile_bytes(const char *path, uint8_t **bytes, size_t *size, bool *is_locked,
+                        struct error *error);

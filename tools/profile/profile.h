@@ -31,6 +31,7 @@ struct id_list {
     uint32_t start, count;
 };
 
+enum { NS_PER_SECOND = 1000000000 };
 enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 1 }; /* Heap makes two. */
 
 struct event {
@@ -43,7 +44,13 @@ struct event {
     struct amount total; /* Overhead included, and threads that a filter left out. */
     struct amount overhead;
     uint64_t unsampled; /* Raw. Not part of `total`. */
+    uint64_t expected;  /* What the clocks say that `total` should be; 0 if they cannot. */
     uint32_t base;      /* The same event in `base`, or NO_ID. */
+};
+
+enum {
+    HOOKS_THAT_COUNT =
+        CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN | CPROF_HOOKS_LIBCALLS
 };
 
 enum ending { ENDED_EXIT, ENDED_RUNNING, ENDED_UNFINISHED };
@@ -55,7 +62,10 @@ struct process {
     uint32_t flags;   /* cprof_process_flags. */
     enum ending ended;
     bool is_snapshot;
-    bool is_first;                /* Of its run: no other process of the run started it. */
+    bool is_damaged;   /* Some of its calls are missing. */
+    bool lends_time;   /* The run that --time-from names. */
+    bool was_replaced; /* By exec: another process of the profile went on under its pid. */
+    bool is_first;     /* Of its run: no other process of the run started it. */
     const char *host, *directory; /* Never NULL. */
     struct id_list command;       /* Ids in `strings`: see process_argument. */
     uint64_t run_id, start_ns, wall_ns, cpu_ns, paused_cpu_ns;
@@ -79,6 +89,7 @@ struct image {
     uint64_t file_size, file_mtime_ns;
     uint32_t flags;        /* cprof_module_flags. */
     struct object *object; /* The very build that ran, or NULL if it is not to be had. */
+    const char *problem;   /* Why names are missing for lack of `object`; else NULL. */
     struct measure self;
 };
 
@@ -132,6 +143,8 @@ struct site {
 /* A function whose code was inlined at some location. */
 struct inlining {
     const char *name, *symbol;
+    const char *file; /* Where it is defined; NULL if unknown. */
+    uint32_t line;
     const char *call_file; /* Where it was inlined; NULL if unknown. */
     uint32_t call_line;
     uint32_t outer; /* The inlining that holds this one, with a lower id; NO_ID in the host. */
@@ -177,6 +190,12 @@ struct block {
     uint64_t count;
 };
 
+/* Part of what one thread counted on one arc. Parts add up modulo 2^64. */
+struct thread_calls {
+    uint32_t thread, arc;
+    uint64_t calls, pair_seqs, callee_seqs;
+};
+
 struct note {
     const char *code, *message;
 };
@@ -208,6 +227,7 @@ struct profile {
     uint32_t first_root; /* A node, or NO_ID. */
     ARRAY(struct sample) samples;
     ARRAY(struct block) blocks;
+    ARRAY(struct thread_calls) thread_calls; /* If asked for at load; merged files have none. */
     ARRAY(struct note) notes;
     ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
     struct profile *base;       /* Owned; NULL without a diff. */
@@ -221,6 +241,12 @@ void profile_free(struct profile *profile);
 /* Adds a note, unless the same one is there. */
 void profile_note(struct profile *profile, const char *code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Sets `shares_name`, after functions were added. */
+void mark_shared_names(struct profile *profile);
+
+/* Whether the note follows from the figures, so that loading them again would bring it back. */
+bool note_is_derived(const struct note *note);
 
 static inline struct amount profile_amount(const struct profile *profile, struct measure measure,
                                            size_t event)

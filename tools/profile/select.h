@@ -38,6 +38,7 @@ void selection_free(struct selection *selection);
 bool sort_key_parse(const char *word, enum sort_key *key);
 
 bool function_matches(const struct function *function, const char *glob);
+bool function_matches_any(const struct function *function, struct words globs);
 
 /* The function that NAME means: a name with or without its arguments, a symbol, or FILE:NAME.
  * NO_ID if there is none or several, and the error lists the candidates. */

@@ -1,0 +1,12 @@
+/* events.h: the events that a profile can hold. */
+#pragma once
+#include "profile/profile.h"
+
+/* Each column is fed by one kind of recorded event, from its samples' values or from their hits. */
+struct event_type {
+    const char *name, *unit;
+    enum cprof_event_kind kind;
+    bool is_time, exact, counts_hits;
+};
+
+extern const struct event_type event_types[PROFILE_EVENTS_MAX];

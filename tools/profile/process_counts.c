@@ -1,0 +1,259 @@
+/* process_counts.c: a thread's arcs, library calls and blocks. */
+#include "profile/process_reader.h"
+
+#include <string.h>
+
+/* The runtime nests far fewer. */
+enum { LANES_MAX = 256 };
+
+void survey_arcs(struct process_reader *reader)
+{
+    if (!(reader->process.hooks & (CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN)))
+        return;
+    for (size_t i = 0; i < reader->arcs.spans.count; i++) {
+        const struct file_record *record = reader->arcs.spans.items[i].record;
+        for (uint32_t at = 0; at < record->header.count; at++) {
+            struct cprof_arc arc;
+            profile_file_item(reader->file, record, at, &arc, sizeof arc);
+            struct module *module = reader_module(reader, arc.pc_module);
+            if (module)
+                module->has_pg_hooks |= arc.flags & (CPROF_ARC_PG | CPROF_ARC_LEAN);
+        }
+    }
+}
+
+static uint32_t callee_of(struct process_reader *reader, uint32_t index,
+                          const struct cprof_arc *arc)
+{
+    struct arc_meaning *meaning = &reader->arc_meanings[index];
+    if (!meaning->callee_plus_one) {
+        const struct code_address hook_call = reader_address(reader, arc->pc_module, arc->pc - 1);
+        const struct code_address entry = reader_address(reader, arc->callee_module, arc->callee);
+        meaning->callee_plus_one = 1 + (arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN)
+                                            ? function_of_pg_hook(reader->builder, hook_call)
+                                            : function_of_hook(reader->builder, entry, hook_call));
+    }
+    return meaning->callee_plus_one - 1;
+}
+
+/* Without a stack the caller is the code that made the call, unless that only starts threads. */
+static uint32_t code_that_called(struct process_reader *reader, const struct cprof_arc *arc,
+                                 uint32_t callee)
+{
+    const struct module *module = reader_module(reader, arc->site_module);
+    if (!module || module->is_runtime)
+        return NO_ID;
+    const uint32_t caller = reader_function_at(reader, arc->site_module, arc->site - 1);
+    const struct function *functions = builder_profile(reader->builder)->functions.items;
+    const bool starts_main =
+        !strcmp(functions[callee].symbol, "main") &&
+        (!module->has_pg_hooks || strstr(functions[caller].symbol, "libc_start"));
+    return starts_main ? NO_ID : caller;
+}
+
+static uint32_t caller_of(struct process_reader *reader, const struct cprof_arc *arc,
+                          uint32_t callee)
+{
+    if (arc->flags & CPROF_ARC_LEAN)
+        return code_that_called(reader, arc, callee);
+    if (!arc->caller)
+        return NO_ID;
+    struct cprof_arc outer;
+    const uint32_t index = item_find(reader, &reader->arcs, arc->caller, &outer, sizeof outer);
+    if (index != NO_ID)
+        return callee_of(reader, index, &outer);
+    reader->broken_references++;
+    return function_around(reader->builder, (struct code_address){NO_ID, 0}, PARTS_FOLDED);
+}
+
+static uint32_t place_of_call(struct process_reader *reader, const struct cprof_arc *arc)
+{
+    if (arc->flags & CPROF_ARC_INLINED)
+        return location_at(reader->builder, reader_address(reader, arc->pc_module, arc->pc - 1),
+                           LOCATION_OF_INLINED_CALL);
+    const struct module *module = reader_module(reader, arc->site_module);
+    if (module && module->is_runtime)
+        return NO_ID;
+    return location_at(reader->builder, reader_address(reader, arc->site_module, arc->site - 1),
+                       LOCATION_OF_CALL);
+}
+
+static const struct arc_meaning *meaning_of(struct process_reader *reader, uint32_t index,
+                                            const struct cprof_arc *arc)
+{
+    struct arc_meaning *meaning = &reader->arc_meanings[index];
+    if (!meaning->has_site) {
+        const uint32_t callee = callee_of(reader, index, arc);
+        meaning->caller = caller_of(reader, arc, callee);
+        meaning->site =
+            builder_site(reader->builder, meaning->caller, callee, place_of_call(reader, arc));
+        meaning->has_site = true;
+    }
+    return meaning;
+}
+
+const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
+                                     struct cprof_arc *arc)
+{
+    const uint32_t index = item_find(reader, &reader->arcs, ref, arc, sizeof *arc);
+    reader->broken_references += index == NO_ID;
+    return index == NO_ID ? NULL : meaning_of(reader, index, arc);
+}
+
+static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
+{
+    const size_t field = record->header.tag == CPROF_TAG_ARC
+                             ? offsetof(struct cprof_arc, calls)
+                             : offsetof(struct cprof_libcall, calls);
+    const uint8_t *items = reader->file->bytes + record->offset + sizeof record->header;
+    uint64_t sum = 0;
+    for (size_t at = 0; at < record->header.count; at++) {
+        uint64_t calls = 0;
+        memcpy(&calls, items + at * record->header.item_size + field, sizeof calls);
+        sum += calls;
+    }
+    return sum;
+}
+
+struct thread_total count_thread_calls(const struct process_reader *reader,
+                                       const struct thread_records *records)
+{
+    struct thread_total total = {0};
+    for (size_t i = 0; i < records->count; i++) {
+        const struct file_record *record = records->items[i];
+        if (record->header.tag == CPROF_TAG_ARC)
+            total.hooked += calls_in(reader, record);
+        else if (record->header.tag == CPROF_TAG_LIBCALL)
+            total.imported += calls_in(reader, record);
+    }
+    return total;
+}
+
+/* One thread's sequence numbers, and how many of them each function and pair has been given. */
+struct sequence {
+    uint64_t from_lane[LANES_MAX]; /* The calls in each lane and those above it. */
+    struct map ids;
+    ARRAY(uint64_t) given;
+};
+
+static uint32_t lane_of(const struct file_record *record)
+{
+    return record->header.lane < LANES_MAX ? record->header.lane : LANES_MAX - 1;
+}
+
+/* Copies of a function that are folded into one may have been active at once. */
+static uint64_t give_seqs(struct sequence *sequence, uint64_t who, uint64_t seqs)
+{
+    const uint32_t id = map_intern(&sequence->ids, who, 0, (uint32_t)sequence->given.count);
+    if (id == sequence->given.count)
+        array_push(&sequence->given, 0);
+    const uint64_t left = sequence->from_lane[0] - sequence->given.items[id];
+    const uint64_t share = seqs < left ? seqs : left;
+    sequence->given.items[id] += share;
+    return share;
+}
+
+static uint64_t finished_seqs(const struct cprof_arc *arc, uint64_t issued)
+{
+    if (arc->flags & (CPROF_ARC_REPEAT | CPROF_ARC_LEAN))
+        return 0;
+    if (arc->seqs >= 0)
+        return (uint64_t)arc->seqs;
+    const uint64_t finished = (uint64_t)arc->seqs + 1 + issued;
+    return finished <= INT64_MAX ? finished : 0;
+}
+
+static void note_double_hooks(struct process_reader *reader, uint32_t callee,
+                              const struct cprof_arc *arc)
+{
+    const unsigned both = CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN;
+    const unsigned hooks = reader->process.hooks & both;
+    if (!(hooks & CPROF_HOOKS_INSTRUMENT) || hooks == CPROF_HOOKS_INSTRUMENT ||
+        reader->hooked_twice)
+        return;
+    const uint32_t kind = arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN) ? 1 : 0;
+    if (map_intern(&reader->hook_kinds, callee, 0, kind) != kind)
+        reader->hooked_twice = builder_profile(reader->builder)->functions.items[callee].name;
+}
+
+static void read_arc(struct process_reader *reader, struct sequence *sequence,
+                     const struct file_record *record, uint32_t at)
+{
+    struct cprof_arc arc;
+    const cprof_ref ref = profile_file_item(reader->file, record, at, &arc, sizeof arc);
+    const uint64_t seqs = finished_seqs(&arc, sequence->from_lane[lane_of(record)]);
+    if (!arc.calls && !seqs)
+        return;
+    const struct arc_meaning *meaning = reader_arc(reader, ref, &arc);
+    if (!meaning)
+        return;
+    const uint32_t callee = meaning->callee_plus_one - 1;
+    struct counts counts = {
+        .calls = arc.calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
+    if (seqs) {
+        const uint32_t pair = builder_profile(reader->builder)->sites.items[meaning->site].arc;
+        counts.pair_seqs = give_seqs(sequence, (uint64_t)pair * 2, seqs);
+        if (!(arc.flags & CPROF_ARC_INNER))
+            counts.callee_seqs = give_seqs(sequence, (uint64_t)callee * 2 + 1, seqs);
+    }
+    builder_calls(reader->builder, meaning->site, counts);
+    if (counts.has_stack && meaning->caller != NO_ID)
+        builder_hooked(reader->builder, meaning->caller, 0);
+    note_double_hooks(reader, callee, &arc);
+}
+
+static void read_libcall(struct process_reader *reader, const struct file_record *record,
+                         uint32_t at)
+{
+    struct cprof_libcall call;
+    profile_file_item(reader->file, record, at, &call, sizeof call);
+    const char *name = profile_file_text(reader->file, call.name);
+    reader->broken_references += !name;
+    if (!call.calls)
+        return;
+    const struct code_address target = reader_address(reader, call.target_module, call.target);
+    const uint32_t callee = name ? function_of_import(reader->builder, name, target)
+                                 : function_around(reader->builder, target, PARTS_FOLDED);
+    const uint32_t caller = reader_function_at(reader, call.site_module, call.site - 1);
+    const uint32_t location = location_at(
+        reader->builder, reader_address(reader, call.site_module, call.site - 1), LOCATION_OF_CALL);
+    builder_calls(reader->builder, builder_site(reader->builder, caller, callee, location),
+                  (struct counts){.calls = call.calls});
+}
+
+static void read_block(struct process_reader *reader, const struct file_record *record, uint32_t at)
+{
+    struct cprof_block stored;
+    profile_file_item(reader->file, record, at, &stored, sizeof stored);
+    const struct block block = {
+        .function = reader_function_at(reader, stored.pc_module, stored.pc - 1),
+        .location =
+            location_at(reader->builder, reader_address(reader, stored.pc_module, stored.pc - 1),
+                        LOCATION_OF_CODE),
+        .count = stored.count,
+    };
+    builder_block(reader->builder, &block);
+}
+
+void read_thread_counts(struct process_reader *reader, const struct thread_records *records)
+{
+    struct sequence sequence = {0};
+    for (size_t i = 0; i < records->count; i++)
+        if (records->items[i]->header.tag == CPROF_TAG_ARC)
+            sequence.from_lane[lane_of(records->items[i])] += calls_in(reader, records->items[i]);
+    for (size_t lane = LANES_MAX - 1; lane > 0; lane--)
+        sequence.from_lane[lane - 1] += sequence.from_lane[lane];
+    for (size_t i = 0; i < records->count; i++) {
+        const struct file_record *record = records->items[i];
+        for (uint32_t at = 0; at < record->header.count; at++) {
+            if (record->header.tag == CPROF_TAG_ARC)
+                read_arc(reader, &sequence, record, at);
+            else if (record->header.tag == CPROF_TAG_LIBCALL)
+                read_libcall(reader, record, at);
+            else if (record->header.tag == CPROF_TAG_BLOCK)
+                read_block(reader, record, at);
+        }
+    }
+    map_free(&sequence.ids);
+    array_free(&sequence.given);
+}
