@@ -149,11 +149,13 @@ bool write_json(struct output *out, const struct request *request, struct error 
     json_threads(json, profile);
     if (request_view(request, "tree"))
         write_tree(&report);
-    (void)error;
+    bool written = json_source(&report, error);
     write_other_functions(&report, selection);
-    json_notes(json, profile);
+    json_notes(&report);
     json_close(json, '}');
     put_char(out, '\n');
     free(report.mentioned);
-    return true;
+    array_free(&report.notes);
+    string_pool_free(&report.strings);
+    return written;
 }

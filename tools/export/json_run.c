@@ -117,14 +117,21 @@ void json_threads(struct json *json, const struct profile *profile)
     json_close(json, ']');
 }
 
-void json_notes(struct json *json, const struct profile *profile)
+static void write_notes(struct json *json, const struct note *notes, size_t count)
 {
-    json_open(json, "notes", '[');
-    for (size_t i = 0; i < profile->notes.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         json_open(json, NULL, '{');
-        json_string(json, "code", profile->notes.items[i].code);
-        json_string(json, "message", profile->notes.items[i].message);
+        json_string(json, "code", notes[i].code);
+        json_string(json, "message", notes[i].message);
         json_close(json, '}');
     }
-    json_close(json, ']');
+}
+
+void json_notes(struct json_report *report)
+{
+    const struct profile *profile = report->request->profile;
+    json_open(&report->json, "notes", '[');
+    write_notes(&report->json, profile->notes.items, profile->notes.count);
+    write_notes(&report->json, report->notes.items, report->notes.count);
+    json_close(&report->json, ']');
 }

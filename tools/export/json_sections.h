@@ -7,7 +7,9 @@
 struct json_report {
     struct json json;
     const struct request *request;
-    bool *mentioned; /* By function: some section refers to it. */
+    bool *mentioned;          /* By function: some section refers to it. */
+    ARRAY(struct note) notes; /* Found while writing. */
+    struct string_pool strings;
 };
 
 /* A reference to a function, which may be NO_ID. */
@@ -18,4 +20,7 @@ void json_run(struct json *json, const struct profile *profile);
 
 void json_images(struct json *json, const struct request *request);
 void json_threads(struct json *json, const struct profile *profile);
-void json_notes(struct json *json, const struct profile *profile);
+void json_notes(struct json_report *report);
+
+/* "lines", "annotation" and "instructions", each if a view asks for it. */
+bool json_source(struct json_report *report, struct error *error);

@@ -222,7 +222,8 @@ static void print_terms(struct output *out, const struct request *request)
                  "it and its callees below, the heaviest nearest. Their figures are for those "
                  "calls alone. A thread's first function is <spontaneous>.");
     print_common_terms(out, request);
-    if (request->profile->summary.totals_known && request->profile->events.count == 1)
+    if (request->profile->summary.totals_known && request->profile->events.count == 1 &&
+        event_was_seen(&request->profile->events.items[0]))
         print_term(out, &request->style, "children",
                    "Total less self. Totals are measured, never shared out by call counts.");
 }

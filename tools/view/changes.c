@@ -152,7 +152,9 @@ void print_changes(struct output *out, const struct request *request)
         print_overall(out, profile);
     struct table table = table_start(out, &request->style);
     for (size_t event = 0; event < profile->events.count; event++) {
-        add_time_columns(&table, profile, event, "self", true);
+        add_time_columns(&table, profile, event, "self",
+                         event_was_seen(&profile->events.items[event]) ||
+                             diff_event(profile, event).before > 0);
         add_time_columns(&table, profile, event, "total", false);
     }
     add_count_columns(&table, "calls", true);

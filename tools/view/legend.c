@@ -1,5 +1,6 @@
 #include "view/legend.h"
 #include "base/escape.h"
+#include "view/measures.h"
 
 enum { TERM_WIDTH = 11 };
 
@@ -36,14 +37,17 @@ void print_common_terms(struct output *out, const struct request *request)
     const struct style *style = &request->style;
     if (style->csv || style->brief)
         return;
-    bool sampled = false;
-    for (size_t i = 0; i < profile->events.count; i++)
-        sampled = sampled || !profile->events.items[i].exact;
+    bool measured = false, sampled = false;
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = &profile->events.items[i];
+        measured = measured || event_was_seen(event);
+        sampled = sampled || (event_was_seen(event) && !event->exact);
+    }
     put_char(out, '\n');
-    if (profile->events.count)
+    if (measured)
         print_term(out, style, "self",
                    "In the function's own code. A % is of the whole run, less cprof's overhead.");
-    if (profile->events.count && profile->summary.totals_known)
+    if (measured && profile->summary.totals_known)
         print_term(out, style, "total",
                    "While it was anywhere on the stack: self and all that it called.");
     if (sampled)

@@ -8,6 +8,11 @@ static double whole_of(const struct event *event)
     return event_value(event, event->total.value);
 }
 
+bool event_was_seen(const struct event *event)
+{
+    return event->exact || event->total.value != event->overhead.value;
+}
+
 const char *event_column_unit(const struct event *event)
 {
     if (event->is_time)
@@ -45,6 +50,8 @@ void add_amount_columns(struct table *table, const struct profile *profile, size
                         const char *title, unsigned parts)
 {
     const struct event *shown = &profile->events.items[event];
+    if (!event_was_seen(shown))
+        parts = 0;
     const struct column columns[] = {
         {.title = parts & SHOW_PERCENT ? "%" : NULL, .key = "percent"},
         {.title = parts & SHOW_SAMPLES && !shown->exact ? "samples" : NULL, .key = "samples"},

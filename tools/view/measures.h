@@ -11,6 +11,9 @@ enum measure_parts {
     SHOW_USUAL = SHOW_PERCENT | SHOW_VALUE | SHOW_ERROR,
 };
 
+/* Otherwise text has no columns for it: zeros would look like a measurement. */
+bool event_was_seen(const struct event *event);
+
 /* `title` is "self", "total"... The event is named too if there are several. */
 void add_amount_columns(struct table *table, const struct profile *profile, size_t event,
                         const char *title, unsigned parts);
