@@ -1,0 +1,158 @@
+/* Sums, differences and comparisons of made-up profiles. */
+#include "profile/diff.h"
+#include "profile/merged.h"
+#include "support/loaded.h"
+#include "support/synthetic.h"
+
+SUBJECT(root)
+SUBJECT(work)
+SUBJECT(extra)
+
+struct run {
+    uint32_t pid, state;
+    uint64_t calls, extra_calls, hits, period;
+};
+
+static void save_run(const char *path, struct run run)
+{
+    const uint64_t period = run.period ? run.period : PERIOD_NS;
+    struct synthetic file = synthetic_start(run.pid, period);
+    file.process.state = run.state;
+    file.process.cpu_ns = run.hits * period;
+    const cprof_ref first = synthetic_arc(&file, 0, root, 1, -1, 0);
+    const cprof_ref top =
+        synthetic_arc(&file, first, work, run.calls, (int64_t)(run.calls + run.extra_calls), 0);
+    synthetic_arc(&file, top, extra, run.extra_calls, (int64_t)run.extra_calls, 0);
+    synthetic_sample(
+        &file, work,
+        (struct cprof_sample){.node = synthetic_node(&file, synthetic_node(&file, 0, first), top),
+                              .top = top,
+                              .hits = run.hits,
+                              .value = run.hits * period});
+    synthetic_save(&file, path);
+}
+
+static struct output merge(struct words paths, const char *result)
+{
+    struct profile *profile = load((struct load_options){paths, .site_lines = true});
+    struct output bytes = {0};
+    merged_write(profile, &bytes);
+    save_bytes(result, bytes.bytes, bytes.size);
+    profile_free(profile);
+    return bytes;
+}
+
+static void runs_at_different_rates_add_up(void)
+{
+    save_run("slow", (struct run){1, CPROF_STATE_EXITED, UINT64_C(1) << 40, 0, 100, 4000000});
+    save_run("fast", (struct run){2, CPROF_STATE_EXITED, 5, 7, 400, 1000000});
+    struct output once = merge(WORDS("slow", "fast"), "once"),
+                  twice = merge(WORDS("once"), "twice");
+    CHECK(once.size == twice.size && !memcmp(once.bytes, twice.bytes, once.size));
+    struct profile *profile = load((struct load_options){.paths = WORDS("twice", "fast")});
+    const struct amount self = profile_amount(profile, function_of(profile, "work").self, 0);
+    CHECK_EQUAL(function_of(profile, "work").calls, (UINT64_C(1) << 40) + 10);
+    CHECK_EQUAL(function_of(profile, "root").call_seqs, profile->summary.calls);
+    CHECK_EQUAL(self.value, 1200000000);
+    /* The root of 100 x (4 ms)^2 + 800 x (1 ms)^2. */
+    CHECK_BETWEEN(event_error(&profile->events.items[0], self), 0.048989, 0.048990);
+    CHECK_EQUAL(profile->functions.count, 3);
+    profile_free(profile);
+    output_free(&once);
+    output_free(&twice);
+}
+
+static void a_snapshot_is_subtracted(void)
+{
+    save_run("early", (struct run){1, CPROF_STATE_SNAPSHOT, 10, 4, 20, 0});
+    save_run("late", (struct run){1, CPROF_STATE_EXITED, 25, 4, 50, 0});
+    save_run("other", (struct run){2, CPROF_STATE_SNAPSHOT, 1, 1, 1, 0});
+    struct profile *profile = load((struct load_options){WORDS("late"), .since = "early"});
+    CHECK_EQUAL(profile->summary.calls, 15);
+    CHECK_EQUAL(profile->threads.items[0].calls, 15);
+    CHECK_EQUAL(function_of(profile, "root").calls, 0);
+    CHECK_EQUAL(function_of(profile, "root").call_seqs, 15);
+    CHECK_EQUAL(hits_of(profile, function_of(profile, "root").total), 30);
+    CHECK_EQUAL(profile->summary.cpu_ns, 30 * (uint64_t)PERIOD_NS);
+    CHECK_EQUAL(id_of(profile, "extra"), NO_ID);
+    profile_free(profile);
+    CHECK(load_fails_with((struct load_options){WORDS("early"), .since = "late"},
+                          "the earlier of the two"));
+    CHECK(load_fails_with((struct load_options){WORDS("late"), .since = "other"}, "another run"));
+    profile = load((struct load_options){.paths = WORDS("early", "late")});
+    CHECK(has_note(profile, "counted-twice"));
+    profile_free(profile);
+}
+
+static enum verdict gate(const char *path, const char *base, struct words functions, double percent)
+{
+    struct profile *profile = load((struct load_options){WORDS(path), .diff = base});
+    struct error reason;
+    const enum verdict verdict = profile_gate(profile, functions, percent, &reason);
+    profile_free(profile);
+    return verdict;
+}
+
+static void the_gate_needs_evidence(void)
+{
+    const struct words all = {0};
+    save_run("base", (struct run){1, CPROF_STATE_EXITED, 999, 0, 100, 0});
+    save_run("grown", (struct run){2, CPROF_STATE_EXITED, 999, 10, 110, 0});
+    save_run("killed", (struct run){3, CPROF_STATE_STARTED, 5, 0, 1, 0});
+    CHECK_EQUAL(gate("grown", "base", all, 1), GATE_PASSED);
+    CHECK_EQUAL(gate("grown", "base", all, 0.99), GATE_FAILED);
+    CHECK_EQUAL(gate("base", "grown", all, 0), GATE_PASSED);
+    CHECK_EQUAL(gate("grown", "base", WORDS("work"), 1), GATE_FAILED);
+    CHECK_EQUAL(gate("grown", "base", WORDS("extra"), 1e9), GATE_FAILED);
+    CHECK_EQUAL(gate("grown", "base", WORDS("work", "absent"), 50), GATE_NO_EVIDENCE);
+    CHECK_EQUAL(gate("killed", "base", all, 50), GATE_NO_EVIDENCE);
+    CHECK_EQUAL(gate("base", "killed", all, 1e9), GATE_NO_EVIDENCE);
+
+    struct profile *profile = load((struct load_options){WORDS("base"), .diff = "grown"});
+    CHECK(function_of(profile, "extra").vanished);
+    CHECK(diff_calls(profile, id_of(profile, "extra")).delta == -10);
+    const struct change time = diff_self(profile, id_of(profile, "work"), 0);
+    CHECK(time.known && !time.significant);
+    profile_free(profile);
+}
+
+/* Memory must not grow with the number of files: their threads come to share rows. */
+static void many_inputs_share_rows(void)
+{
+    enum { INPUTS = 300, PLACES = 200 };
+    const struct load_options options = {0};
+    struct builder *builder = builder_new(&options, (struct words){0});
+    for (uint32_t pid = 1; pid <= INPUTS; pid++) {
+        builder_begin_input(builder, "made");
+        const uint32_t image =
+            builder_image(builder, &(struct image){.path = "made", .flags = CPROF_MODULE_NO_FILE});
+        const uint32_t process = builder_process(
+            builder, &(struct process){.pid = pid, .program = image}, (struct words){0});
+        struct sample sample = {
+            .thread = builder_thread(
+                builder, &(struct thread){.process = process, .tid = pid, .name = "main"}),
+            .frame = builder_frame(builder, NO_ID, builder_function_at(builder, image, 1), NO_ID),
+            .event = builder_event(builder, "cpu", 1, NULL),
+            .amount = sampled_amount(1, 1),
+        };
+        for (uint64_t address = 0; address < PLACES; address++) {
+            sample.location = builder_location(builder, image, address);
+            builder_sample(builder, &sample);
+        }
+    }
+    struct error error;
+    struct profile *profile = builder_finish(builder, &error);
+    CHECK_EQUAL(profile->summary.threads, INPUTS);
+    CHECK_EQUAL(profile->events.items[0].total.hits, INPUTS * PLACES);
+    CHECK(profile->samples.count < INPUTS * PLACES / 3);
+    profile_free(profile);
+}
+
+int main(void)
+{
+    runs_at_different_rates_add_up();
+    a_snapshot_is_subtracted();
+    the_gate_needs_evidence();
+    many_inputs_share_rows();
+    return unit_finish();
+}
