@@ -53,12 +53,27 @@ static uint32_t busiest_program(const struct profile *profile)
     return busiest;
 }
 
-/* gprof skips most local symbols with a dot or a dollar sign, clones among them, and gives what is
- * theirs to the function before. */
+/* gprof skips a local symbol with a dollar sign or with a suffix other than .N and .constprop.N,
+ * as most clones have, and gives what is its to the function before. */
+static bool gprof_skips(const char *name)
+{
+    static const char constprop[] = "constprop.";
+    for (name += strcspn(name, ".$"); *name == '.';) {
+        name++;
+        if (strncmp(name, constprop, strlen(constprop)) == 0)
+            name += strlen(constprop);
+        size_t digits = strspn(name, "0123456789");
+        if (!digits)
+            return true;
+        name += digits;
+    }
+    return *name != '\0';
+}
+
 static bool gprof_can_name(const struct symbol *symbol)
 {
     return symbol && !symbol->plt && symbol->size >= GMON_UNIT + symbol->address % GMON_UNIT &&
-           !(symbol->local && strpbrk(symbol->name, ".$"));
+           !(symbol->local && gprof_skips(symbol->name));
 }
 
 static const struct symbol *symbol_for(const struct gmon *gmon, const struct function *function)
