@@ -48,6 +48,17 @@ need() {
     have "$@" || finish
 }
 
+need_perf_events() {
+    perf_allowed || skip 'the kernel allows no perf events'
+}
+
+# can_confine RESTRICTION: see confine.c. If not, that part is skipped.
+can_confine() {
+    confine "$1" true && return
+    skip_part "the kernel cannot impose $1"
+    return 1
+}
+
 # assert WHAT COMMAND...
 assert() {
     _what=$1
@@ -101,6 +112,11 @@ assert_status() {
     else
         fail "$*: status $_status, expected $_expected: $(head -n 20 stderr)"
     fi
+}
+
+# wait_for FILE: until it has something in it. The case's time limit ends the wait.
+wait_for() {
+    until [ -s "$1" ]; do sleep 0.05; done
 }
 
 # calculate EXPRESSION: in floating point. Prints nothing unless it is all numbers, so that a `null`

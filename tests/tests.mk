@@ -4,17 +4,37 @@
 #   MODES='clang-O0-pg'      in these modes instead of their own
 #   STRICT=1                 a skip for a missing program is a failure
 
-TEST_HELPERS := $(BUILD)/tests/bin/json $(BUILD)/tests/bin/limit
+TEST_HELPERS := $(addprefix $(BUILD)/tests/bin/,confine json limit perf_allowed)
 UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_ENVIRONMENT = BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
                    MODES='$(MODES)' STRICT='$(STRICT)'
 
-.PHONY: test test-helpers
+.PHONY: test test-all test-helpers test-programs test-variants
 
 test-helpers: $(TEST_HELPERS)
 
-test: all $(TEST_HELPERS) $(UNIT_PROGRAMS)
+test-programs: all $(TEST_HELPERS) $(UNIT_PROGRAMS)
+
+test: test-programs
 	@set -f; $(TEST_ENVIRONMENT) sh tests/run $(TESTS)
+
+test-all: test-programs test-variants
+	@set -f; $(TEST_ENVIRONMENT) ALL=1 sh tests/run $(TESTS)
+
+# $(call cross_runtime,NAME,COMPILER). Without the compiler, the cases that need it skip.
+cross_runtime = if command -v $(2) >/dev/null; then \
+                    $(MAKE) BUILD=$(BUILD)/variants/$(1) CC=$(2) CFLAGS='-O2 -g' runtime; fi
+
+SANITIZED := $(BUILD)/variants/sanitized
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# The other builds that modes name: three of the runtime, and one of the reporter.
+test-variants:
+	$(MAKE) BUILD=$(BUILD)/variants/portable PORTABLE=1 runtime
+	+$(call cross_runtime,musl,musl-gcc)
+	+$(call cross_runtime,aarch64,aarch64-linux-gnu-gcc)
+	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZER_FLAGS)' $(SANITIZED)/bin/cprof-report \
+	    $(UNIT_PROGRAMS:$(BUILD)/%=$(SANITIZED)/%)
 
 $(BUILD)/tests/bin/json: tests/support/json_parse.c tests/support/json_parse.h
 

@@ -18,7 +18,7 @@ pass; sleep 30'
 add_case lacks-program 'need no-such-program; fail unreachable'
 add_case lacks-hardware 'skip no counters'
 
-export TMPDIR="$PWD" JOBS=2 KEEP='' MODES=''
+export TMPDIR="$PWD" JOBS=2 ALL='' KEEP='' MODES=''
 assert_status 1 env STRICT= sh tree/tests/run
 assert_equal summary "$(tail -n 1 stdout)" '1 passed, 7 failed, 2 skipped'
 assert_status 1 env STRICT=1 sh tree/tests/run 'lacks-*'

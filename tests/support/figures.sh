@@ -41,3 +41,39 @@ percent() {
     set -- "$1" "$(query events "name=${2:-cpu}" total)" "$(query events "name=${2:-cpu}" overhead)"
     calculate "100 * ($1) / ($2 - $3)"
 }
+
+# assert_graph: the whole of `graph` is as the standard input has it. CPROF_LEAN records no
+# call_seqs, and names the code without hooks that called a thread's first function.
+assert_graph() {
+    if mode_has lean; then
+        cut -d ' ' -f 1-3 | sort >graph.expected
+        counts calls >counts.actual
+        graph calls | awk 'NR == FNR { counted[$1]; next } !($1 in counted) { $1 = "-" } 1' \
+            counts.actual - | sort >graph.actual
+    else
+        sort >graph.expected
+        graph >graph.actual
+    fi
+    assert_same graph.expected graph.actual
+}
+
+# assert_counts [FIELDS]: likewise for `counts`.
+assert_counts() {
+    if mode_has lean; then set -- calls; fi
+    if [ "${1:-}" = calls ]; then cut -d ' ' -f 1-2; else cat; fi | sort >counts.expected
+    counts "$@" >counts.actual
+    assert_same counts.expected counts.actual
+}
+
+# assert_note CODE-GLOB
+assert_note() {
+    assert_between "notes like $1 among: $(query notes code | tr '\n' ' ')" \
+        "$(query notes "code~$1" :count)" 1 1000
+}
+
+# assert_warning TEXT: the file stderr is one line from cprof, which has the text.
+assert_warning() {
+    assert_equal "lines in: $(cat stderr)" "$(grep -c '' stderr)" 1
+    assert_matches stderr '^cprof: '
+    assert_contains stderr "$1"
+}

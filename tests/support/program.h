@@ -66,3 +66,25 @@ HELPER long number_argument(int argc, char **argv, int index, long otherwise)
 {
     return index < argc ? strtol(argv[index], NULL, 10) : otherwise;
 }
+
+/* From 0 to `bound` - 1, the same on every machine. */
+HELPER int random_below(uint64_t *state, int bound)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (int)((*state >> 33) % (uint64_t)bound);
+}
+
+/* Defines a function that is counted and does nothing. */
+#define LEAF(name)                                                                                 \
+    COUNTED static void name(void)                                                                 \
+    {                                                                                              \
+        KEEP();                                                                                    \
+    }
+
+HELPER void call_times(void (*function)(void), long times)
+{
+    for (long i = 0; i < times; i++) {
+        function();
+        KEEP();
+    }
+}

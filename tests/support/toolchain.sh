@@ -28,6 +28,7 @@ use_mode() {
             MODE_BUILD=$BUILD/variants/aarch64 MODE_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
             ;;
         portable) MODE_BUILD=$BUILD/variants/portable ;;
+        sanitized) ;; # The reporter; tests/run puts it on the PATH.
         O?) MODE_FLAGS="$MODE_FLAGS -$_word" ;;
         # Tail calls and split functions would change what -pg counts.
         pg) MODE_HOOKS='-pg -fno-optimize-sibling-calls' ;;
@@ -54,6 +55,10 @@ use_mode() {
 need_toolchain() {
     need "${1%% *}"
     if mode_has aarch64; then need qemu-aarch64; fi
+    if [ "$MODE_BUILD" != "$BUILD" ] && [ ! -d "$MODE_BUILD/lib" ]; then
+        missing "$MODE_BUILD, from make test-variants"
+        finish
+    fi
     if mode_has gold; then need ld.gold; fi
     if mode_has lld; then need ld.lld; fi
     if mode_has fentry && [ "$(uname -m)" != x86_64 ]; then skip '-mfentry is for x86-64'; fi

@@ -1,0 +1,15 @@
+# shellcheck shell=sh
+# modes: cc-O2 cc-O2-pg
+# all-modes: EVERY cc-O2-sanitized
+
+program deep_recursion
+profile ./deep_recursion
+assert_graph <<END
+- main 1 1
+- climber 1 1000001
+climber descend 1 1000000
+descend descend 999999 999999
+END
+assert_equal rows "$(query functions 'name~descend*' :count)" 1
+assert_between 'total percent' "$(percent "$(figure descend total.cpu)")" 70 100.001
+assert_between 'bytes in the profile' "$(($(wc -c <cprof.out)))" 1 2000000

@@ -1,0 +1,23 @@
+# shellcheck shell=sh
+# modes: cc-O2 cc-O2-pg
+# all-modes: SHARED gcc-O2-static gcc-O2-pg-lean AARCH64
+
+getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip 'this C library has no swapcontext'
+
+program coroutines
+for threads in stay migrate; do
+    echo "$threads"
+    profile ./coroutines $threads
+    assert_counts calls <<END
+main 1
+shift 20
+resume 200000
+coroutine 4
+step 200000
+yield 200000
+leaf 200010
+afterwards 1
+END
+    assert_equal 'callers afterwards' "$(arc main afterwards calls) $(arc afterwards leaf calls)" '1 10'
+    assert_between 'bytes in the profile' "$(($(wc -c <cprof.out)))" 1 4000000
+done

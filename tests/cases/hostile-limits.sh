@@ -1,0 +1,39 @@
+# shellcheck shell=sh
+# modes: cc-O1 cc-O1-pg
+# all-modes: gcc-O2-pg-lean gcc-O2-static gcc-O2-portable musl-O2
+
+# survives COMMAND...: through a pipe, since a file for stderr would be limited too.
+survives() {
+    echo "$*"
+    rm -f cprof.out*
+    { launch "$@" 2>&1 && echo 'status 0'; } | cat >output
+    grep '^cprof: ' output >stderr || true
+    assert_equal output "$(grep -v '^cprof: ' output | tr '\n' ' ')" 'done status 0 '
+}
+
+# assert_whole_or_said: any calls that are missing come with a warning and a note.
+assert_whole_or_said() {
+    report
+    assert_equal 'calls on an early arc' "$(arc main early calls)" 1000
+    if [ "$(query summary.calls)" -ne 33769 ]; then
+        assert_warning cprof:
+        assert_note "$1"
+    fi
+}
+
+program squeezed
+
+for bytes in 0 1000; do
+    survives confine file-size=$bytes ./squeezed
+    assert_warning cprof.out
+done
+survives confine file-size=400000 ./squeezed
+assert_warning cprof.out
+assert_whole_or_said '*grow*'
+
+survives ./squeezed memory
+assert_whole_or_said '*'
+survives confine address-space=64000000 ./squeezed
+assert_whole_or_said '*'
+survives confine address-space=6000000 ./squeezed
+assert_between warnings "$(grep -c '' stderr)" 0 1

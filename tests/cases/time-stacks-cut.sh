@@ -1,0 +1,13 @@
+# shellcheck shell=sh
+# modes: cc-O1
+# all-modes: gcc-O1-pg
+
+program many_stacks
+profile CPROF_STACKS_MB=1 ./many_stacks
+assert_note stacks-cut
+assert_equal calls "$(query summary.calls)" 600001
+assert_equal call_seqs "$(figure main call_seqs)" 600001
+assert_between self "$(figure end_of_path self.cpu)" 0.4 0.8
+
+profile ./many_stacks
+assert_equal 'cut with the default room' "$(query notes code=stacks-cut :count)" 0
