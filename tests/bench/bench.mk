@@ -51,6 +51,8 @@ $(BENCH)/containers/%: bench_compiler = $(if $(filter gcc-%,$*),g++,clang++)
 $(BENCH)/containers/%: bench_hooks_instrument += -finstrument-functions-exclude-file-list=/usr/include
 # Optimising would take many minutes, and inline the arcs away.
 $(BENCH)/large/% $(BENCH)/small/%: BENCH_FLAGS := -O0 -g
+$(BENCH)/large/gcc-pg.alone: BENCH_LIBRARIES := tests/bench/padding.c -DBYTES='"10000000"'
+$(BENCH)/small/gcc-pg.alone: BENCH_LIBRARIES := tests/bench/padding.c -DBYTES='"1000000"'
 
 # bench_workload NAME, SOURCES
 define bench_workload

@@ -10,11 +10,7 @@ describe() {
     plain) label='plain' program=plain.alone tool=none ;;
     empty) label='empty hooks' program=instrument.empty tool=none ;;
     afterempty) label='empty hooks after inlining' program=after.empty tool=none ;;
-    gprof)
-        # By default glibc has no room for the large program's arcs, and writes nothing.
-        label='gprof' program=pg.alone tool=gprof
-        case $workload in large | small) settings=GLIBC_TUNABLES=glibc.gmon.minarcs=600000 ;; esac
-        ;;
+    gprof) label='gprof' program=pg.alone tool=gprof ;;
     instrument) label='cprof -finstrument-functions' program=instrument.cprof ;;
     excluded) label='cprof with the flags from --overhead' program=excluded.cprof ;;
     after) label='cprof after inlining' program=after.cprof ;;
@@ -71,12 +67,12 @@ output_bytes() {
 }
 
 counts_cprof() {
-    cprof-report --format json >report.json
+    cprof-report --format json >report.json || return
     json report.json functions calls!=null name,calls
 }
 
 counts_gprof() {
-    gprof -b -p "$BENCH/$program" gmon.out >flat.txt
+    gprof -b -p "$BENCH/$program" gmon.out >flat.txt || return
     awk '$1 ~ /^[0-9.]+$/ && $4 ~ /^[0-9]+$/ { print $7 "\t" $4 }' flat.txt
 }
 

@@ -38,14 +38,11 @@ int main(int argc, char **argv)
             print_calls(i, functions);
         puts("}");
     }
-    puts("static void (*const all[])(int) = {");
+    /* Directly: one indirect call to them all would take gprof's runtime minutes. */
+    puts("int main(int argc, char **argv)\n{\n"
+         "    for (int round = argc > 1 ? atoi(argv[1]) : 1; round > 0; round--) {");
     for (uint32_t i = 0; i < functions; i++)
-        printf("    f%u,\n", i);
-    puts("};\n"
-         "int main(int argc, char **argv)\n{\n"
-         "    for (int round = argc > 1 ? atoi(argv[1]) : 1; round > 0; round--)\n"
-         "        for (size_t i = 0; i < sizeof all / sizeof *all; i++)\n"
-         "            all[i](1);\n"
-         "    printf(\"%lu\\n\", calls);\n}");
+        printf("        f%u(1);\n", i);
+    puts("    }\n    printf(\"%lu\\n\", calls);\n}");
     return fflush(stdout) != 0;
 }

@@ -34,7 +34,7 @@ check_counts() {
                 error = got[pattern] / want[pattern] - 1
                 if (error * error > worst * worst) worst = error
             }
-            if (worst) printf "no, %+.2g%%\n", 100 * worst; else print "yes"
+            if (worst) printf "no, %+.3g%%\n", 100 * worst; else print "yes"
         }' "$race/known" "$1"
 }
 
@@ -53,7 +53,7 @@ run_once() (
     output_bytes >bytes
     case $tool in none | sampler) exit 0 ;; esac
     [ -s "$race/known" ] || exit 0
-    "counts_$tool" >"counts.$2"
+    "counts_$tool" >"counts.$2" || exit
     check_counts "counts.$2" >>exact
 )
 
