@@ -1,5 +1,7 @@
 #include "object/debug_file.h"
 
+#include "base/path.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -70,12 +72,6 @@ static void try_build_id(struct search *search, struct debug_dirs dirs)
         try_path(search, format_string("%s/.build-id/%.2s/%s.debug", root, hex, hex + 2));
     }
     free(hex);
-}
-
-static const char *last_component(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 /* Links are relative to where the file really is. */

@@ -1,5 +1,6 @@
 #include "object/symbol_table.h"
 
+#include "base/path.h"
 #include "object/plt.h"
 
 #include <elf.h>
@@ -53,8 +54,7 @@ static const char *source_file_name(const char *path)
     const size_t length = path ? strnlen(path, LONGEST_PATH) : 0;
     if (length < 2 || length == LONGEST_PATH || path[0] == '<' || !strcmp(path + length - 2, ".o"))
         return NULL;
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return last_component(path);
 }
 
 static bool is_code(const struct elf_file *elf, const Elf64_Sym *raw)

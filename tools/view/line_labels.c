@@ -1,5 +1,6 @@
 #include "view/line_labels.h"
 
+#include "base/path.h"
 #include "object/names.h"
 #include "object/object.h"
 
@@ -10,19 +11,13 @@ static uint32_t text_id(struct string_pool *pool, const char *text)
     return string_id(pool, text, strlen(text));
 }
 
-static const char *file_tail(const char *file)
-{
-    const char *slash = strrchr(file, '/');
-    return slash ? slash + 1 : file;
-}
-
 void line_labels_add(struct line_labels *labels, const char *file, const char *inlined_from)
 {
     string_intern(&labels->names, inlined_from);
     const size_t known = labels->paths.texts.count;
     if (!file || text_id(&labels->paths, file) < known)
         return;
-    const uint32_t tail = text_id(&labels->tails, file_tail(file));
+    const uint32_t tail = text_id(&labels->tails, last_component(file));
     if (tail == labels->tail_uses.count)
         array_push(&labels->tail_uses, 0);
     labels->tail_uses.items[tail]++;
@@ -47,8 +42,8 @@ void line_labels_free(struct line_labels *labels)
 
 const char *file_label(struct line_labels *labels, const char *file)
 {
-    return labels->tail_uses.items[text_id(&labels->tails, file_tail(file))] > 1 ? file
-                                                                                 : file_tail(file);
+    return labels->tail_uses.items[text_id(&labels->tails, last_component(file))] > 1 ? file
+                                                                                 : last_component(file);
 }
 
 const char *inlined_label(struct line_labels *labels, const char *inlined_from)
