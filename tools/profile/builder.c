@@ -21,12 +21,12 @@ struct builder *builder_new(const struct load_options *options, struct words pro
 void builder_discard(struct builder *builder)
 {
     struct map *const maps[] = {
-        &builder->image_ids,     &builder->process_ids,    &builder->thread_ids,
-        &builder->symbol_chains, &builder->code_functions, &builder->twins,
-        &builder->location_ids,  &builder->inlining_ids,   &builder->arc_ids,
-        &builder->site_ids,      &builder->frame_ids,      &builder->sample_places,
-        &builder->sample_ids,    &builder->block_ids,      &builder->counted_by_line,
-        &builder->copy_ids,      &builder->inlining_keys,
+        &builder->image_ids,      &builder->process_ids,    &builder->thread_ids,
+        &builder->symbol_chains,  &builder->code_functions, &builder->twins,
+        &builder->location_ids,   &builder->inlining_ids,   &builder->arc_ids,
+        &builder->site_ids,       &builder->frame_ids,      &builder->sample_places,
+        &builder->sample_ids,     &builder->block_ids,      &builder->counted_by_line,
+        &builder->images_by_file, &builder->copy_ids,       &builder->inlining_keys,
     };
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);

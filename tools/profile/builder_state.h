@@ -38,6 +38,7 @@ struct builder {
     struct words programs;
     enum input_role role;
     size_t summed_inputs;
+    uint64_t since_ns;  /* When the last subtracted snapshot was taken. */
     uint32_t thread;    /* The last added. */
     bool threads_share; /* Further threads join rows by name, to bound memory. */
     bool calls_forgotten;
@@ -51,7 +52,7 @@ struct builder {
     ARRAY(bool) line_was_sought; /* By location. */
     struct map image_ids, process_ids, thread_ids, symbol_chains, code_functions, twins;
     struct map location_ids, inlining_ids, arc_ids, site_ids, frame_ids, sample_places, sample_ids;
-    struct map block_ids, copy_ids, inlining_keys, counted_by_line;
+    struct map block_ids, copy_ids, inlining_keys, counted_by_line, images_by_file;
     struct string_pool keys; /* For map keys that are too long for two integers. */
 };
 

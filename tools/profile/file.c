@@ -52,13 +52,14 @@ const char *profile_tag_name(uint32_t tag)
 
 bool profile_has_magic(const uint8_t *bytes, size_t size)
 {
-    return size && !memcmp(bytes, CPROF_MAGIC, size < CPROF_MAGIC_SIZE ? size : CPROF_MAGIC_SIZE);
+    return bytes && size &&
+           !memcmp(bytes, CPROF_MAGIC, size < CPROF_MAGIC_SIZE ? size : CPROF_MAGIC_SIZE);
 }
 
 /* Reading on would be pointless, and of /dev/zero endless. */
 static bool is_foreign(const uint8_t *bytes, size_t size)
 {
-    return size >= CPROF_MAGIC_SIZE && !profile_has_magic(bytes, size) &&
+    return bytes && size >= CPROF_MAGIC_SIZE && !profile_has_magic(bytes, size) &&
            memcmp(bytes, "gmon", 4) != 0;
 }
 
@@ -211,7 +212,8 @@ cprof_ref profile_file_item(const struct profile_file *file, const struct file_r
 
 static const char *text_at(const struct profile_file *file, size_t offset)
 {
-    if (!offset || offset >= file->size)
+    /* Only whole strings: the many tails of a long one would take memory out of proportion. */
+    if (!offset || offset >= file->size || file->bytes[offset - 1])
         return NULL;
     const size_t left = file->size - offset;
     const bool ends =

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool has_build_id(const struct elf_file *elf, const char *hex)
@@ -64,6 +65,22 @@ static struct object *open_named(struct builder *builder, const struct image *im
     return object;
 }
 
+/* A file may be reached by many paths, and its symbols should be read once. */
+static void share_object(struct builder *builder, struct image *image)
+{
+    struct stat status;
+    if (stat(object_path(image->object), &status) != 0)
+        return;
+    const uint32_t id = (uint32_t)builder->profile->images.count;
+    const uint32_t first =
+        map_intern(&builder->images_by_file, status.st_ino, (uint32_t)status.st_dev, id);
+    if (first == id)
+        return;
+    object_close(image->object);
+    image->object = builder->profile->images.items[first].object;
+    image->borrows_object = true;
+}
+
 static void find_object(struct builder *builder, struct image *image, struct image_state *state)
 {
     if (image->flags & CPROF_MODULE_NO_FILE)
@@ -73,7 +90,9 @@ static void find_object(struct builder *builder, struct image *image, struct ima
     struct error error;
     if (!image->object)
         image->object = open_build(builder, image, image->path, false, &error);
-    if (!image->object)
+    if (image->object)
+        share_object(builder, image);
+    else
         state->problem = copy_string(error.message);
 }
 

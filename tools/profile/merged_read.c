@@ -3,7 +3,9 @@
 #include "profile/merged_format.h"
 
 #include <float.h>
+#include <string.h>
 
+enum { TEXT_READ_FACTOR = 256 };
 enum { KINDS = MERGED_TAG_LIMIT - CPROF_TAG_FIRST_MERGED };
 
 union item {
@@ -30,7 +32,7 @@ struct reader {
     ARRAY(struct merged_arc) arcs; /* An arc's figures go in with its first site. */
     bool lacks_threads;            /* A filter left one out, and the counts are of all together. */
     bool has_threads;
-    uint64_t arguments;
+    uint64_t arguments, text_read;
     bool is_damaged;
 };
 
@@ -46,9 +48,17 @@ static uint32_t optional(struct reader *reader, enum merged_tag tag, uint32_t in
     return index == NO_ID ? NO_ID : needed(reader, tag, index);
 }
 
+/* Items share strings, so that reading them could otherwise take quadratic time. */
+static void charge_text(struct reader *reader, uint64_t size)
+{
+    reader->text_read += size;
+    reader->is_damaged |= reader->text_read / TEXT_READ_FACTOR > reader->file->size;
+}
+
 static const char *needed_text(struct reader *reader, cprof_ref ref)
 {
     const char *text = profile_file_text(reader->file, ref);
+    charge_text(reader, text ? strlen(text) : 0);
     reader->is_damaged |= !text;
     return text;
 }
@@ -97,6 +107,8 @@ static uint32_t read_process(struct reader *reader, const union item *item)
     const char **command = NULL;
     const size_t count =
         profile_file_words(reader->file, stored->command, stored->argument_count, &command);
+    for (size_t i = 0; i < count; i++)
+        charge_text(reader, strlen(command[i]));
     const uint32_t id = builder_process(reader->builder, &process, (struct words){command, count});
     free((void *)command);
     return id;
@@ -228,7 +240,7 @@ static uint32_t read_sample(struct reader *reader, const union item *item)
                                   optional(reader, MERGED_TAG_LOCATION, stored->location),
                                   needed(reader, MERGED_TAG_EVENT, stored->event),
                                   {stored->value, stored->hits, stored->variance}};
-    /* No variance passes the square of its value, nor is one NaN. */
+    /* FLT_MAX is about the square of the largest value. NaN fails both tests. */
     reader->is_damaged |= !(stored->variance >= 0 && stored->variance <= (double)FLT_MAX);
     if (reader->is_damaged)
         return NO_ID;

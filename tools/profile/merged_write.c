@@ -110,10 +110,20 @@ static void put_process(struct writer *writer, const struct process *process)
     put_item(writer, MERGED_TAG_PROCESS, &item, sizeof item);
 }
 
-static void put_event(struct writer *writer, const struct event *event)
+/* What a thread filter left out is not stored, and must not come back as unsampled. */
+static uint64_t expected_of_kept(const struct profile *profile, size_t id)
 {
-    struct merged_event item = {event->period, event->expected,
-                                .name = text_ref(writer, event->name)};
+    const struct event *event = &profile->events.items[id];
+    uint64_t left_out = event->total.value;
+    for (size_t i = 0; i < profile->threads.count; i++)
+        left_out -= profile_amount(profile, profile->threads.items[i].self, id).value +
+                    profile_amount(profile, profile->threads.items[i].overhead, id).value;
+    return event->expected > left_out ? event->expected - left_out : 0;
+}
+
+static void put_event(struct writer *writer, const struct event *event, uint64_t expected)
+{
+    struct merged_event item = {event->period, expected, .name = text_ref(writer, event->name)};
     item.unavailable = text_ref(writer, event->unavailable);
     put_item(writer, MERGED_TAG_EVENT, &item, sizeof item);
 }
@@ -135,9 +145,9 @@ static void put_run(struct writer *writer)
         put_item(writer, MERGED_TAG_THREAD, &item, sizeof item);
     }
     for (size_t id = 0; id < profile->events.count; id++)
-        put_event(writer, &profile->events.items[id]);
+        put_event(writer, &profile->events.items[id], expected_of_kept(profile, id));
     for (size_t id = 0; id < profile->missing_events.count; id++)
-        put_event(writer, &profile->missing_events.items[id]);
+        put_event(writer, &profile->missing_events.items[id], 0);
 }
 
 static void put_functions(struct writer *writer)

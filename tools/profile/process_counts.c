@@ -207,7 +207,7 @@ static void read_libcall(struct process_reader *reader, const struct file_record
 {
     struct cprof_libcall call;
     profile_file_item(reader->file, record, at, &call, sizeof call);
-    const char *name = profile_file_text(reader->file, call.name);
+    const char *name = reader_text(reader, call.name, NULL);
     reader->broken_references += !name;
     if (!call.calls)
         return;

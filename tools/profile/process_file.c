@@ -5,75 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *text_or(const struct process_reader *reader, cprof_ref ref,
-                           const char *otherwise)
-{
-    const char *text = profile_file_text(reader->file, ref);
-    return text ? text : otherwise;
-}
-
-struct module *reader_module(const struct process_reader *reader, cprof_module_id id)
-{
-    const uint32_t index = map_get(&reader->module_ids, id, 0);
-    return index == NO_ID ? NULL : &reader->modules.items[index];
-}
-
-struct code_address reader_address(const struct process_reader *reader, cprof_module_id id,
-                                   uint64_t address)
-{
-    const struct module *module = reader_module(reader, id);
-    return module ? (struct code_address){module->image, address - module->bias}
-                  : (struct code_address){NO_ID, address};
-}
-
-uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, uint64_t address)
-{
-    const struct module *module = reader_module(reader, id);
-    return function_around(reader->builder, reader_address(reader, id, address),
-                           module && module->has_pg_hooks ? PARTS_KEPT : PARTS_FOLDED);
-}
-
-uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
-                   cprof_ref ref, void *item, size_t size)
-{
-    const size_t offset = (size_t)ref * CPROF_REF_UNIT;
-    size_t low = 0, high = index->spans.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (index->spans.items[middle].record->offset + sizeof(struct cprof_record) <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (!low)
-        return NO_ID;
-    const struct item_span *span = &index->spans.items[low - 1];
-    const struct cprof_record *header = &span->record->header;
-    const size_t within = offset - span->record->offset - sizeof *header;
-    if (within % header->item_size || within / header->item_size >= header->count)
-        return NO_ID;
-    const uint32_t at = (uint32_t)(within / header->item_size);
-    profile_file_item(reader->file, span->record, at, item, size);
-    return (uint32_t)(span->first_index + at);
-}
-
-static void index_items(const struct profile_file *file, enum cprof_tag tag,
-                        struct item_index *index)
-{
-    for (size_t i = 0; i < file->records.count; i++) {
-        const struct file_record *record = &file->records.items[i];
-        if (record->header.tag != tag)
-            continue;
-        array_push(&index->spans, (struct item_span){record, index->count});
-        index->count += record->header.count;
-    }
-}
-
 static void read_module(struct process_reader *reader, const struct cprof_module *module,
                         uint32_t *program)
 {
     const uint32_t fresh = (uint32_t)reader->modules.count;
-    const char *path = profile_file_text(reader->file, module->path);
+    const char *path = reader_text(reader, module->path, NULL);
     if (!module->id || !path || map_intern(&reader->module_ids, module->id, 0, fresh) != fresh)
         return;
     char build_id[2 * CPROF_BUILD_ID_MAX + 1] = "";
@@ -112,7 +48,7 @@ static void read_event(struct process_reader *reader, const struct cprof_event *
 {
     const struct cprof_process *process = &reader->process;
     const char *unavailable =
-        event->unavailable ? text_or(reader, event->unavailable, "no reason was given") : NULL;
+        event->unavailable ? reader_text(reader, event->unavailable, "no reason was given") : NULL;
     for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
         if (event_types[type].kind != event->kind || reader->events[type] != NO_ID)
             continue;
@@ -159,8 +95,8 @@ static void read_process(struct process_reader *reader, uint32_t program)
         .ended = ending_of(reader),
         .is_snapshot = stored->state == CPROF_STATE_SNAPSHOT,
         .is_damaged = reader->file->ends_early || has_lost_calls(stored),
-        .host = text_or(reader, stored->host, ""),
-        .directory = text_or(reader, stored->directory, ""),
+        .host = reader_text(reader, stored->host, ""),
+        .directory = reader_text(reader, stored->directory, ""),
         .run_id = reader->file->header.run_id,
         .start_ns = stored->start_ns,
         .wall_ns = stored->wall_ns,

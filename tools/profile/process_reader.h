@@ -51,6 +51,11 @@ struct thread_records {
     uint32_t thread; /* NO_ID if a filter leaves it out. */
 };
 
+/* A path, name or reason; `otherwise` if `ref` leads to none. */
+const char *reader_text(const struct process_reader *reader, cprof_ref ref, const char *otherwise);
+
+void index_items(const struct profile_file *file, enum cprof_tag tag, struct item_index *index);
+
 /* Copies the item that `ref` leads to, and returns its index; NO_ID if it leads nowhere. */
 uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
                    cprof_ref ref, void *item, size_t size);

@@ -34,6 +34,10 @@ static uint32_t subtract_process(struct builder *builder, const struct process *
         return 0;
     }
     struct process *process = &builder->profile->processes.items[id];
+    process->start_ns += snapshot->wall_ns;
+    if (process->start_ns > builder->since_ns)
+        builder->since_ns = process->start_ns;
+    process->was_subtracted = true;
     process->wall_ns = less(process->wall_ns, snapshot->wall_ns);
     process->cpu_ns = less(process->cpu_ns, snapshot->cpu_ns);
     process->paused_cpu_ns = less(process->paused_cpu_ns, snapshot->paused_cpu_ns);

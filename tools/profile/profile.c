@@ -14,7 +14,8 @@ enum { NOTES_PER_CODE = 20 };
 static void free_tables(struct profile *profile)
 {
     for (size_t i = 0; i < profile->images.count; i++)
-        object_close(profile->images.items[i].object);
+        if (!profile->images.items[i].borrows_object)
+            object_close(profile->images.items[i].object);
     void *const tables[] = {
         profile->events.items,    profile->missing_events.items, profile->processes.items,
         profile->threads.items,   profile->images.items,         profile->image_uses.items,

@@ -62,10 +62,11 @@ struct process {
     uint32_t flags;   /* cprof_process_flags. */
     enum ending ended;
     bool is_snapshot;
-    bool is_damaged;   /* Some of its calls are missing. */
-    bool lends_time;   /* The run that --time-from names. */
-    bool was_replaced; /* By exec: another process of the profile went on under its pid. */
-    bool is_first;     /* Of its run: no other process of the run started it. */
+    bool is_damaged;     /* Some of its calls are missing. */
+    bool was_subtracted; /* Its figures start at the snapshot that --since names. */
+    bool lends_time;     /* The run that --time-from names. */
+    bool was_replaced;   /* By exec: another process of the profile went on under its pid. */
+    bool is_first;       /* Of its run: no other process of the run started it. */
     const char *host, *directory; /* Never NULL. */
     struct id_list command;       /* Ids in `strings`: see process_argument. */
     uint64_t run_id, start_ns, wall_ns, cpu_ns, paused_cpu_ns;
@@ -89,6 +90,7 @@ struct image {
     uint64_t file_size, file_mtime_ns;
     uint32_t flags;        /* cprof_module_flags. */
     struct object *object; /* The very build that ran, or NULL if it is not to be had. */
+    bool borrows_object;   /* From an earlier image of the same file. */
     const char *problem;   /* Why names are missing for lack of `object`; else NULL. */
     struct measure self;
 };
@@ -232,6 +234,7 @@ struct profile {
     ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
     struct profile *base;       /* Owned; NULL without a diff. */
     ARRAY(struct amount) amounts;
+    uint32_t amount_rows;
     ARRAY(uint32_t) lists;
     struct string_pool strings;
 };

@@ -27,20 +27,21 @@ static void extend_run(struct profile *profile, struct run *run, uint32_t id)
 static void follow_execs(struct profile *profile)
 {
     struct map ids = {0};
-    ARRAY(uint32_t) latest = {0};
+    uint32_t *latest =
+        allocate(profile->processes.count, sizeof *latest); /* By a pid's first process. */
     for (uint32_t id = 0; id < profile->processes.count; id++) {
         struct process *process = &profile->processes.items[id];
-        const uint32_t pid = map_intern(&ids, process->run_id + (uintptr_t)process->host,
-                                        process->pid, (uint32_t)latest.count);
-        if (pid == latest.count)
-            array_push(&latest, id);
-        struct process *other = &profile->processes.items[latest.items[pid]];
+        const uint32_t pid =
+            map_intern(&ids, process->run_id + (uintptr_t)process->host, process->pid, id);
+        if (pid == id)
+            latest[pid] = id;
+        struct process *other = &profile->processes.items[latest[pid]];
         if (other->start_ns == process->start_ns)
             continue;
         struct process *earlier = other->start_ns < process->start_ns ? other : process;
         earlier->was_replaced = earlier->ended != ENDED_EXIT && !earlier->is_snapshot;
         if (earlier == other)
-            latest.items[pid] = id;
+            latest[pid] = id;
     }
     for (size_t id = 0; id < profile->processes.count; id++) {
         struct process *process = &profile->processes.items[id];
@@ -49,34 +50,35 @@ static void follow_execs(struct profile *profile)
         const uint32_t pid =
             map_get(&ids, process->run_id + (uintptr_t)process->host, process->pid);
         process->is_first = false;
-        profile->processes.items[latest.items[pid]].is_first = true;
+        profile->processes.items[latest[pid]].is_first = true;
     }
-    array_free(&latest);
+    free(latest);
     map_free(&ids);
 }
 
 static void add_runs(struct profile *profile)
 {
-    ARRAY(struct run) runs = {0};
+    struct run *runs = allocate(profile->processes.count, sizeof *runs);
+    uint32_t count = 0;
     struct map run_ids = {0}, times_met = {0};
     for (uint32_t id = 0; id < profile->processes.count; id++) {
         const struct process *process = &profile->processes.items[id];
         /* A process that is met again, as when a file is named twice, is another run's. */
         const uint32_t original =
             map_intern(&times_met, process->run_id * 31 + process->start_ns, process->pid, id);
-        const uint32_t run = map_intern(&run_ids, process->run_id, original == id ? NO_ID : id,
-                                        (uint32_t)runs.count);
-        if (run == runs.count)
-            array_push(&runs, (struct run){process->start_ns, process->start_ns, id});
-        extend_run(profile, &runs.items[run], id);
+        const uint32_t run =
+            map_intern(&run_ids, process->run_id, original == id ? NO_ID : id, count);
+        if (run == count)
+            runs[count++] = (struct run){process->start_ns, process->start_ns, id};
+        extend_run(profile, &runs[run], id);
     }
-    for (size_t i = 0; i < runs.count; i++) {
-        struct process *first = &profile->processes.items[runs.items[i].first];
+    for (size_t i = 0; i < count; i++) {
+        struct process *first = &profile->processes.items[runs[i].first];
         first->is_first = true;
         if (keeps_time(profile, first))
-            profile->summary.wall_ns += runs.items[i].end_ns - runs.items[i].start_ns;
+            profile->summary.wall_ns += runs[i].end_ns - runs[i].start_ns;
     }
-    array_free(&runs);
+    free(runs);
     map_free(&run_ids);
     map_free(&times_met);
 }

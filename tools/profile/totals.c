@@ -8,9 +8,9 @@ static void measure_add(struct profile *profile, struct measure *measure, size_t
 {
     const size_t events = profile->events.count;
     if (!measure->row) {
+        measure->row = ++profile->amount_rows;
         for (size_t i = 0; i < events; i++)
             array_push(&profile->amounts, (struct amount){0});
-        measure->row = (uint32_t)(profile->amounts.count / events);
     }
     amount_add(&profile->amounts.items[(measure->row - 1) * events + event], amount);
 }
