@@ -16,8 +16,8 @@ assert_found() {
 assert_problem() {
     assert_status 0 ./probe functions "$1"
     assert_contains stderr "$2"
-    ./probe symbols "$1" >symbols 2>/dev/null
-    assert_contains symbols ' exported '
+    ./probe symbols "$1" >listed 2>/dev/null
+    assert_contains listed ' exported '
 }
 
 shared whole -Wl,--build-id=0xc0ffee42

@@ -13,20 +13,20 @@ if mode_has gold; then protected=-Wl,-z,now; fi
 for flags in "$protected" ''; do
     # shellcheck disable=SC2086 # Lists of words.
     compile -o program "$FIXTURES/object/symbols.c" $flags $MODE_LINK
-    ./probe symbols program >symbols
-    assert_matches symbols ' work -$'
-    assert_lacks symbols __inner_work
-    assert_lacks symbols unsized
-    assert_matches symbols ' private_work symbols\.c$'
+    ./probe symbols program >named
+    assert_matches named ' work -$'
+    assert_lacks named __inner_work
+    assert_lacks named unsized
+    assert_matches named ' private_work symbols\.c$'
     for import in getpid getppid getenv; do
-        assert_matches symbols " (8|16|20|24) $import plt\$"
+        assert_matches named " (8|16|20|24) $import plt\$"
     done
 done
 
 if mode_has aarch64; then objdump=aarch64-linux-gnu-objdump; else objdump=objdump; fi
 need $objdump
 $objdump -d program | sed -n 's/^0*\([0-9a-f]*\) <\(get[a-z]*\)@plt>:$/\1 \2/p' | sort >expected
-awk '$4 == "plt" && $3 ~ /^get/ { print $1, $3 }' symbols | sort >stubs
+awk '$4 == "plt" && $3 ~ /^get/ { print $1, $3 }' named | sort >stubs
 assert_same expected stubs
 
 # The C library has most of what the instruction set offers.

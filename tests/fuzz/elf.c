@@ -1,5 +1,6 @@
 /* Headers, symbols, PLT stubs and names, from any bytes. */
 #include "fuzz.h"
+#include "object/machine_code.h"
 #include "object/names.h"
 #include "object/object.h"
 
@@ -40,6 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         object_symbol_named(object, symbol->name);
         const struct bytes code = elf_bytes_at(object_elf(object), symbol->address);
         REQUIRE(!code.size || (code.data >= data && code.data + code.size <= data + size));
+        REQUIRE(decode_instruction(object_elf(object), symbol->address).size <= code.size);
     }
     check_names(symbols);
     object_imports(object, "mcount");

@@ -191,7 +191,7 @@ static char *shorten(const char *name, size_t width)
         return copy_string(name);
     char *brief = abbreviate(skip_return_type(name));
     char *text = allocate(strlen(brief) + 1, sizeof ELLIPSIS);
-    memcpy(text, brief, strlen(brief));
+    memcpy(text, brief, strlen(brief) + 1);
     for (int step = 2 * DEEPEST_SHOWN; step >= 0 && strlen(text) > width; step--)
         elide(text, brief, step / 2, (step + 1) / 2);
     char *shortened = copy_string(text);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Debug information does not say where a function ends, so its closing brace is sought. */
-enum { FARTHEST_BRACE = 5000 };
+enum { FARTHEST_BRACE = 5000, LONGEST_HEADING = 50 };
 
 struct row_span {
     const struct line_cost *first, *end;
@@ -23,14 +23,26 @@ static bool closes_function(const char *text, size_t function_indent, bool is_fi
     return indent <= function_indent && text[indent] == '}';
 }
 
+/* A function that a macro defines has no braces of its own. */
+static bool opens_brace(struct source_cache *sources, const char *file, uint32_t first)
+{
+    const char *text;
+    for (uint32_t line = first;
+         line - first < LONGEST_HEADING && (text = source_text(sources, file, line)); line++) {
+        if (strchr(text, '{'))
+            return true;
+        if (!*text || text[strlen(text) - 1] == ';')
+            return false;
+    }
+    return false;
+}
+
 static uint32_t last_body_line(struct source_cache *sources, const char *file, uint32_t first,
                                uint32_t last_with_cost)
 {
     const size_t indent = strspn(source_text(sources, file, first), " ");
-    /* A function that a macro defines has no braces, and ends where it starts. */
-    const char *heading = source_text(sources, file, first);
-    if (last_with_cost == first && *heading && heading[strlen(heading) - 1] == ';')
-        return first;
+    if (!opens_brace(sources, file, first))
+        return last_with_cost;
     const char *text;
     for (uint32_t line = last_with_cost;
          line - last_with_cost < FARTHEST_BRACE && (text = source_text(sources, file, line));

@@ -42,8 +42,9 @@ void line_labels_free(struct line_labels *labels)
 
 const char *file_label(struct line_labels *labels, const char *file)
 {
-    return labels->tail_uses.items[text_id(&labels->tails, last_component(file))] > 1 ? file
-                                                                                 : last_component(file);
+    return labels->tail_uses.items[text_id(&labels->tails, last_component(file))] > 1
+               ? file
+               : last_component(file);
 }
 
 const char *inlined_label(struct line_labels *labels, const char *inlined_from)
