@@ -1,5 +1,7 @@
 /* disassemble.c: a function's instructions, with its samples and its source lines between. */
+#include "object/names.h"
 #include "profile/instructions.h"
+#include "profile/line_owner.h"
 #include "view/legend.h"
 #include "view/line_labels.h"
 #include "view/measures.h"
@@ -7,6 +9,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+
+enum { NAME_WIDTH = 50 };
 
 struct disassemble_view {
     const struct request *request;
@@ -33,6 +37,50 @@ static void add_columns(struct table *table, const struct profile *profile)
     table_add_column(table, (struct column){.key = "inlined_from"});
 }
 
+/* A new string. An address stands beside each of these, so two may look alike. */
+static char *short_name(const char *name)
+{
+    char **names = shorten_names(&name, 1, NAME_WIDTH);
+    char *shortened = names[0];
+    free((void *)names);
+    return shortened;
+}
+
+/* A new string, with the name in an operand's "<name+0x12>" shortened. */
+static char *short_text(const char *text)
+{
+    const char *start = strstr(text, " <");
+    if (!start || strlen(start) < NAME_WIDTH || start[strlen(start) - 1] != '>')
+        return copy_string(text);
+    char *name = copy_string(start + 2), *offset = strrchr(name, '+');
+    const size_t length = offset && offset[1] == '0' ? (size_t)(offset - name) : strlen(name) - 1;
+    name[length] = '\0';
+    char *clone = strstr(name, " [clone ");
+    if (clone)
+        *clone = '\0';
+    char *brief = short_name(name);
+    char *result =
+        format_string("%.*s <%s%s", (int)(start - text), text, brief, start + 2 + length);
+    free(brief);
+    free(name);
+    return result;
+}
+
+static void print_symbol(struct table *table, const struct profile *profile,
+                         const struct instruction *instruction)
+{
+    char *base = strip_clone_suffixes(instruction->symbol, PARTS_FOLDED);
+    char *name = profile_demangles(profile) ? demangle(base) : copy_string(base);
+    char *brief = short_name(name);
+    char *heading = format_string("<%s%s> in %s:", brief, instruction->symbol + strlen(base),
+                                  profile->images.items[instruction->image].name);
+    table_line(table, TONE_STRONG, heading);
+    free(heading);
+    free(brief);
+    free(name);
+    free(base);
+}
+
 static void print_source_line(struct table *table, struct disassemble_view *view,
                               const struct instruction *instruction)
 {
@@ -54,14 +102,10 @@ static void print_context(struct table *table, struct disassemble_view *view, si
     const struct instruction before = index ? all[index - 1] : (struct instruction){.image = NO_ID};
     const bool in_one_symbol = all[0].symbol == all[view->code.instructions.count - 1].symbol;
     const bool is_own = here->symbol && strcmp(here->symbol, view->code.symbol) == 0;
-    if (here->symbol && here->symbol != before.symbol && !(in_one_symbol && is_own)) {
-        char *heading = format_string("<%s> in %s:", here->symbol,
-                                      view->request->profile->images.items[here->image].name);
-        table_line(table, TONE_STRONG, heading);
-        free(heading);
-    } else if (index && here->symbol && here->address != before.address + before.size) {
+    if (here->symbol && here->symbol != before.symbol && !(in_one_symbol && is_own))
+        print_symbol(table, view->request->profile, here);
+    else if (index && here->symbol && here->address != before.address + before.size)
         table_line(table, TONE_FAINT, "...");
-    }
     if (here->file && here->line &&
         (here->file != before.file || here->line != before.line ||
          here->inlined_from != before.inlined_from))
@@ -86,7 +130,10 @@ static void print_instruction(struct table *table, const struct disassemble_view
     (void)snprintf(address, sizeof address, "%" PRIx64, instruction->address);
     table->tone = TONE_FAINT;
     cell_text(table, placed ? address : NULL);
-    cell_text(table, placed ? instruction->text : "(samples of the stack alone)");
+    const char *text = placed ? instruction->text : "(samples of the stack alone)";
+    char *brief = text && !table->style->csv ? short_text(text) : NULL;
+    cell_text(table, brief ? brief : text);
+    free(brief);
     cell_text(table, instruction->file);
     cell_id(table, instruction->line);
     cell_text(table, instruction->inlined_from);
