@@ -1,4 +1,5 @@
 #include "export/formats.h"
+#include "base/path.h"
 #include <fnmatch.h>
 #include <strings.h>
 
@@ -36,6 +37,7 @@ const struct format formats[] = {
      {"*.cprof", "cprof.out", "cprof.sum"},
      write_cprof,
      .binary = true,
+     .lacks_diff = true,
      .needs_site_lines = true},
     {0},
 };
@@ -50,8 +52,7 @@ const struct format *format_named(const char *name)
 
 const struct format *format_for_path(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = last_component(path);
     for (const struct format *format = formats; format->name; format++)
         for (size_t i = 0; i < FORMAT_PATTERNS_MAX && format->patterns[i]; i++)
             if (fnmatch(format->patterns[i], name, FNM_CASEFOLD) == 0)

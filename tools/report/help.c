@@ -1,7 +1,7 @@
 /* help.c: --help, written from the tables of views, options and formats. */
 #include "report/option_table.h"
 
-enum { HELP_COLUMN = 34 };
+enum { HELP_COLUMN = 35 };
 
 static void print_option(struct output *out, const struct option_row *row)
 {

@@ -1,5 +1,6 @@
 /* call_graph.c: each function between its callers and its callees, as in gprof. CSV has a row for
  * each arc instead. */
+#include "base/path.h"
 #include "profile/diff.h"
 #include "view/call_lines.h"
 #include "view/changes.h"
@@ -77,8 +78,7 @@ static void cell_name(struct graph *graph, uint32_t function, const struct call_
         put_index(text, graph->indexes[function]);
     }
     if (line && line->file) {
-        const char *slash = strrchr(line->file, '/');
-        put_format(text, " at %s:%u", slash ? slash + 1 : line->file, line->line);
+        put_format(text, " at %s:%u", last_component(line->file), line->line);
     }
     cell_text(&graph->table, output_text(text));
 }

@@ -1,4 +1,5 @@
 /* labels.c: what tables call each function. */
+#include "base/path.h"
 #include "object/names.h"
 #include "view/request.h"
 
@@ -14,8 +15,8 @@ static char *qualified(const struct profile *profile, uint32_t id, const char *n
     const char *image =
         function->image == NO_ID ? "?" : profile->images.items[function->image].name;
     const char *file = function->file;
-    if (file && detail != BY_PATH && strrchr(file, '/'))
-        file = strrchr(file, '/') + 1;
+    if (file && detail != BY_PATH)
+        file = last_component(file);
     if (detail == BY_NUMBER)
         return format_string("%s (%s #%u)", name, image, id);
     if (detail != BY_IMAGE && file)

@@ -1,6 +1,7 @@
 /* overhead.c: what counting cost, which functions caused it, and how to remove it. */
 #include "profile/overhead.h"
 #include "base/escape.h"
+#include "base/path.h"
 #include "view/legend.h"
 #include "view/measures.h"
 #include "view/views.h"
@@ -47,9 +48,9 @@ static void print_causes(struct output *out, const struct request *request,
             else
                 cell_unknown(&table);
             cells_function(&table, request, cause->function);
-            char *place = function->file
-                              ? format_string("%s:%u", basename(function->file), function->line)
-                              : NULL;
+            char *place = function->file ? format_string("%s:%u", last_component(function->file),
+                                                         function->line)
+                                         : NULL;
             cell_text(&table, place);
             free(place);
             table_end_row(&table);
