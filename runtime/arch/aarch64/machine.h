@@ -1,0 +1,87 @@
+/* machine.h: what the runtime needs to know about aarch64. See arch/arch.h. */
+#pragma once
+
+enum {
+    ARCH_ELF_MACHINE = EM_AARCH64,
+    ARCH_RELOC_JUMP_SLOT = R_AARCH64_JUMP_SLOT,
+    ARCH_RELOC_GOT = R_AARCH64_GLOB_DAT,
+    ARCH_RELOC_POINTER = R_AARCH64_ABS64,
+    ARCH_SPECIAL_CONVENTION = 0x80, /* STO_AARCH64_VARIANT_PCS */
+    ARCH_FRAME_RECORDS = 1,
+    ARCH_STUB_SIZE = 32,
+};
+
+static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    register long x8 __asm__("x8") = number;
+    register long x0 __asm__("x0") = a;
+    register long x1 __asm__("x1") = b;
+    register long x2 __asm__("x2") = c;
+    register long x3 __asm__("x3") = d;
+    register long x4 __asm__("x4") = e;
+    register long x5 __asm__("x5") = f;
+    __asm__ volatile("svc 0"
+                     : "+r"(x0)
+                     : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
+                     : "memory");
+    return x0;
+}
+
+static inline uintptr_t arch_thread_pointer(void)
+{
+    uintptr_t pointer;
+    __asm__ volatile("mrs %0, tpidr_el0" : "=r"(pointer));
+    return pointer;
+}
+
+static inline bool arch_has_tls(void)
+{
+    return arch_thread_pointer() != 0;
+}
+
+#define arch_add_unsplit(counter, amount)                                                          \
+    ((void)__atomic_fetch_add(counter, amount, __ATOMIC_RELAXED))
+
+static inline uintptr_t arch_plain_address(uintptr_t return_address)
+{
+    /* xpaclri strips pointer authentication, and is a no-op on processors without it. */
+    register uintptr_t link __asm__("x30") = return_address;
+    __asm__("hint 7" : "+r"(link));
+    return link;
+}
+
+static inline struct registers arch_registers(const ucontext_t *context)
+{
+    const mcontext_t *saved = &context->uc_mcontext;
+    return (struct registers){
+        .pc = saved->pc, .sp = saved->sp, .fp = saved->regs[29], .link = saved->regs[30]};
+}
+
+static inline enum last_syscall arch_last_syscall(const ucontext_t *context)
+{
+    const uint32_t svc = 0xd4000001;
+    const uintptr_t pc = context->uc_mcontext.pc;
+    /* The word before a page's first may not be mapped. */
+    if (pc % 4096 == 0 || ((const uint32_t *)pc)[-1] != svc)
+        return SYSCALL_NONE;
+    return context->uc_mcontext.regs[8] == SYS_rt_sigprocmask ? SYSCALL_SIGPROCMASK : SYSCALL_OTHER;
+}
+
+static inline const ucontext_t *arch_handler_context(uintptr_t return_slot)
+{
+    (void)return_slot; /* The kernel's frame is at no fixed distance from it. */
+    return NULL;
+}
+
+static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
+{
+    return jump_buffer[13];
+}
+
+static inline void arch_write_stub(uint8_t *code, uintptr_t import)
+{
+    /* ldr x16, import; ldr x17, [x16]; br x17; nop; import: */
+    static const uint32_t pattern[] = {0x58000090, 0xf9400211, 0xd61f0220, 0xd503201f};
+    __builtin_memcpy(code, pattern, sizeof pattern);
+    __builtin_memcpy(code + sizeof pattern, &import, sizeof import);
+}

@@ -1,0 +1,24 @@
+/* arena.h: private memory without malloc. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CHUNK_SIZE = 1 << 16 };
+
+/* CHUNK_SIZE bytes aligned to their size and not zeroed, or NULL. Chunks are reused, not unmapped.
+ */
+void *chunk_take(void);
+void chunk_return(void *chunk);
+/* In a forked child, where another thread may have been halfway through the pool. */
+void chunks_forget(void);
+
+/* One owner at a time. Zero is an empty arena. */
+struct arena {
+    uint8_t *next;
+    size_t left;
+    struct arena_block *blocks;
+};
+
+/* Zeroed and 16-byte aligned, or NULL. */
+void *arena_take(struct arena *arena, size_t size);
+void arena_release(struct arena *arena);

@@ -1,0 +1,148 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+signal_mask signals_change(int how, signal_mask mask)
+{
+    signal_mask before = 0;
+    sys(SYS_rt_sigprocmask, how, &mask, &before, sizeof mask);
+    return before;
+}
+
+signal_mask signals_block(void)
+{
+    const signal_mask faults = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) |
+                               signal_bit(SIGTRAP) | signal_bit(SIGSYS);
+    return signals_change(SIG_BLOCK, ~faults);
+}
+
+void signals_restore(signal_mask mask)
+{
+    signals_change(SIG_SETMASK, mask);
+}
+
+void lock_acquire(struct lock *lock)
+{
+    const signal_mask saved = signals_block();
+    for (unsigned tries = 0; __atomic_exchange_n(&lock->held, true, __ATOMIC_ACQUIRE); tries++) {
+        /* Yielding alone would starve a holder of lower real-time priority. */
+        const struct timespec moment = {.tv_nsec = 50000};
+        if (tries < 16)
+            sys(SYS_sched_yield);
+        else
+            sys(SYS_nanosleep, &moment);
+    }
+    lock->saved = saved;
+}
+
+void lock_release(struct lock *lock)
+{
+    const signal_mask saved = lock->saved;
+    publish(&lock->held, false);
+    signals_restore(saved);
+}
+
+uint64_t timespec_ns(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
+struct timespec ns_timespec(uint64_t ns)
+{
+    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+}
+
+uint64_t clock_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    sys(SYS_clock_gettime, clock, &now);
+    return timespec_ns(now);
+}
+
+uint64_t random_u64(void)
+{
+    /* Unpredictability is not needed, and getrandom may block or be filtered. */
+    uint64_t bits = clock_ns(CLOCK_REALTIME) ^ (uint64_t)sys(SYS_gettid) << 40 ^ (uintptr_t)&bits;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return bits ^ bits >> 31;
+}
+
+void *pages_map(size_t size)
+{
+    const long pages =
+        sys(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    return pages < 0 ? NULL : (void *)pages;
+}
+
+void pages_unmap(void *pages, size_t size)
+{
+    sys(SYS_munmap, pages, size);
+}
+
+bool address_readable(uintptr_t address)
+{
+    /* Asked to move no waiters, this only reads the word. */
+    enum { FUTEX_CMP_REQUEUE_PRIVATE = 4 | 128 };
+    address &= ~(uintptr_t)3;
+    return sys(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, address, 0) != -EFAULT;
+}
+
+int file_open(const char *path, int flags)
+{
+    return (int)sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+}
+
+void file_close(int file)
+{
+    sys(SYS_close, file);
+}
+
+int file_status(const char *path, struct stat *status, int flags)
+{
+    *status = (struct stat){0};
+    return (int)sys(SYS_newfstatat, AT_FDCWD, path, status, flags);
+}
+
+bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+size_t file_read_text(const char *path, char *buffer, size_t size)
+{
+    size_t length = 0;
+    const int file = file_open(path, O_RDONLY);
+    if (file >= 0) {
+        const long got = sys(SYS_read, file, buffer, size - 1);
+        length = got > 0 ? (size_t)got : 0;
+        file_close(file);
+    }
+    buffer[length] = '\0';
+    return length;
+}
+
+bool file_size_allowed(uint64_t size)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    sys(SYS_prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    return size <= limit.rlim_cur;
+}
+
+int file_write_at(int file, const void *bytes, size_t size, uint64_t offset)
+{
+    if (!file_size_allowed(offset + size))
+        return -EFBIG;
+    for (size_t done = 0; done < size;) {
+        const long wrote =
+            sys(SYS_pwrite64, file, (const uint8_t *)bytes + done, size - done, offset + done);
+        if (wrote > 0)
+            done += (size_t)wrote;
+        else if (wrote != -EINTR)
+            return wrote ? (int)wrote : -EIO;
+    }
+    return 0;
+}

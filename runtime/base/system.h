@@ -1,0 +1,84 @@
+/* system.h: the kernel, without libc in between.
+ *
+ * libc's wrappers set errno, are cancellation points, and may be intercepted by a sanitizer or by
+ * the program. These are none of that, and are safe in a signal handler. */
+#pragma once
+#include <sys/stat.h>
+#include <time.h>
+
+#include "arch/arch.h"
+
+/* sys(SYS_name, up to six arguments) returns the result, or -errno. */
+#define sys(...) SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS_PADDED(number, a, b, c, d, e, f, ...)                                                  \
+    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+/* For words that another thread, a handler or a live reader may see at any moment. */
+#define load_relaxed(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define store_relaxed(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+#define add_relaxed(place, value) ((void)__atomic_fetch_add(place, value, __ATOMIC_RELAXED))
+#define or_relaxed(place, value) ((void)__atomic_fetch_or(place, value, __ATOMIC_RELAXED))
+/* For a pointer or count that makes what was written before it visible. */
+#define publish(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
+#define load_published(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
+/* Keeps the compiler from moving accesses across a point where a handler may look. */
+#define signal_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+#define COUNT_OF(table) (sizeof(table) / sizeof *(table))
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+static inline uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+/* The kernel's form of a signal set. */
+typedef uint64_t signal_mask;
+
+static inline signal_mask signal_bit(int number)
+{
+    return UINT64_C(1) << (number - 1);
+}
+
+/* Returns the mask as it was. */
+signal_mask signals_change(int how, signal_mask mask);
+/* Blocks all but the signals of faults, which would kill the program if blocked. */
+signal_mask signals_block(void);
+void signals_restore(signal_mask mask);
+
+/* Zero is unlocked. The holder has signals blocked, so no handler can wait for its own thread. */
+struct lock {
+    bool held;
+    signal_mask saved;
+};
+
+void lock_acquire(struct lock *lock);
+void lock_release(struct lock *lock);
+
+/* As pthread_getcpuclockid. */
+static inline clockid_t thread_cpu_clock(int32_t tid)
+{
+    return (clockid_t)(~(uint32_t)tid << 3 | 6);
+}
+
+/* 0 if the clock is gone. */
+uint64_t clock_ns(clockid_t clock);
+uint64_t timespec_ns(struct timespec time);
+struct timespec ns_timespec(uint64_t ns);
+uint64_t random_u64(void);
+
+/* Zeroed private memory, or NULL. */
+void *pages_map(size_t size);
+void pages_unmap(void *pages, size_t size);
+bool address_readable(uintptr_t address);
+
+/* Returns a close-on-exec descriptor, or -errno. */
+int file_open(const char *path, int flags);
+void file_close(int file);
+int file_status(const char *path, struct stat *status, int flags);
+bool same_file(const struct stat *a, const struct stat *b);
+/* Reads up to size - 1 bytes and adds a NUL. Returns the length; 0 on failure. */
+size_t file_read_text(const char *path, char *buffer, size_t size);
+/* Returns 0 or -errno. Unlike write, it raises no SIGXFSZ. */
+int file_write_at(int file, const void *bytes, size_t size, uint64_t offset);
+bool file_size_allowed(uint64_t size);

@@ -1,0 +1,163 @@
+#include "count/calls.h"
+
+#include "count/liveness.h"
+#include "count/stack.h"
+#include "process/settings.h"
+#include "process/thread.h"
+
+static struct call describe(struct thread *thread, const struct hook_call *hook)
+{
+    struct call call = {
+        .callee = hook->callee, .pc = hook->pc, .site = hook->site, .position = hook->below};
+    if (!hook->callee) {
+        call.callee = hook->pc;
+        call.position = hook->record;
+        call.caller_record = hook->caller_record;
+        call.flags = CPROF_ARC_PG | ARC_RECORD;
+    } else if (ARCH_FRAME_RECORDS && hook->record > hook->below &&
+               hook->record % sizeof(uintptr_t) == 0 &&
+               machine_stack_has(&thread->machine_stack, hook->below) &&
+               hook->record + sizeof(uintptr_t) < thread->machine_stack.known.end) {
+        const uintptr_t *record = (const uintptr_t *)hook->record;
+        if (arch_plain_address(record[1]) == hook->site) {
+            call.position = hook->record;
+            call.caller_record = record[0];
+            call.flags = ARC_RECORD;
+        }
+    }
+    return call;
+}
+
+static cprof_ref caller_name(const struct lane *lane, const struct frame *frame)
+{
+    /* A handler's first call comes from whatever the interrupted lane was running. */
+    for (uint32_t level = lane->level; !frame && level > 0; level--)
+        frame = stack_top(&lane->thread->lanes[level - 1]);
+    return frame ? arc_function(frame->arc)->name : 0;
+}
+
+static uint64_t next_seq(const struct lane *lane)
+{
+    return thread_call_seq(lane->thread) + 1;
+}
+
+/* Whether the fast path may take a top frame of the same function, at the same distance, as alive.
+ * Under -pg a frame that has returned stays on top, and only a direct call proves otherwise. */
+static bool may_skip_checks(const struct cprof_arc *arc, struct caller caller,
+                            const struct call *call)
+{
+    if (!(call->flags & CPROF_ARC_PG))
+        return !caller.frame || !(caller.frame->arc->flags & CPROF_ARC_PG);
+    return caller.frame && arc->site_module == caller.frame->arc->pc_module &&
+           (caller.relation == CALLED_DIRECTLY || !call->caller_record) &&
+           !arch_handler_context(call->position + sizeof(uintptr_t));
+}
+
+static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, struct caller caller)
+{
+    const struct arc_key key = {call->pc, call->site, call->callee,
+                                caller_name(lane, caller.frame)};
+    const bool direct = caller.relation == CALLED_DIRECTLY;
+    struct cprof_arc *arc = arc_find(lane, &key);
+    if (!arc)
+        arc = arc_add(lane, &key,
+                      (uint16_t)(call->flags | (direct ? ARC_DIRECT : 0) |
+                                 (caller.relation == INLINED ? CPROF_ARC_INLINED : 0)));
+    if (!arc)
+        return NULL;
+    if (!direct && arc->flags & ARC_DIRECT)
+        store_relaxed(&arc->flags, (uint16_t)(arc->flags & ~ARC_DIRECT));
+    if (!arc->first_seq && load_relaxed(&lane->step))
+        store_relaxed(&arc->first_seq, next_seq(lane));
+    if (may_skip_checks(arc, caller, call))
+        arc->runtime_caller_check = lane->top->check - frame_check(call->callee, call->position);
+    return arc;
+}
+
+static void count(struct lane *lane, struct cprof_arc *arc)
+{
+    const uint64_t step = load_relaxed(&lane->step);
+    store_relaxed(&arc->calls, arc->calls + step);
+    /* The calls open in interrupted lanes take this one in, and a handler may do the same to ours.
+     */
+    for (uint32_t level = 0; level <= lane->level; level++)
+        arch_add_unsplit(&lane->thread->lanes[level].clock, -(int64_t)step);
+}
+
+static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
+{
+    const struct call call = describe(lane->thread, hook);
+    const struct caller caller = find_caller(lane, &call);
+    stack_pop_to(lane, caller.frame);
+    struct cprof_arc *base = arc_for(lane, &call, caller);
+    struct cprof_arc *arc = base ? arc_variant(lane, base) : NULL;
+    if (!arc || !stack_push(lane, arc, call.position))
+        return false;
+    if (call.flags & CPROF_ARC_PG)
+        base->runtime_activity->slot_hint = (uint32_t)(call.position - hook->below);
+    count(lane, arc);
+    return true;
+}
+
+static bool enter_lean(struct lane *lane, const struct hook_call *hook)
+{
+    const struct arc_key key = {hook->pc, hook->site, hook->pc, 0};
+    struct cprof_arc *arc = arc_find(lane, &key);
+    if (!arc)
+        arc = arc_add(lane, &key, CPROF_ARC_PG | CPROF_ARC_LEAN);
+    if (arc)
+        arch_add_unsplit(&arc->calls, load_relaxed(&lane->step));
+    return arc != NULL;
+}
+
+void call_enter(const struct hook_call *hook)
+{
+    struct lane *lane = thread_take_lane(hook->below);
+    if (!lane)
+        return;
+    if (!(!hook->callee && settings.lean ? enter_lean(lane, hook) : enter_with_stack(lane, hook)))
+        store_loss(CPROF_LOSS_CALLS, load_relaxed(&lane->step));
+    lane_free(lane);
+}
+
+void call_exit(const struct hook_call *hook)
+{
+    struct thread *thread = thread_if_started();
+    struct lane *lane = thread ? lane_take(thread, hook->below) : NULL;
+    if (!lane)
+        return;
+    struct frame *frame = find_exiting(lane, hook->callee, hook->below);
+    if (frame)
+        stack_pop_to(lane, frame_below(frame));
+    lane_free(lane);
+}
+
+void calls_jump_to(uintptr_t sp)
+{
+    struct thread *thread = thread_if_started();
+    if (!thread)
+        return;
+    /* Asking from the landing place frees the lane of a hook that a handler is jumping out of. */
+    struct lane *lane = lane_take(thread, sp);
+    if (!lane)
+        return;
+    store_relaxed(&lane->busy, (uintptr_t)&sp);
+    stack_pop_to(lane, find_landing(lane, sp));
+    lane_free(lane);
+}
+
+void calls_inherit(struct lane *lane, const struct lane *parent)
+{
+    const struct frame *last = stack_top(parent);
+    for (struct frame *frame = last ? stack_bottom(parent) : NULL; frame;
+         frame = frame == last ? NULL : frame_above(frame)) {
+        const struct cprof_arc *old = arc_base(frame->arc);
+        const struct arc_key key = {old->pc, old->site, old->callee,
+                                    caller_name(lane, stack_top(lane))};
+        struct cprof_arc *arc = arc_find(lane, &key);
+        arc = arc ? arc : arc_add(lane, &key, old->flags);
+        arc = arc ? arc_variant(lane, arc) : NULL;
+        if (!arc || !stack_push(lane, arc, frame_position(frame)))
+            return;
+    }
+}

@@ -1,0 +1,135 @@
+#include "count/lane.h"
+
+#include "count/arcs.h"
+#include "count/blocks.h"
+#include "count/stack.h"
+#include "process/pause.h"
+#include "process/thread.h"
+
+/* The kernel's signal frame alone is larger than this. */
+enum { LEAST_HANDLER_DEPTH = 256 };
+
+static struct cprof_arc *empty_arc_bucket = &no_arc;
+static struct block_entry *empty_block_bucket;
+static uint64_t generation;
+
+struct lane idle_lane = {
+    .busy = 1, .arc_buckets = &empty_arc_bucket, .block_buckets = &empty_block_bucket};
+
+static struct item_list lane_list(const struct lane *lane, struct item_list list)
+{
+    list.thread = lane->thread->ref;
+    list.lane = lane->level;
+    return list;
+}
+
+bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
+{
+    *lane = (struct lane){.clock = -1,
+                          .arc_buckets = &empty_arc_bucket,
+                          .block_buckets = &empty_block_bucket,
+                          .thread = thread,
+                          .level = level,
+                          .generation = load_relaxed(&generation)};
+    lane->arcs = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
+    lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
+    lane->libcall_list = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
+    pause_apply(lane);
+    return stack_open(lane);
+}
+
+void lane_close(struct lane *lane)
+{
+    stack_close(lane);
+    arena_release(&lane->arena);
+}
+
+void lane_recover(struct lane *lane)
+{
+    stack_drop_closed(lane);
+    lane_free(lane);
+}
+
+static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
+{
+    const struct stretch alternate = alternate_stack();
+    const bool handling = stretch_has(alternate, stack_pointer);
+    if (handling != stretch_has(alternate, lane->busy))
+        return !handling;
+    return stack_pointer + LEAST_HANDLER_DEPTH > lane->busy;
+}
+
+void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots)
+{
+    /* Either this sees a new generation, or its maker zeroes the mask after it is set here. */
+    __atomic_store_n(mask, (slots - 1) * sizeof(uintptr_t), __ATOMIC_SEQ_CST);
+    if (lane->generation != __atomic_load_n(&generation, __ATOMIC_SEQ_CST))
+        store_relaxed(mask, 0);
+}
+
+static bool needs_refresh(const struct lane *lane)
+{
+    return lane->generation != load_relaxed(&generation) ||
+           (lane->arc_slots && !load_relaxed(&lane->arc_mask)) ||
+           (lane->block_slots && !load_relaxed(&lane->block_mask));
+}
+
+static void lane_refresh(struct lane *lane)
+{
+    const signal_mask saved = signals_block();
+    lane->generation = __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
+    arcs_refresh(lane);
+    blocks_refresh(lane);
+    signals_restore(saved);
+}
+
+static bool open_spare(struct lane *lane, struct thread *thread, uint32_t level)
+{
+    const signal_mask saved = signals_block();
+    const bool open = lane->top || lane_open(lane, thread, level);
+    signals_restore(saved);
+    return open;
+}
+
+struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
+{
+    for (uint32_t level = 0; level < LANES; level++) {
+        struct lane *lane = &thread->lanes[level];
+        if (!lane->top && !open_spare(lane, thread, level))
+            return NULL;
+        if (lane->busy && hook_was_abandoned(lane, stack_pointer))
+            lane_recover(lane);
+        if (lane->busy)
+            continue;
+        store_relaxed(&lane->busy, stack_pointer);
+        signal_fence();
+        if (needs_refresh(lane))
+            lane_refresh(lane);
+        return lane;
+    }
+    return NULL;
+}
+
+void lane_free(struct lane *lane)
+{
+    signal_fence();
+    store_relaxed(&lane->busy, 0);
+}
+
+struct lane *lane_current(struct thread *thread)
+{
+    struct lane *lane = thread->lanes;
+    while (lane->busy && lane + 1 < thread->lanes + LANES && lane[1].top &&
+           (lane[1].busy || stack_top(lane + 1)))
+        lane++;
+    return lane;
+}
+
+void lanes_invalidate(void)
+{
+    __atomic_fetch_add(&generation, 1, __ATOMIC_SEQ_CST);
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        __atomic_store_n(&thread->lanes[0].arc_mask, 0, __ATOMIC_SEQ_CST);
+        __atomic_store_n(&thread->lanes[0].block_mask, 0, __ATOMIC_SEQ_CST);
+    }
+}

@@ -1,0 +1,299 @@
+#include "count/liveness.h"
+
+#include "count/stack.h"
+#include "process/thread.h"
+
+enum {
+    WORD = sizeof(uintptr_t),
+    PROLOGUE_SIZE = 512, /* A function's own enter hook is this near its start. */
+    PUSHED_ARGUMENTS = 512,
+    /* Frames that have returned can lie untouched inside another function's buffer. This many
+     * intact ones in a row are believed. */
+    INTACT_RUN = 32,
+};
+
+static uintptr_t return_address_at(uintptr_t slot)
+{
+    return arch_plain_address(*(const volatile uintptr_t *)slot);
+}
+
+static bool has_record(const struct frame *frame)
+{
+    return frame->arc->flags & ARC_RECORD;
+}
+
+/* The frame of the machine function that this one is inlined in, or else itself. */
+static struct frame *host_of(struct frame *frame)
+{
+    while (frame->arc->flags & CPROF_ARC_INLINED && frame_below(frame))
+        frame = frame_below(frame);
+    return frame;
+}
+
+/* The first word in [from, end) that holds `address`, or 0. */
+static uintptr_t find_word(uintptr_t from, uintptr_t end, uintptr_t address)
+{
+    for (; from + WORD <= end; from += WORD)
+        if (return_address_at(from) == address)
+            return from;
+    return 0;
+}
+
+/* Whether the frame's return address is still on the stack, above `floor`. */
+static bool is_intact(struct machine_stack *stack, struct frame *frame, uintptr_t floor)
+{
+    struct frame *host = host_of(frame);
+    const uintptr_t position = frame_position(host), site = host->arc->site;
+    if (has_record(host))
+        return position + WORD > floor && return_address_at(position + WORD) == site;
+
+    const struct frame *parent = frame_below(host);
+    uintptr_t end = stack->known.end;
+    if (parent && frame_position(parent) > position && frame_position(parent) < end) {
+        const uintptr_t expected = frame_position(parent);
+        if (!has_record(parent) && return_address_at(expected) == site)
+            return expected > floor;
+        if (arc_base(host->arc)->flags & ARC_DIRECT)
+            return false;
+        end = expected + PUSHED_ARGUMENTS < end ? expected + PUSHED_ARGUMENTS : end;
+    }
+    uint32_t *hint = &arc_function(host->arc)->slot_hint;
+    if (position + *hint > floor && position + *hint + WORD <= end &&
+        return_address_at(position + *hint) == site)
+        return true;
+    const uintptr_t slot = find_word((position > floor ? position : floor) + WORD, end, site);
+    if (slot)
+        *hint = (uint32_t)(slot - position);
+    return slot != 0;
+}
+
+/* The innermost frame, from this one down, that has nothing dead below it. */
+static struct frame *settle(struct machine_stack *stack, struct frame *frame, uintptr_t floor,
+                            uintptr_t caller_record)
+{
+    struct frame *alive = frame;
+    for (unsigned run = 0; frame && run < INTACT_RUN; run++) {
+        const uintptr_t position = frame_position(frame);
+        struct frame *below = frame_below(host_of(frame));
+        /* A frame above its caller is on a stack that was carved out of this one. */
+        const bool left_behind = below && floor && floor < frame_position(below) &&
+                                 frame_position(below) + PUSHED_ARGUMENTS < position;
+        if (left_behind || !machine_stack_has(stack, position) || !is_intact(stack, frame, floor)) {
+            alive = below;
+            run = 0;
+        } else if (has_record(frame) && position == caller_record) {
+            return frame;
+        } else if (!has_record(frame) && run >= 2) {
+            break; /* These have exit hooks, and are rarely dead. */
+        }
+        frame = below;
+    }
+    return alive;
+}
+
+/* Whether this very hook has entered at this depth before, and never left. */
+static bool enters_again(struct frame *frame, const struct call *call)
+{
+    for (; frame; frame = frame_below(frame)) {
+        if (frame->arc->pc == call->pc && frame_position(frame) == call->position)
+            return true;
+        if (!(frame->arc->flags & CPROF_ARC_INLINED))
+            break;
+    }
+    return false;
+}
+
+/* An inlined function has its host's return address. `slot` is where that is, or 0 if unknown. */
+static bool is_inlined_in(struct frame *frame, const struct call *call, uintptr_t slot)
+{
+    const struct frame *host = host_of(frame);
+    const uintptr_t position = frame_position(host), host_pc = host->arc->pc;
+    if (call->flags & CPROF_ARC_PG || frame->arc->site != call->site || host_pc == call->pc)
+        return false;
+    const bool own_prologue =
+        call->pc - call->callee < PROLOGUE_SIZE && !(call->callee < host_pc && host_pc < call->pc);
+    if (position == call->position)
+        return !own_prologue;
+    return !has_record(host) && position > call->position &&
+           (slot ? slot > position : !own_prologue);
+}
+
+/* Off the thread's own stack only positions can be compared: each stack's frames are near together,
+ * and go downwards. A frame of the own stack is the one that was interrupted or switched from. */
+static struct caller find_elsewhere(struct machine_stack *stack, struct frame *frame,
+                                    const struct call *call, struct stretch alternate)
+{
+    const bool handling = stretch_has(alternate, call->position);
+    for (; frame; frame = frame_below(frame)) {
+        const uintptr_t position = frame_position(frame);
+        if (!stretch_has(alternate, position)) {
+            if (machine_stack_has(stack, position))
+                return (struct caller){settle(stack, frame, 0, 0), CALLED_SOMEHOW};
+            if (handling)
+                break;
+        }
+        if (enters_again(frame, call))
+            continue;
+        if (is_inlined_in(frame, call, 0))
+            return (struct caller){frame, INLINED};
+        if (position > call->position &&
+            position - call->position < (uintptr_t)16 * SAME_STACK_SPAN)
+            break;
+    }
+    return (struct caller){frame, CALLED_SOMEHOW};
+}
+
+static bool calls_directly(const struct frame *frame, const struct call *call)
+{
+    const uintptr_t position = frame_position(frame);
+    if (position <= call->position)
+        return false;
+    if (has_record(frame))
+        return position == call->caller_record &&
+               return_address_at(position + WORD) == frame->arc->site;
+    return !ARCH_FRAME_RECORDS && return_address_at(position) == call->site;
+}
+
+static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
+                                       const struct call *call)
+{
+    const uintptr_t slot = call->flags & ARC_RECORD
+                               ? call->position + WORD
+                               : find_word(call->position + WORD, stack->known.end, call->site);
+    uintptr_t floor = slot ? slot : call->position;
+    /* The kernel steps over the red zone, leaving the frames that have returned there intact. */
+    const ucontext_t *interrupted = call->flags & ARC_RECORD ? arch_handler_context(slot) : NULL;
+    if (interrupted && arch_registers(interrupted).sp > floor)
+        floor = arch_registers(interrupted).sp - 1;
+
+    for (; frame; frame = frame_below(frame)) {
+        const uintptr_t position = frame_position(frame);
+        if (!machine_stack_has(stack, position) || enters_again(frame, call))
+            continue;
+        if (is_inlined_in(frame, call, slot))
+            return (struct caller){frame, INLINED};
+        if ((has_record(frame) || position == slot) && calls_directly(frame, call))
+            return (struct caller){frame, interrupted ? CALLED_SOMEHOW : CALLED_DIRECTLY};
+        if (frame_position(host_of(frame)) > call->position && is_intact(stack, frame, floor))
+            break;
+    }
+    return (struct caller){settle(stack, frame, floor, call->caller_record), CALLED_SOMEHOW};
+}
+
+struct caller find_caller(const struct lane *lane, const struct call *call)
+{
+    struct machine_stack *stack = &lane->thread->machine_stack;
+    struct frame *top = stack_top(lane);
+    if (!top)
+        return (struct caller){NULL, CALLED_SOMEHOW};
+    if (!machine_stack_has(stack, call->position)) {
+        const struct caller near = find_elsewhere(stack, top, call, (struct stretch){0, 0});
+        if (near.frame == top)
+            return near;
+        const struct stretch alternate = alternate_stack();
+        if (!stretch_has(alternate, call->position) && !(call->flags & CPROF_ARC_PG))
+            store_loss(CPROF_LOSS_STACK_SWITCHES, 1);
+        return find_elsewhere(stack, top, call, alternate);
+    }
+    const bool top_is_own = machine_stack_has(stack, frame_position(top));
+    if (top_is_own && !has_record(top) && calls_directly(top, call))
+        return (struct caller){top, CALLED_DIRECTLY};
+
+    const struct caller caller = find_on_own_stack(stack, top, call);
+    if (top_is_own && caller.relation == CALLED_SOMEHOW &&
+        frame_position(top) + PUSHED_ARGUMENTS < call->position) {
+        /* A sigaltstack may be an array in an outer frame, far above frames that are alive. */
+        const struct stretch alternate = alternate_stack();
+        if (stretch_has(alternate, call->position))
+            return find_elsewhere(stack, top, call, alternate);
+    }
+    return caller;
+}
+
+struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp)
+{
+    struct machine_stack *stack = &lane->thread->machine_stack;
+    struct frame *top = stack_top(lane);
+    if (!top)
+        return NULL;
+    const struct call here = {.position = sp - 2 * (uintptr_t)WORD, .flags = CPROF_ARC_PG};
+    if (!machine_stack_has(stack, sp))
+        return find_elsewhere(stack, top, &here, (struct stretch){0, 0}).frame;
+    if (!has_record(top) && frame_position(top) + WORD >= sp && frame_position(top) <= sp + WORD)
+        return top;
+    if (frame_position(top) + SAME_STACK_SPAN / 16 < sp && stretch_has(alternate_stack(), sp))
+        return top;
+    return settle(stack, top, sp - WORD, fp);
+}
+
+struct frame *find_landing(const struct lane *lane, uintptr_t sp)
+{
+    struct machine_stack *stack = &lane->thread->machine_stack;
+    struct frame *frame = stack_top(lane);
+    if (!machine_stack_has(stack, sp))
+        return frame;
+    struct frame *landing = NULL;
+    /* A function that calls setjmp is never inlined, so what was inlined in it is left too. */
+    for (; frame; frame = frame_below(frame)) {
+        const uintptr_t position = frame_position(frame);
+        if (position + WORD < sp || !machine_stack_has(stack, position))
+            landing = NULL;
+        else if (!(frame->arc->flags & CPROF_ARC_INLINED))
+            return landing ? landing : frame;
+        else if (!landing && !has_record(frame) && position > sp)
+            landing = frame;
+    }
+    return NULL;
+}
+
+struct frame *find_exiting(const struct lane *lane, uintptr_t callee, uintptr_t sp)
+{
+    struct machine_stack *stack = &lane->thread->machine_stack;
+    struct frame *frame = stack_top(lane);
+    if (!frame || frame->arc->callee == callee)
+        return frame;
+    const bool own = machine_stack_has(stack, sp);
+    for (; frame; frame = frame_below(frame)) {
+        const bool frame_is_own = machine_stack_has(stack, frame_position(frame));
+        if (frame_is_own && !own)
+            return NULL;
+        if (frame->arc->callee == callee && frame_is_own == own)
+            break;
+    }
+    return frame;
+}
+
+uintptr_t find_pending_call(const struct lane *lane, const struct frame *frame,
+                            const struct registers *at)
+{
+    struct machine_stack *stack = &lane->thread->machine_stack;
+    const uintptr_t position = frame_position(frame);
+    if (!machine_stack_has(stack, at->sp) || position < at->sp || position >= stack->known.end)
+        return 0;
+    if (!has_record(frame))
+        return ARCH_FRAME_RECORDS ? 0 : return_address_at(position);
+    /* A callee's frame record, if it made one, leads to this frame's. */
+    uintptr_t record = at->fp;
+    for (unsigned depth = 0;
+         depth < INTACT_RUN && record >= at->sp && record < position && record % WORD == 0;
+         depth++) {
+        const uintptr_t next = *(const uintptr_t *)record;
+        if (next == position)
+            return return_address_at(record + WORD);
+        record = next;
+    }
+    if (ARCH_FRAME_RECORDS)
+        return record == position ? arch_plain_address(at->link) : 0;
+    /* Otherwise its return address is where the hook's was. */
+    const uint32_t depth = arc_function(frame->arc)->slot_hint;
+    return depth && position - depth >= at->sp ? return_address_at(position - depth) : 0;
+}
+
+struct frame *find_waiting(const struct lane *lane, struct frame *top)
+{
+    if (!top || !has_record(top))
+        return top;
+    /* A copy, since only the thread itself may probe for more. */
+    struct machine_stack stack = {.known = lane->thread->machine_stack.known};
+    return stretch_has(stack.known, frame_position(top)) ? settle(&stack, top, 0, 0) : top;
+}

@@ -1,0 +1,66 @@
+/* stack.h: the shadow stack. It grows by segments, so that frames never move under a hook. */
+#pragma once
+#include "count/arcs.h"
+#include "count/lane.h"
+
+struct segment {
+    _Alignas(FRAME_SIZE) struct segment *previous;
+    struct segment *next;
+    /* The first is a marker that matches no hook, so crossing a boundary goes through C. */
+    _Alignas(FRAME_SIZE) struct frame frames[CHUNK_SIZE / FRAME_SIZE - 1];
+};
+
+enum { LAST_FRAME = CHUNK_SIZE / FRAME_SIZE - 2 };
+
+static inline struct segment *segment_of(const struct frame *frame)
+{
+    return (struct segment *)((uintptr_t)frame & ~(uintptr_t)(CHUNK_SIZE - 1));
+}
+
+/* The frame itself, or for a marker the frame below it. NULL at the bottom. */
+static inline struct frame *frame_or_below(struct frame *frame)
+{
+    struct segment *segment = segment_of(frame);
+    if (frame != segment->frames)
+        return frame;
+    return segment->previous ? &segment->previous->frames[LAST_FRAME] : NULL;
+}
+
+static inline struct frame *frame_below(struct frame *frame)
+{
+    return frame_or_below(frame - 1);
+}
+
+/* There must be one. */
+static inline struct frame *frame_above(struct frame *frame)
+{
+    struct segment *segment = segment_of(frame);
+    return frame == &segment->frames[LAST_FRAME] ? &segment->next->frames[1] : frame + 1;
+}
+
+static inline struct frame *stack_top(const struct lane *lane)
+{
+    return frame_or_below(lane->top);
+}
+
+static inline struct frame *stack_bottom(const struct lane *lane)
+{
+    return &lane->first_segment->frames[1];
+}
+
+static inline uint64_t frame_check(uintptr_t callee, uintptr_t position)
+{
+    return (callee << CHECK_SHIFT) + position;
+}
+
+bool stack_open(struct lane *lane);
+void stack_close(struct lane *lane);
+
+/* Opens the arc without counting a call. False without memory. */
+bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position);
+
+/* Closes the frames above `kept`, or all of them if it is NULL. */
+void stack_pop_to(struct lane *lane, const struct frame *kept);
+
+/* After a hook was cut short: drops a frame that it had closed or not yet opened, and all above. */
+void stack_drop_closed(struct lane *lane);

@@ -1,0 +1,32 @@
+/* extents.h: the memory behind the profile, a stretch of the file at a time.
+ *
+ * Where the file cannot be created, grown or mapped, an extent is private memory instead, and is
+ * written at exit if that has become possible. Callers hold the store's lock. */
+#pragma once
+#include "file/claim.h"
+
+struct extent {
+    uint8_t *bytes;
+    uint64_t offset, size;
+    bool mapped;
+};
+
+/* Claims the file, and returns the first extent, which begins with `start`. NULL without memory. */
+const struct extent *extents_open(const struct text *path, bool may_replace,
+                                  struct file_start *start);
+
+/* The next stretch of the file, of at least `size` bytes. NULL without memory. */
+const struct extent *extents_add(uint64_t size);
+
+/* Writes what is not mapped to the profile. True if the file is now whole. */
+bool extents_flush(void);
+
+/* Writes the first `used` bytes to another file. Returns 0 or -errno. */
+int extents_copy(int file, uint64_t used);
+
+bool extents_are_at(const char *path);
+
+/* In a forked child: sets the parent's extents aside, to make way for a new file. */
+void extents_forget(void);
+/* Then, once nothing more is read from them: lets go of the parent's file, and so of its lock. */
+void extents_release_forgotten(void);

@@ -1,0 +1,95 @@
+#include "file/output_path.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/auxv.h>
+
+#include "base/system.h"
+
+static bool add_variable(struct span *rest, struct text *path)
+{
+    if (!span_skip(rest, "{"))
+        return false;
+    const size_t before = rest->length;
+    const struct span name = span_split(rest, '}');
+    if (name.length == 0 || name.length == before)
+        return false;
+    const char *value = environment_value(name);
+    text_add(path, value ? value : "");
+    return true;
+}
+
+static bool expand(struct span rest, const struct output_names *names, struct text *path)
+{
+    for (;;) {
+        const size_t before = rest.length;
+        const struct span literal = span_split(&rest, '%');
+        text_add_span(path, literal);
+        if (literal.length == before)
+            return true;
+        if (span_skip(&rest, "p"))
+            text_add_number(path, names->pid);
+        else if (span_skip(&rest, "h"))
+            text_add(path, names->host);
+        else if (span_skip(&rest, "e"))
+            text_add(path, names->program);
+        else if (span_skip(&rest, "%"))
+            text_add(path, "%");
+        else if (!span_skip(&rest, "q") || !add_variable(&rest, path))
+            return false;
+    }
+}
+
+bool output_pattern_valid(struct span pattern)
+{
+    char nowhere[1];
+    struct text ignored = text_in(nowhere, sizeof nowhere);
+    return expand(pattern, &(struct output_names){"", "", "", 0}, &ignored);
+}
+
+static void make_directories(const struct text *path)
+{
+    for (size_t i = 1; i < path->length; i++)
+        if (path->start[i] == '/') {
+            path->start[i] = '\0';
+            sys(SYS_mkdirat, AT_FDCWD, path->start, 0777);
+            path->start[i] = '/';
+        }
+}
+
+/* The profile is renamed into place, which would replace a link rather than what it leads to. */
+static void follow_links(struct text *path)
+{
+    static char target[PATH_MAX];
+    for (int hops = 0; hops < 16 && !getauxval(AT_SECURE); hops++) {
+        const long length = sys(SYS_readlinkat, AT_FDCWD, path->start, target, sizeof target);
+        if (length <= 0)
+            return;
+        text_cut(path, target[0] == '/' ? 0 : (size_t)(path_name(path->start) - path->start));
+        text_add_span(path, (struct span){target, (size_t)length});
+    }
+}
+
+bool output_path(const char *pattern, const struct output_names *names, struct text *path)
+{
+    expand(span_of(pattern), names, path);
+    if (path->start[0] != '/' && names->directory[0]) {
+        text_cut(path, 0);
+        text_add(path, names->directory);
+        text_add(path, names->directory[1] ? "/" : "");
+        expand(span_of(pattern), names, path);
+    }
+    struct stat status;
+    const bool exists = file_status(path->start, &status, 0) == 0;
+    const bool has_slash = *path_name(path->start) == '\0';
+    if (!has_slash && !S_ISDIR(status.st_mode)) {
+        if (!exists || S_ISREG(status.st_mode))
+            follow_links(path);
+        return false;
+    }
+    text_add(path, has_slash ? "" : "/");
+    if (!exists)
+        make_directories(path);
+    text_add(path, "cprof.out");
+    return true;
+}

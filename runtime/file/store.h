@@ -1,0 +1,38 @@
+/* store.h: hands out the profile's records and items. Safe in any thread or signal handler. */
+#pragma once
+#include "file/claim.h"
+
+/* The process record. Never NULL: without a profile it is a dummy. */
+extern struct cprof_process *stored_process;
+
+/* Starts a profile, of a new process or a forked child. `start` gets the run that it joined. */
+void store_open(const struct text *path, bool may_replace, struct file_start *start);
+void store_flush(void);
+/* Returns 0 or -errno. */
+int store_snapshot(const char *path);
+
+/* Whether there is no more room, in the file or in memory. */
+bool store_is_full(void);
+
+void store_loss(enum cprof_loss loss, uint64_t count);
+
+/* Each returns 0 if there is no room. `bytes` ends with a NUL. */
+cprof_ref store_text(const char *bytes, size_t size);
+cprof_ref store_string(const char *string);
+
+/* Items of one kind, in records that grow as the list does. One writer at a time. */
+struct item_list {
+    uint32_t tag, item_size;
+    cprof_ref thread;
+    uint32_t lane;
+    struct cprof_record *record;
+    uint32_t capacity;
+    cprof_ref first;
+};
+
+#define ITEM_LIST(record_tag, type)                                                                \
+    ((struct item_list){.tag = (record_tag), .item_size = sizeof(type)})
+
+/* The next item, or NULL. Readers see it once it is committed. `ref` may be NULL. */
+void *list_reserve(struct item_list *list, cprof_ref *ref);
+void list_commit(struct item_list *list);

@@ -1,0 +1,45 @@
+/* layout.h: the numbers that the hooks in assembly are built on; count/lane.h checks them.
+ *
+ * The hooks are linked into programs, so these are ABI: changing one means a new HOOK_ABI and a new
+ * soname, with the old library kept for programs that are already linked. */
+#pragma once
+
+#define HOOK_ABI 1
+
+#define LANE_BUSY 0
+#define LANE_TOP 8
+#define LANE_CLOCK 16
+#define LANE_STEP 24
+#define LANE_ARC_MASK 32
+#define LANE_ARC_BUCKETS 40
+#define LANE_BLOCK_MASK 48
+#define LANE_BLOCK_BUCKETS 56
+
+#define FRAME_ARC 0
+#define FRAME_CHECK 8
+#define FRAME_POSITION 16
+#define FRAME_SIZE 32
+
+#define ARC_PC 0
+#define ARC_SITE 8
+#define ARC_CALLER_CHECK 16
+#define ARC_ACTIVITY 24
+#define ARC_CALLS 32
+#define ARC_SEQS 40
+#define ARC_CALLEE 48
+#define ARC_NEXT 56
+#define ARC_RECURSIVE 72
+#define ARC_CALLER 80
+
+#define BLOCK_ENTRY_PC 0
+#define BLOCK_ENTRY_COUNT 8
+#define BLOCK_ENTRY_NEXT 16
+
+#define LINK_TLS_OFFSET 0
+#define LINK_PG_TLS_OFFSET 8
+#define LINK_LEAN_TLS_OFFSET 16
+
+#define SITE_HASH_FACTOR 0x2545f491
+#define CHECK_SHIFT 24
+/* A frame this far below a new call is on another stack. */
+#define SAME_STACK_SPAN 0x10000

@@ -1,0 +1,113 @@
+#include "process/control.h"
+
+#include <errno.h>
+
+#include "process/core.h"
+#include "process/pause.h"
+#include "process/process.h"
+#include "process/settings.h"
+#include "process/signals.h"
+#include "process/thread.h"
+
+#pragma GCC visibility push(default)
+#include "cprof.h"
+#pragma GCC visibility pop
+
+void control_set_paused(bool paused)
+{
+    process_notice_fork();
+    set_paused(paused);
+}
+
+uint64_t control_call_seq(void)
+{
+    const struct thread *thread = thread_if_started();
+    return thread ? thread_call_seq(thread) : 0;
+}
+
+static int failure(int error)
+{
+    errno = error;
+    return -1;
+}
+
+int control_snapshot(const char *path)
+{
+    if (!path || !path[0])
+        return failure(path ? ENOENT : EINVAL);
+    process_notice_fork();
+    threads_update_records();
+    process_update_times();
+    const int result = store_snapshot(path);
+    return result ? failure(-result) : 0;
+}
+
+/* Regions may overlap, in different threads; the last to end restores what the first found. */
+static struct regions {
+    struct lock lock;
+    unsigned open;
+    bool was_paused;
+} regions;
+
+static uint64_t begin_region(uint64_t period)
+{
+    if (period && !signals_take_sampling())
+        period = 0;
+    lock_acquire(&regions.lock);
+    if (regions.open++ == 0)
+        regions.was_paused = is_paused();
+    const uint64_t before = sampler_period();
+    if (period)
+        sampler_set_period(period);
+    set_paused(false);
+    lock_release(&regions.lock);
+    return before;
+}
+
+static void end_region(uint64_t period)
+{
+    lock_acquire(&regions.lock);
+    const bool last = --regions.open == 0;
+    if (last)
+        set_paused(regions.was_paused);
+    sampler_set_period(last ? settings.periods[CPROF_EVENT_CPU] : period);
+    lock_release(&regions.lock);
+}
+
+int control_with_sampling(unsigned interval_us, void (*body)(void *), void *argument)
+{
+    if (!body)
+        return failure(EINVAL);
+    const uint64_t least = NS_PER_SECOND / MAX_HZ, period = (uint64_t)interval_us * 1000;
+    thread_current();
+    const uint64_t before = begin_region(period && period < least ? least : period);
+    body(argument);
+    process_notice_fork();
+    end_region(before);
+    return 0;
+}
+
+void cprof_pause(void)
+{
+    core_in_use()->set_paused(true);
+}
+
+void cprof_resume(void)
+{
+    core_in_use()->set_paused(false);
+}
+
+uint64_t cprof_call_seq(void)
+{
+    return core_in_use()->call_seq();
+}
+
+int cprof_snapshot(const char *path)
+{
+    return core_in_use()->snapshot(path);
+}
+
+int cprof_with_sampling(unsigned interval_us, void (*body)(void *), void *argument)
+{
+    return core_in_use()->with_sampling(interval_us, body, argument);
+}

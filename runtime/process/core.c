@@ -1,0 +1,132 @@
+/* core.c: the runtime's table of entry points, and the choice between copies of the runtime. */
+#include "process/core.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+
+#include "count/blocks.h"
+#include "count/calls.h"
+#include "imports/imports.h"
+#include "process/control.h"
+#include "process/module_facts.h"
+#include "process/modules.h"
+#include "process/process.h"
+#include "process/settings.h"
+#include "process/thread.h"
+#include "wrap/next.h"
+
+#define QUOTED(number) #number
+#define AS_TEXT(number) QUOTED(number)
+
+/* Symbols cannot be relied on to lead to another copy: it may be local to its library. */
+__asm__(".pushsection .note.cprof, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 6, 4, " AS_TEXT(HOOK_ABI) "\n"
+                                         ".asciz \"cprof\"\n"
+                                         ".balign 4\n"
+                                         ".long this_core - .\n"
+                                         ".popsection");
+
+extern const struct core this_core __attribute__((alias("cprof_core_1"), visibility("hidden")));
+
+struct search {
+    const struct core *started;
+    const char *own_library;
+};
+
+static int look_for_core(struct dl_phdr_info *module, size_t size, void *state)
+{
+    (void)size;
+    struct search *search = state;
+    uint32_t note_size = 0;
+    const uint8_t *note = module_find_note(module->dlpi_addr, module->dlpi_phdr, module->dlpi_phnum,
+                                           "cprof", HOOK_ABI, &note_size);
+    if (!note || note_size != sizeof(int32_t))
+        return 0;
+    const struct core *core = (const struct core *)(note + *(const int32_t *)note);
+    if (core == &this_core)
+        search->own_library = module->dlpi_name;
+    /* A copy that is not relocated yet does not point into itself. */
+    else if (core->self == core && *core->started)
+        search->started = core;
+    return 0;
+}
+
+static void keep_loaded(const char *library)
+{
+    static any_function open_library;
+    /* By name, since a static link warns of any mention of dlopen. */
+    if (!RUNTIME_IS_SHARED && library && library[0] && next_function(&open_library, "dlopen"))
+        ((__typeof__(&dlopen))open_library)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+const struct core *core_in_use(void)
+{
+    static const struct core *chosen;
+    if (!load_published(&chosen)) {
+        const int saved = errno;
+        struct search search = {0};
+        dl_iterate_phdr(look_for_core, &search);
+        publish(&chosen, search.started ? search.started : &this_core);
+        if (!search.started) {
+            process_start();
+            keep_loaded(search.own_library);
+        }
+        errno = saved;
+    }
+    return chosen;
+}
+
+static void modules_changed(void)
+{
+    if (!process_ready())
+        return;
+    const int saved = errno;
+    process_notice_fork();
+    modules_scan();
+    imports_redirect_new();
+    errno = saved;
+}
+
+static const struct core *attach(struct hook_set *hooks)
+{
+    const struct core *core = core_in_use();
+    if (core != &this_core)
+        return core->attach(hooks);
+    if (!process_ready())
+        return NULL;
+    process_notice_fork();
+    if (!hooks->attached) {
+        modules_changed();
+        module_set_runtime_code((struct stretch){hooks->code_start, hooks->code_end});
+        wipe_on_fork(hooks->link);
+        store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
+        hooks->attached = true;
+    }
+    const intptr_t offset = (intptr_t)((uintptr_t)&thread_slot.lane - arch_thread_pointer());
+    *(settings.lean ? &hooks->link->lean_tls_offset : &hooks->link->pg_tls_offset) = offset;
+    publish(&hooks->link->tls_offset, offset);
+    return core;
+}
+
+static void detach(const struct hook_set *hooks)
+{
+    process_notice_fork();
+    module_unloading(hooks->code_start);
+}
+
+const struct core cprof_core_1 = {
+    .self = &this_core,
+    .started = &process_started,
+    .attach = attach,
+    .detach = detach,
+    .modules_changed = modules_changed,
+    .enter = call_enter,
+    .exit = call_exit,
+    .block = block_count,
+    .set_paused = control_set_paused,
+    .call_seq = control_call_seq,
+    .snapshot = control_snapshot,
+    .with_sampling = control_with_sampling,
+};

@@ -1,0 +1,242 @@
+#include "process/modules.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "base/system.h"
+#include "count/lane.h"
+#include "process/identity.h"
+#include "process/module_facts.h"
+#include "wrap/next.h"
+
+enum { MAX_MODULES = UINT16_MAX, FAILED_LOOKUPS = 64 };
+
+enum module_state {
+    MODULE_LOADED,
+    MODULE_UNLOADING, /* Its last destructors may still run; it must be looked at before use. */
+    MODULE_GONE,
+};
+
+struct module {
+    struct cprof_module facts;
+    const char *path;
+    struct stretch runtime_code;
+    enum module_state state;
+    bool listed; /* By the scan in progress. */
+};
+
+/* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
+static struct module *by_id[MAX_MODULES];
+static uint32_t last_id;
+
+static struct writer {
+    struct lock lock;
+    struct arena arena;
+    struct item_list records;
+    unsigned failed_lookups;
+} writer = {.records = {.tag = CPROF_TAG_MODULE, .item_size = sizeof(struct cprof_module)}};
+
+static char path_buffer[PATH_MAX]; /* The lock holder's. */
+
+static bool holds(const struct module *module, uintptr_t address)
+{
+    return address >= module->facts.start && address < module->facts.end;
+}
+
+static struct module *find_loaded(uintptr_t address)
+{
+    const uint32_t last = load_published(&last_id);
+    for (uint32_t id = 1; id <= last; id++)
+        if (holds(by_id[id], address) && load_relaxed(&by_id[id]->state) == MODULE_LOADED)
+            return by_id[id];
+    return NULL;
+}
+
+static void record(const struct module *module)
+{
+    struct cprof_module *stored = list_reserve(&writer.records, NULL);
+    if (!stored)
+        return;
+    *stored = module->facts;
+    stored->path = store_string(module->path);
+    list_commit(&writer.records);
+}
+
+static void set_state(struct module *module, enum module_state state)
+{
+    if (module->state == state)
+        return;
+    const bool was_loaded = module->state == MODULE_LOADED;
+    store_relaxed(&module->state, state);
+    if (was_loaded || state == MODULE_LOADED)
+        lanes_invalidate();
+}
+
+static bool is_same(const struct module *module, const struct cprof_module *facts)
+{
+    return module->facts.start == facts->start && module->facts.end == facts->end &&
+           module->facts.build_id_size == facts->build_id_size &&
+           memcmp(module->facts.build_id, facts->build_id, facts->build_id_size) == 0;
+}
+
+static struct module *add(const struct cprof_module *facts, const char *path)
+{
+    const size_t path_size = strlen(path) + 1;
+    struct module *module =
+        last_id + 1 < MAX_MODULES ? arena_take(&writer.arena, sizeof *module + path_size) : NULL;
+    if (!module)
+        return NULL;
+    *module = (struct module){.facts = *facts, .path = memcpy(module + 1, path, path_size)};
+    module->facts.id = (cprof_module_id)(last_id + 1);
+    record(module);
+    by_id[module->facts.id] = module;
+    publish(&last_id, module->facts.id);
+    return module;
+}
+
+/* Holds the lock. A module that comes back to the same place keeps its id, and so its arcs. */
+static struct module *notice(struct cprof_module *facts, const char *path)
+{
+    struct stat status;
+    if (!facts->build_id_size && !(facts->flags & CPROF_MODULE_NO_FILE) &&
+        file_status(path, &status, 0) == 0) {
+        facts->file_size = (uint64_t)status.st_size;
+        facts->file_mtime_ns = timespec_ns(status.st_mtim);
+    }
+    struct module *same = NULL;
+    for (uint32_t id = 1; id <= last_id; id++) {
+        struct module *module = by_id[id];
+        if (is_same(module, facts) && module->facts.file_mtime_ns == facts->file_mtime_ns &&
+            strcmp(module->path, path) == 0)
+            same = module;
+        else if (module->facts.start < facts->end && facts->start < module->facts.end)
+            set_state(module, MODULE_GONE);
+    }
+    if (same && same->state == MODULE_GONE)
+        set_state(same, MODULE_LOADED);
+    return same ? same : add(facts, path);
+}
+
+static cprof_module_id look_up(uintptr_t address)
+{
+    lock_acquire(&writer.lock);
+    const struct module *module = find_loaded(address);
+    struct cprof_module facts;
+    struct text path = text_in(path_buffer, sizeof path_buffer);
+    if (!module && module_from_mappings(address, &facts, &path))
+        module = notice(&facts, path.start);
+    if (!module)
+        writer.failed_lookups++;
+    lock_release(&writer.lock);
+    return module ? module->facts.id : 0;
+}
+
+cprof_module_id module_at(uintptr_t address)
+{
+    const struct module *module = find_loaded(address);
+    if (module)
+        return module->facts.id;
+    /* Without /proc, stop asking. */
+    return load_relaxed(&writer.failed_lookups) < FAILED_LOOKUPS && address_readable(address)
+               ? look_up(address)
+               : 0;
+}
+
+bool module_is_loaded(cprof_module_id id)
+{
+    return id == 0 || load_relaxed(&by_id[id]->state) == MODULE_LOADED;
+}
+
+/* Holds the lock. */
+static struct module *notice_listed(const struct dl_phdr_info *listed, struct cprof_module *facts)
+{
+    const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
+    const bool is_program = last_id == 0;
+    const char *name = listed->dlpi_name ? listed->dlpi_name : "";
+    if (vdso && vdso >= facts->start && vdso < facts->end) {
+        facts->flags = CPROF_MODULE_NO_FILE;
+        return notice(facts, "vdso");
+    }
+    if (is_program) {
+        facts->flags = CPROF_MODULE_PROGRAM;
+        /* Unless the loader itself was run, with the program as its argument. */
+        if (getauxval(AT_BASE) || !is_dynamically_linked())
+            return notice(facts, identity_program());
+    } else if (RUNTIME_IS_SHARED && facts->start <= (uintptr_t)&writer &&
+               (uintptr_t)&writer < facts->end) {
+        facts->flags = CPROF_MODULE_RUNTIME;
+    }
+    struct cprof_module mapped;
+    struct text path = text_in(path_buffer, sizeof path_buffer);
+    if (name[0] == '/' || !module_from_mappings(facts->start, &mapped, &path))
+        return notice(facts, name);
+    return notice(facts, path.start);
+}
+
+static int visit(struct dl_phdr_info *listed, size_t size, void *first)
+{
+    (void)size;
+    struct cprof_module facts;
+    module_read_headers(&facts, listed->dlpi_addr, listed->dlpi_phdr, listed->dlpi_phnum);
+    if (facts.start >= facts.end)
+        return 0;
+    lock_acquire(&writer.lock);
+    for (uint32_t id = 1; *(bool *)first && id <= last_id; id++) {
+        by_id[id]->listed = false;
+        if (by_id[id]->state == MODULE_UNLOADING)
+            set_state(by_id[id], MODULE_GONE);
+    }
+    *(bool *)first = false;
+    struct module *module = find_loaded(facts.start);
+    if (!module || !is_same(module, &facts))
+        module = notice_listed(listed, &facts);
+    if (module)
+        module->listed = true;
+    lock_release(&writer.lock);
+    return 0;
+}
+
+void modules_scan(void)
+{
+    bool first = true;
+    const uint32_t known = load_published(&last_id);
+    dl_iterate_phdr(visit, &first);
+    lock_acquire(&writer.lock);
+    for (uint32_t id = 1; id <= known; id++) {
+        struct module *module = by_id[id];
+        /* Another thread's scan may have cleared the mark; the mapping is what counts. */
+        if (!module->listed && module->state == MODULE_LOADED &&
+            !address_readable(module->facts.start))
+            set_state(module, MODULE_GONE);
+    }
+    lock_release(&writer.lock);
+}
+
+void module_unloading(uintptr_t address)
+{
+    lock_acquire(&writer.lock);
+    struct module *module = find_loaded(address);
+    if (module && !(module->facts.flags & (CPROF_MODULE_PROGRAM | CPROF_MODULE_RUNTIME)))
+        set_state(module, MODULE_UNLOADING);
+    lock_release(&writer.lock);
+}
+
+void module_set_runtime_code(struct stretch code)
+{
+    const cprof_module_id id = module_at(code.start);
+    if (id)
+        by_id[id]->runtime_code = code;
+}
+
+bool module_is_runtime_code(cprof_module_id id, uintptr_t address)
+{
+    return id && stretch_has(by_id[id]->runtime_code, address);
+}
+
+void modules_record_again(void)
+{
+    writer = (struct writer){.records = ITEM_LIST(CPROF_TAG_MODULE, struct cprof_module)};
+    for (uint32_t id = 1; id <= last_id; id++)
+        record(by_id[id]);
+}

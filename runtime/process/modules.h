@@ -1,0 +1,24 @@
+/* modules.h: which program or library an address belongs to. Each is recorded when first seen. */
+#pragma once
+#include <link.h>
+
+#include "count/machine_stack.h"
+#include "cprof_format.h"
+
+/* Safe in a signal handler. 0 if the address is in none. */
+cprof_module_id module_at(uintptr_t address);
+bool module_is_loaded(cprof_module_id id);
+
+/* Asks the loader what has come and gone. It takes the loader's lock: not for hooks or handlers. */
+void modules_scan(void);
+
+/* The module at this address is running its last destructor. */
+void module_unloading(uintptr_t address);
+
+/* Says where in its module a set of hooks is. */
+void module_set_runtime_code(struct stretch code);
+/* Whether the address, which is in that module, is in cprof's own code. */
+bool module_is_runtime_code(cprof_module_id id, uintptr_t address);
+
+/* In a forked child: lists them all in the new file, under the same ids. */
+void modules_record_again(void);

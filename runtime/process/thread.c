@@ -1,0 +1,248 @@
+#include "process/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "base/text.h"
+#include "count/stack.h"
+#include "process/process.h"
+#include "sample/wall.h"
+
+_Thread_local struct thread_slot thread_slot = {.lane = &idle_lane};
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static struct registry {
+    struct lock lock;
+    struct arena arena;
+    struct item_list records;
+    struct thread *all, *finished;
+    struct thread *swept; /* Where the search for threads that left unnoticed goes on. */
+    uint64_t finished_count;
+} registry;
+
+struct thread *threads_first(void)
+{
+    return load_published(&registry.all);
+}
+
+uint64_t thread_call_seq(const struct thread *thread)
+{
+    return (uint64_t)(-1 - load_relaxed(&thread->lanes[0].clock)) - thread->seq_base;
+}
+
+static void read_name(const struct thread *thread, char *name)
+{
+    if (thread == thread_slot.thread) {
+        sys(SYS_prctl, PR_GET_NAME, name);
+        return;
+    }
+    char buffer[64], line[CPROF_THREAD_NAME_SIZE + 1];
+    struct text path = text_in(buffer, sizeof buffer);
+    text_add(&path, "/proc/self/task/");
+    text_add_number(&path, (uint64_t)thread->tid);
+    text_add(&path, "/comm");
+    const size_t length = file_read_text(buffer, line, sizeof line);
+    if (length) {
+        memset(name, 0, CPROF_THREAD_NAME_SIZE);
+        memcpy(name, line, length - 1);
+    }
+}
+
+void thread_update_record(struct thread *thread)
+{
+    struct cprof_thread *record = thread->record;
+    const uint64_t cpu = clock_ns(thread_cpu_clock(thread->tid));
+    if (cpu)
+        store_relaxed(&record->cpu_ns, thread->cpu_base + cpu);
+    store_relaxed(&record->calls, thread->seq_base + thread_call_seq(thread));
+    if (!(record->flags & CPROF_THREAD_SHARED))
+        read_name(thread, record->name);
+}
+
+void threads_update_records(void)
+{
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        if (!load_relaxed(&thread->finished))
+            thread_update_record(thread);
+}
+
+static void close_calls(struct thread *thread)
+{
+    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
+        stack_pop_to(lane, NULL);
+        lane_free(lane);
+    }
+}
+
+/* Holds the lock. */
+static void mark_finished(struct thread *thread)
+{
+    if (thread->finished)
+        return;
+    sampler_disarm(thread);
+    store_relaxed(&thread->finished, true);
+    or_relaxed(&thread->record->flags, CPROF_THREAD_FINISHED);
+    thread->next_finished = registry.finished;
+    registry.finished = thread;
+    registry.finished_count++;
+}
+
+/* Hooks may still run after this, in other destructors, so the state stays the thread's own until
+ * the kernel says that it is gone. */
+static void thread_exiting(void *unused)
+{
+    (void)unused;
+    struct thread *thread = thread_if_started();
+    if (!thread)
+        return;
+    thread_update_record(thread);
+    lock_acquire(&registry.lock);
+    close_calls(thread);
+    mark_finished(thread);
+    lock_release(&registry.lock);
+}
+
+static bool is_gone(const struct thread *thread)
+{
+    return sys(SYS_tgkill, process_id(), thread->tid, 0) == -ESRCH;
+}
+
+/* Holds the lock. */
+static struct thread *take_finished(void)
+{
+    /* A thread whose first hook came after its destructors never says that it is leaving. */
+    registry.swept = registry.swept && registry.swept->next ? registry.swept->next : registry.all;
+    if (!registry.finished && registry.swept && is_gone(registry.swept))
+        mark_finished(registry.swept);
+    for (struct thread **link = &registry.finished; *link; link = &(*link)->next_finished) {
+        struct thread *thread = *link;
+        if (is_gone(thread)) {
+            *link = thread->next_finished;
+            close_calls(thread);
+            return thread;
+        }
+    }
+    return NULL;
+}
+
+/* Holds the lock. Gives the state a new record, and empty tables to go with it. */
+static bool start_record(struct thread *thread, bool shared)
+{
+    static struct cprof_thread unrecorded;
+    wall_exclude(true);
+    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES; lane++)
+        lane_close(lane);
+    thread->ref = 0;
+    thread->record = list_reserve(&registry.records, &thread->ref);
+    if (thread->record) {
+        *thread->record = (struct cprof_thread){.tid = (uint32_t)thread->tid,
+                                                .flags = shared ? CPROF_THREAD_SHARED : 0};
+        list_commit(&registry.records);
+    } else {
+        thread->record = &unrecorded;
+    }
+    for (enum frame_mark mark = 0; mark <= MARK_NONE; mark++)
+        samples_reset(&thread->samples[mark], thread->ref, mark);
+    const bool open = thread->ref && lane_open(&thread->lanes[0], thread, 0);
+    wall_exclude(false);
+    return open;
+}
+
+/* Holds the lock. */
+static struct thread *adopt(void)
+{
+    struct thread *thread = take_finished();
+    if (!thread) {
+        const uintptr_t memory =
+            (uintptr_t)arena_take(&registry.arena, sizeof *thread + _Alignof(struct thread));
+        thread = (struct thread *)round_up(memory, _Alignof(struct thread));
+        if (!thread)
+            return NULL;
+        thread->finished = true;
+        thread->next = registry.all;
+        publish(&registry.all, thread);
+    }
+    thread->tid = (int32_t)sys(SYS_gettid);
+    const bool shared = thread->record && registry.finished_count > NAMED_THREADS;
+    const bool continues = shared && thread->record->flags & CPROF_THREAD_SHARED;
+    if (!continues && !start_record(thread, shared))
+        return NULL;
+    store_relaxed(&thread->record->threads, thread->record->threads + 1);
+    thread->seq_base = (uint64_t)(-1 - thread->lanes[0].clock);
+    thread->cpu_base = thread->record->cpu_ns;
+    thread->allocator_slot = 0;
+    store_relaxed(&thread->finished, false);
+    return thread;
+}
+
+static void ask_to_hear_of_exit(void)
+{
+    const int saved = errno;
+    if (has_exit_key)
+        pthread_setspecific(exit_key, &exit_key);
+    errno = saved;
+}
+
+static void start_thread(void)
+{
+    if (!process_ready())
+        return;
+    const signal_mask saved = signals_block();
+    struct thread *thread = NULL;
+    if (!thread_slot.thread && !store_is_full()) {
+        lock_acquire(&registry.lock);
+        thread = adopt();
+        lock_release(&registry.lock);
+    }
+    if (thread) {
+        thread->machine_stack = machine_stack_find();
+        thread_slot = (struct thread_slot){thread->lanes, thread};
+        if (!(thread->record->flags & CPROF_THREAD_SHARED))
+            read_name(thread, thread->record->name);
+        sampler_arm(thread);
+    }
+    signals_restore(saved);
+    /* Last, since it may allocate, and the allocator may have hooks. */
+    if (thread)
+        ask_to_hear_of_exit();
+}
+
+struct thread *thread_if_started(void)
+{
+    process_notice_fork();
+    return thread_slot.thread;
+}
+
+struct thread *thread_current(void)
+{
+    if (!thread_if_started() && !store_is_full())
+        arch_call_saving_vectors(start_thread);
+    return thread_slot.thread;
+}
+
+struct lane *thread_take_lane(uintptr_t stack_pointer)
+{
+    struct thread *thread = thread_current();
+    struct lane *lane = thread ? lane_take(thread, stack_pointer) : NULL;
+    if (!lane)
+        store_loss(CPROF_LOSS_CALLS, 1);
+    return lane;
+}
+
+const struct thread *threads_forget(void)
+{
+    const struct thread *thread = thread_slot.thread;
+    thread_slot = (struct thread_slot){.lane = &idle_lane};
+    registry = (struct registry){.records = ITEM_LIST(CPROF_TAG_THREAD, struct cprof_thread)};
+    return thread;
+}
+
+void threads_start(void)
+{
+    threads_forget();
+    has_exit_key = pthread_key_create(&exit_key, thread_exiting) == 0;
+}
