@@ -35,7 +35,6 @@ static struct table start_table(struct output *out, const struct request *reques
 static void cells_amount_or_blank(struct table *table, const struct event *event,
                                   const struct amount *amount)
 {
-    enum { AMOUNT_COLUMNS = 4 };
     if (amount->value || table->style->csv)
         cells_amount(table, event, amount);
     else

@@ -8,7 +8,7 @@
 #include "view/measures.h"
 #include "view/views.h"
 
-enum { ARC_INDENT = 4 };
+enum { ARC_INDENT = 4, LINE_INDENT = 6 };
 
 struct ranked_arc {
     uint64_t total, call_seqs, calls;
@@ -31,8 +31,11 @@ static void add_text_columns(struct table *table, const struct profile *profile)
     bool roomy = profile->events.count == 1;
     unsigned brief = SHOW_VALUE | SHOW_ERROR;
     table_add_column(table, (struct column){"index", .left = true});
-    add_measure_columns(table, profile, "total", roomy ? SHOW_USUAL : brief);
-    add_measure_columns(table, profile, "self", profile->summary.totals_known ? brief : SHOW_USUAL);
+    for (size_t event = 0; event < profile->events.count; event++) {
+        add_amount_columns(table, profile, event, "total", roomy ? SHOW_USUAL : brief);
+        add_amount_columns(table, profile, event, "self",
+                           profile->summary.totals_known ? brief : SHOW_USUAL);
+    }
     if (roomy)
         add_measure_columns(table, profile, "children", brief);
 }
@@ -68,19 +71,22 @@ static void put_index(struct output *out, uint32_t index)
     put_char(out, ']');
 }
 
-static void cell_name(struct graph *graph, uint32_t function, const struct call_line *line)
+static void put_name(struct graph *graph, uint32_t function)
 {
     struct output *text = &graph->text;
-    text->size = 0;
     put_string(text, function == NO_ID ? "<spontaneous>" : graph->request->labels[function]);
     if (function != NO_ID && graph->indexes[function]) {
         put_char(text, ' ');
         put_index(text, graph->indexes[function]);
     }
-    if (line && line->file) {
-        put_format(text, " at %s:%u", last_component(line->file), line->line);
-    }
-    cell_text(&graph->table, output_text(text));
+}
+
+static void put_place(struct output *out, const struct call_line *line)
+{
+    if (line->file)
+        put_format(out, " at %s:%u", last_component(line->file), line->line);
+    else
+        put_string(out, " at an unknown line");
 }
 
 static uint64_t base_calls(const struct graph *graph, const struct arc *arc)
@@ -93,7 +99,7 @@ static uint64_t base_calls(const struct graph *graph, const struct arc *arc)
     return before == NO_ID ? 0 : graph->profile->base->arcs.items[before].calls;
 }
 
-/* `line` is one of the arc's, or NULL for all of it. Its lines share its call_seqs and change. */
+/* `line` is one of the arc's, or NULL for all of it. */
 static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t other,
                           const struct call_line *line)
 {
@@ -108,21 +114,29 @@ static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t o
     } else {
         cell_blank(table);
     }
-    if (line)
-        for (size_t i = 0; i < profile->events.count; i++)
-            cells_amount(table, &profile->events.items[i],
-                         arc->total_known ? &line->totals[i] : NULL);
-    else
-        cells_measure(table, profile, arc->total, arc->total_known);
+    for (size_t i = 0; i < profile->events.count; i++) {
+        struct amount total = line ? line->totals[i] : profile_amount(profile, arc->total, i);
+        cells_amount(table, &profile->events.items[i], arc->total_known ? &total : NULL);
+        if (!table->style->csv) /* An arc has no self. */
+            table_skip_to(table, table->next_column + AMOUNT_COLUMNS);
+    }
     table_skip_to(table, calls_column(table));
     cell_known_count(table, line ? line->calls : arc->calls, arc->calls_known);
     if (whole && arc->calls_known && profile->base && profile->base->summary.calls_known)
         cell_count_change(table, base_calls(graph, arc), arc->calls);
     else
         cell_blank(table);
-    cell_known_count(table, arc->call_seqs, whole && arc->seqs_known);
-    table->indent = ARC_INDENT;
-    cell_name(graph, other, line);
+    if (whole)
+        cell_known_count(table, arc->call_seqs, arc->seqs_known);
+    else
+        cell_blank(table);
+    table->indent = whole ? ARC_INDENT : LINE_INDENT;
+    graph->text.size = 0;
+    if (whole && table->pass == TABLE_PRINTING) /* The last column needs no measuring. */
+        put_name(graph, other);
+    if (line && (line->file || !whole))
+        put_place(&graph->text, line);
+    cell_text(table, output_text(&graph->text));
     table_end_row(table);
 }
 
@@ -130,10 +144,11 @@ static void print_arc(struct graph *graph, const struct arc *arc, uint32_t other
 {
     if (graph->request->call_sites)
         call_lines_of(&graph->lines, graph->profile, arc);
+    /* Only a whole arc has call_seqs, so text shows it above its lines. CSV rows must add up. */
+    if (!graph->lines.count || (graph->lines.count > 1 && !graph->table.style->csv))
+        print_arc_row(graph, arc, other, NULL);
     for (size_t i = 0; i < graph->lines.count; i++)
         print_arc_row(graph, arc, other, &graph->lines.items[i]);
-    if (!graph->lines.count)
-        print_arc_row(graph, arc, other, NULL);
 }
 
 static int compare_weights(const void *left, const void *right)
@@ -170,8 +185,8 @@ static void print_function(struct graph *graph, uint32_t id)
     graph->text.size = 0;
     put_index(&graph->text, graph->indexes[id]);
     cell_text(table, output_text(&graph->text));
-    cells_measure(table, profile, function->total, function->total_known);
-    cells_measure(table, profile, function->self, true);
+    cells_measure_pair(table, profile, function->total, function->total_known, function->self,
+                       true);
     if (profile->events.count == 1) {
         struct amount total = profile_amount(profile, function->total, 0);
         struct amount self = profile_amount(profile, function->self, 0);
@@ -190,7 +205,9 @@ static void print_function(struct graph *graph, uint32_t id)
         cell_blank(table);
     cell_known_count(table, function->call_seqs, function->seqs_known);
     table->tone = TONE_NAME;
-    cell_name(graph, id, NULL);
+    graph->text.size = 0;
+    put_name(graph, id);
+    cell_text(table, output_text(&graph->text));
     table_end_row(table);
 }
 
@@ -199,11 +216,15 @@ static void print_entry(struct graph *graph, uint32_t id)
     const struct profile *profile = graph->profile;
     const struct function *function = &profile->functions.items[id];
     bool csv = graph->table.style->csv;
+    bool each_arc_once = csv || graph->table.pass == TABLE_MEASURING;
+    if (!function->callers.count && !function->callees.count && !function->self.row &&
+        !function->vanished)
+        return; /* It never ran, and is here for -z. */
     table_rule(&graph->table);
     rank_arcs(graph, function->callers);
     for (size_t i = graph->ranked.count; i-- > 0;) {
         const struct arc *arc = &profile->arcs.items[graph->ranked.items[i].arc];
-        if (!csv || arc->caller == NO_ID || !graph->indexes[arc->caller]) /* Each arc once. */
+        if (!each_arc_once || arc->caller == NO_ID || !graph->indexes[arc->caller])
             print_arc(graph, arc, arc->caller);
     }
     if (!csv)

@@ -42,12 +42,8 @@ static void print_row(struct table *table, const struct request *request, uint32
 {
     const struct profile *profile = request->profile;
     const struct function *function = &profile->functions.items[id];
-    for (size_t i = 0; i < profile->events.count; i++) {
-        struct amount self = profile_amount(profile, function->self, i);
-        struct amount total = profile_amount(profile, function->total, i);
-        cells_amount(table, &profile->events.items[i], &self);
-        cells_amount(table, &profile->events.items[i], function->total_known ? &total : NULL);
-    }
+    cells_measure_pair(table, profile, function->self, true, function->total,
+                       function->total_known);
     cell_known_count(table, function->calls, function->calls_known);
     cell_known_count(table, function->call_seqs, function->seqs_known);
     uint64_t calls = function->calls_known ? function->calls : 0;
@@ -77,7 +73,7 @@ bool print_flat(struct output *out, const struct request *request, const char *n
         for (size_t i = 0; i < selection->functions.count; i++)
             print_row(&table, request, selection->functions.items[i]);
     print_rows_left_out(out, request);
-    if (selection->functions.count)
+    if (selection->functions.count && !request_view(request, "call-graph")) /* It has them too. */
         print_common_terms(out, request);
     return true;
 }

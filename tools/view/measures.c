@@ -52,13 +52,21 @@ void add_amount_columns(struct table *table, const struct profile *profile, size
     const struct event *shown = &profile->events.items[event];
     if (!event_was_seen(shown))
         parts = 0;
+    /* Side by side, events are the headings, so that a measure costs only its digits' width. */
+    bool by_event = profile->events.count > 1 && !table->style->csv;
+    const char *unit = event_column_unit(shown);
     const struct column columns[] = {
         {.title = parts & SHOW_PERCENT ? "%" : NULL, .key = "percent"},
         {.title = parts & SHOW_SAMPLES && !shown->exact ? "samples" : NULL, .key = "samples"},
-        {.title = parts & SHOW_VALUE ? event_column_unit(shown) : NULL, .key = ""},
+        {.title = !(parts & SHOW_VALUE) ? NULL
+                  : by_event            ? title
+                                        : unit,
+         .key = ""},
         {.title = parts & SHOW_ERROR ? "" : NULL, .key = "error", .tight = true, .left = true},
     };
-    char *group = event_group(table, profile, event, title);
+    char *group = !by_event        ? event_group(table, profile, event, title)
+                  : shown->is_time ? format_string("%s (%s)", shown->name, unit)
+                                   : copy_string(shown->name);
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         struct column column = columns[i];
         column.group = group;
@@ -82,6 +90,10 @@ void cell_error(struct table *table, const struct event *event, double error)
 
 void cells_amount(struct table *table, const struct event *event, const struct amount *amount)
 {
+    if (!table_wants_cells(table, AMOUNT_COLUMNS)) {
+        table_skip_to(table, table->next_column + AMOUNT_COLUMNS);
+        return;
+    }
     if (!amount) {
         cell_unknown(table);
         cell_unknown(table);
@@ -116,6 +128,17 @@ void cells_measure(struct table *table, const struct profile *profile, struct me
     for (size_t event = 0; event < profile->events.count; event++) {
         struct amount amount = profile_amount(profile, measure, event);
         cells_amount(table, &profile->events.items[event], known ? &amount : NULL);
+    }
+}
+
+void cells_measure_pair(struct table *table, const struct profile *profile, struct measure first,
+                        bool first_known, struct measure second, bool second_known)
+{
+    for (size_t event = 0; event < profile->events.count; event++) {
+        struct amount one = profile_amount(profile, first, event);
+        struct amount other = profile_amount(profile, second, event);
+        cells_amount(table, &profile->events.items[event], first_known ? &one : NULL);
+        cells_amount(table, &profile->events.items[event], second_known ? &other : NULL);
     }
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 #include "view/request.h"
 
+enum { AMOUNT_COLUMNS = 4 };
+
 /* Which columns text shows. CSV always has the value, error, percent and samples. */
 enum measure_parts {
     SHOW_PERCENT = 1 << 0,
@@ -26,6 +28,10 @@ void add_measure_columns(struct table *table, const struct profile *profile, con
                          unsigned parts);
 void cells_measure(struct table *table, const struct profile *profile, struct measure measure,
                    bool known);
+
+/* Two measures for each event in turn. */
+void cells_measure_pair(struct table *table, const struct profile *profile, struct measure first,
+                        bool first_known, struct measure second, bool second_known);
 
 /* A value in the event's unit: "1.23 s", "4.00 KiB" or "1,234". */
 struct number_text event_text(const struct event *event, double value);

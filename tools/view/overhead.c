@@ -123,9 +123,10 @@ bool print_overhead(struct output *out, const struct request *request, const cha
     } else {
         print_cost(out, &overhead);
         put_string(
-            out, overhead.causes.count
-                     ? "These small, hot functions account for that, shared out by their calls:\n\n"
-                     : "No small, hot function is worth leaving out.\n");
+            out,
+            overhead.causes.count
+                ? "These small, hot functions cost the most, with that shared out by calls:\n\n"
+                : "No small, hot function is worth leaving out.\n");
         if (overhead.causes.count) {
             print_causes(out, request, &overhead);
             print_remedies(out, request, &overhead);

@@ -1,5 +1,6 @@
 #include "view/table.h"
 #include "base/escape.h"
+#include "view/table_internal.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -31,30 +32,34 @@ void table_add_column(struct table *table, struct column column)
     array_push(&table->columns, column);
 }
 
-/* Spaces are owed rather than written, so that no line ends in them. */
-static void pay_spaces(struct table *table)
+void table_pay_spaces(struct table *table)
 {
     put_repeated(table->out, ' ', table->owed_spaces);
     table->owed_spaces = 0;
 }
 
-static void end_line(struct table *table)
+void table_end_line(struct table *table)
 {
     put_string(table->out, table->style->csv ? "\r\n" : "\n");
     table->owed_spaces = table->fields = 0;
+}
+
+static bool is_wanted(const struct table *table, const struct column *column)
+{
+    if (table->style->csv)
+        return column->key != NULL;
+    return table->pass == TABLE_MEASURING ? column->title != NULL : column->shown;
 }
 
 /* The column of the next cell, if this pass wants that cell. */
 static struct column *take_column(struct table *table)
 {
     struct column *column = &table->columns.items[table->next_column++];
-    if (table->style->csv) {
-        if (column->key && table->fields++)
-            put_char(table->out, ',');
-        return column->key ? column : NULL;
-    }
-    bool wanted = table->pass == TABLE_MEASURING ? column->title != NULL : column->shown;
-    return wanted ? column : NULL;
+    if (!is_wanted(table, column))
+        return NULL;
+    if (table->style->csv && table->fields++)
+        put_char(table->out, ',');
+    return column;
 }
 
 static void end_cell(struct table *table)
@@ -74,7 +79,7 @@ static void place_text(struct table *table, struct column *column, const char *t
     size_t padding = column->width > width ? column->width - width : 0;
     table->owed_spaces += column->gap + table->indent + (column->left ? 0 : padding);
     if (*text) {
-        pay_spaces(table);
+        table_pay_spaces(table);
         put_toned(table->out, table->style, table->tone ? table->tone : table->row_tone, text);
     }
     table->owed_spaces += column->left ? padding : 0;
@@ -153,15 +158,31 @@ void cell_percent(struct table *table, double part, double whole)
 
 void table_skip_to(struct table *table, size_t column)
 {
-    while (table->next_column < column)
-        cell_blank(table);
+    if (table->style->csv) {
+        while (table->next_column < column)
+            cell_blank(table);
+        return;
+    }
+    for (; table->next_column < column; table->next_column++) {
+        const struct column *skipped = &table->columns.items[table->next_column];
+        if (table->pass == TABLE_PRINTING && skipped->shown)
+            table->owed_spaces += skipped->gap + skipped->width;
+    }
+}
+
+bool table_wants_cells(const struct table *table, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_wanted(table, &table->columns.items[table->next_column + i]))
+            return true;
+    return false;
 }
 
 void table_end_row(struct table *table)
 {
     table_skip_to(table, table->columns.count);
     if (table->pass == TABLE_PRINTING)
-        end_line(table);
+        table_end_line(table);
     table->next_column = 0;
     table->row_tone = TONE_PLAIN;
 }
@@ -171,7 +192,7 @@ void table_line(struct table *table, enum tone tone, const char *text)
     if (table->pass != TABLE_PRINTING || table->style->csv)
         return;
     put_toned(table->out, table->style, tone, text);
-    end_line(table);
+    table_end_line(table);
 }
 
 void table_rule(struct table *table)
@@ -179,111 +200,6 @@ void table_rule(struct table *table)
     char dashes[PAGE_WIDTH + 1] = {0};
     memset(dashes, '-', table->width < PAGE_WIDTH ? table->width : PAGE_WIDTH);
     table_line(table, TONE_FAINT, dashes);
-}
-
-/* The columns under one heading. */
-struct span {
-    struct column *first_shown; /* NULL if none is. */
-    size_t width, end;
-};
-
-static struct span span_from(struct table *table, size_t start)
-{
-    struct column *columns = table->columns.items;
-    struct span span = {.end = start};
-    for (; span.end < table->columns.count && columns[span.end].group == columns[start].group;
-         span.end++) {
-        struct column *column = &columns[span.end];
-        if (!column->shown)
-            continue;
-        span.width += column->width + (span.first_shown ? column->gap : 0);
-        span.first_shown = span.first_shown ? span.first_shown : column;
-    }
-    return span;
-}
-
-/* Returns whether any group is shown. */
-static bool settle_widths(struct table *table)
-{
-    const struct column *previous = NULL;
-    for (size_t i = 0; i < table->columns.count; i++) {
-        struct column *column = &table->columns.items[i];
-        if (!column->shown)
-            continue;
-        size_t title = escaped_width(column->title);
-        column->width = title > column->width ? title : column->width;
-        column->gap = !previous ? 0 : column->tight && column->group == previous->group ? 1 : 2;
-        table->width += column->gap + column->width;
-        previous = column;
-    }
-    bool grouped = false;
-    for (struct span span = {0}; span.end < table->columns.count;) {
-        span = span_from(table, span.end);
-        if (!span.first_shown || !span.first_shown->group)
-            continue;
-        size_t heading = escaped_width(span.first_shown->group);
-        size_t missing = heading > span.width ? heading - span.width : 0;
-        span.first_shown->width += missing;
-        table->width += missing;
-        grouped = true;
-    }
-    return grouped;
-}
-
-static void print_group(struct table *table, const char *group, size_t width)
-{
-    size_t spare = width - escaped_width(group);
-    size_t dashes = spare >= 4 ? spare - 2 : 0;
-    struct output heading = {0};
-    if (dashes) {
-        put_repeated(&heading, '-', dashes / 2);
-        put_format(&heading, " %s ", group);
-        put_repeated(&heading, '-', dashes - dashes / 2);
-    } else {
-        table->owed_spaces += spare;
-        put_string(&heading, group);
-    }
-    pay_spaces(table);
-    put_toned(table->out, table->style, TONE_STRONG, output_text(&heading));
-    output_free(&heading);
-}
-
-static void print_text_headings(struct table *table)
-{
-    if (settle_widths(table)) {
-        for (struct span span = {0}; span.end < table->columns.count;) {
-            span = span_from(table, span.end);
-            if (!span.first_shown)
-                continue;
-            table->owed_spaces += span.first_shown->gap;
-            if (span.first_shown->group)
-                print_group(table, span.first_shown->group, span.width);
-            else
-                table->owed_spaces += span.width;
-        }
-        end_line(table);
-    }
-    if (!table->width)
-        return;
-    table->row_tone = TONE_STRONG;
-    for (size_t i = 0; i < table->columns.count; i++)
-        cell_text(table, table->columns.items[i].title);
-    table_end_row(table);
-}
-
-static void print_csv_headings(struct table *table)
-{
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const struct column *column = &table->columns.items[i];
-        const char *group = column->group ? column->group : "";
-        const char *key = column->key ? column->key : "";
-        char *heading = format_string("%s%s%s", group, *group && *key ? " " : "", key);
-        for (char *space = heading; (space = strchr(space, ' '));)
-            *space = '_';
-        cell_text(table, heading);
-        free(heading);
-    }
-    table_end_row(table);
 }
 
 bool table_next_pass(struct table *table)
@@ -298,9 +214,6 @@ bool table_next_pass(struct table *table)
         return true;
     }
     table->pass = TABLE_PRINTING;
-    if (table->style->csv)
-        print_csv_headings(table);
-    else
-        print_text_headings(table);
+    table_print_headings(table);
     return true;
 }

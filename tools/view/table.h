@@ -66,6 +66,9 @@ bool table_next_pass(struct table *table);
 void table_end_row(struct table *table);
 void table_skip_to(struct table *table, size_t column);
 
+/* Whether any of the next cells will be used, and so is worth formatting. */
+bool table_wants_cells(const struct table *table, size_t count);
+
 /* Between rows, in text alone: a line of dashes, and a line of any text, which is escaped. */
 void table_rule(struct table *table);
 void table_line(struct table *table, enum tone tone, const char *text);

@@ -68,8 +68,7 @@ static void print_node(struct tree *tree, uint32_t id, const bool *guides, size_
     cell_count(table, id);
     cell_known_count(table, node->parent, node->parent != NO_ID);
     cell_count(table, depth);
-    cells_measure(table, profile, node->total, true);
-    cells_measure(table, profile, node->self, true);
+    cells_measure_pair(table, profile, node->total, true, node->self, true);
     tree->text.size = 0;
     for (size_t level = 1; !table->style->csv && level <= depth && level < LEVELS_DRAWN; level++)
         put_string(&tree->text, level < depth   ? (guides[level] ? "│ " : "  ")
@@ -111,8 +110,10 @@ bool print_tree(struct output *out, const struct request *request, const char *n
     table_add_column(&tree.table, (struct column){.key = "id"});
     table_add_column(&tree.table, (struct column){.key = "parent"});
     table_add_column(&tree.table, (struct column){.key = "depth"});
-    add_measure_columns(&tree.table, profile, "total", SHOW_USUAL);
-    add_measure_columns(&tree.table, profile, "self", SHOW_VALUE | SHOW_ERROR);
+    for (size_t event = 0; event < profile->events.count; event++) {
+        add_amount_columns(&tree.table, profile, event, "total", SHOW_USUAL);
+        add_amount_columns(&tree.table, profile, event, "self", SHOW_VALUE | SHOW_ERROR);
+    }
     table_add_column(&tree.table, (struct column){"function", .key = "name", .left = true});
     while (table_next_pass(&tree.table))
         print_nodes(&tree);
@@ -125,7 +126,8 @@ bool print_tree(struct output *out, const struct request *request, const char *n
     else
         print_legend(out, style,
                      "Each function is beneath its caller, with the samples taken on that path "
-                     "alone. Repeats of a recursion are left out. Calls that no sample saw are "
+                     "alone. A recursion is followed only until a call repeats. Calls that no "
+                     "sample saw are "
                      "in --call-graph.");
     free(tree.shown);
     output_free(&tree.text);
