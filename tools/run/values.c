@@ -1,3 +1,4 @@
+/* The limits are the runtime's, which would only warn and go on with a default. */
 #include "run/values.h"
 
 #include "base/memory.h"
@@ -8,27 +9,31 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HZ_MAX = 100000, MEGABYTES_MAX = 16384 };
+enum { HZ_MAX = 100000, MEGABYTES_MAX = 1 << 20 };
 
 static const struct {
     const char *name;
-    bool takes_period;
+    uint64_t least_period; /* 0 if it takes none. */
 } events[] = {
-    {"cpu", false},   {"wall", false},        {"heap", false},        {"page-faults", true},
-    {"cycles", true}, {"instructions", true}, {"cache-misses", true}, {"branch-misses", true},
+    {"cpu", 0},
+    {"wall", 0},
+    {"heap", 0},
+    {"page-faults", 1},
+    {"cycles", 100000},
+    {"instructions", 100000},
+    {"cache-misses", 1000},
+    {"branch-misses", 1000},
 };
 
-/* Those that can be caught, and that no fault raises. */
+/* Those that a program may have to spare. */
 static const struct {
     const char *name;
     int number;
 } signals[] = {
-    {"HUP", SIGHUP},   {"INT", SIGINT},       {"QUIT", SIGQUIT},   {"USR1", SIGUSR1},
-    {"USR2", SIGUSR2}, {"PIPE", SIGPIPE},     {"ALRM", SIGALRM},   {"TERM", SIGTERM},
-    {"CHLD", SIGCHLD}, {"CONT", SIGCONT},     {"TSTP", SIGTSTP},   {"TTIN", SIGTTIN},
-    {"TTOU", SIGTTOU}, {"URG", SIGURG},       {"XCPU", SIGXCPU},   {"XFSZ", SIGXFSZ},
-    {"PROF", SIGPROF}, {"VTALRM", SIGVTALRM}, {"WINCH", SIGWINCH}, {"IO", SIGIO},
-    {"PWR", SIGPWR},   {"STKFLT", SIGSTKFLT},
+    {"HUP", SIGHUP},   {"INT", SIGINT},   {"QUIT", SIGQUIT},     {"USR1", SIGUSR1},
+    {"USR2", SIGUSR2}, {"ALRM", SIGALRM}, {"TERM", SIGTERM},     {"URG", SIGURG},
+    {"XCPU", SIGXCPU}, {"PROF", SIGPROF}, {"VTALRM", SIGVTALRM}, {"WINCH", SIGWINCH},
+    {"IO", SIGIO},     {"PWR", SIGPWR},   {"STKFLT", SIGSTKFLT},
 };
 
 static char *trim(char *text)
@@ -97,10 +102,11 @@ static char *read_event(char *item, struct error *error)
             continue;
         if (!item)
             return copy_string(events[i].name);
-        if (!events[i].takes_period)
+        if (!events[i].least_period)
             fail(error, "%s takes no period; --hz sets the rate of cpu and wall", events[i].name);
-        else if (!parse_number(item, 1, INT64_MAX, &period))
-            fail(error, "the period of %s must be a whole number above 0", events[i].name);
+        else if (!parse_number(item, events[i].least_period, INT64_MAX, &period))
+            fail(error, "the period of %s must be a whole number from %" PRIu64, events[i].name,
+                 events[i].least_period);
         else
             return format_string("%s:%" PRIu64, events[i].name, period);
         return NULL;
@@ -152,7 +158,7 @@ char *read_signal(const char *text, struct error *error)
             value = copy_string(signals[i].name);
     }
     if (!value)
-        fail(error, "expected a signal that cprof can handle, such as USR2 or RTMIN+1");
+        fail(error, "expected a spare signal, such as USR2 or RTMIN+1");
     free(copy);
     return value;
 }
