@@ -14,14 +14,20 @@ struct waiting_view {
     struct source_cache sources;
 };
 
-static void cell_callee(struct table *table, const struct request *request,
-                        const struct line_cost *row)
+/* Names the callee only where the text does not: a call through a pointer, or no source at all. */
+static void cell_call(struct table *table, const struct request *request,
+                      const struct line_cost *row, const char *text)
 {
-    const char *name = table->style->csv ? request->profile->functions.items[row->callee].name
-                                         : request->labels[row->callee];
-    char *text = format_string("%s%s", name, row->other_callees ? ", ..." : "");
-    cell_text(table, text);
-    free(text);
+    const char *label = request->labels[row->callee];
+    char *stem = format_string("%.*s", (int)strcspn(label, "<(. "), label);
+    const char *unqualified = strrchr(stem, ':') ? strrchr(stem, ':') + 1 : stem;
+    char *call = text && *unqualified && strstr(text, unqualified)
+                     ? copy_string(text)
+                     : format_string("%s%s-> %s%s", text ? text : "", text ? "  " : "", label,
+                                     row->other_callees ? ", ..." : "");
+    cell_text(table, call);
+    free(call);
+    free(stem);
 }
 
 static void print_row(struct table *table, struct waiting_view *view, enum kind kind,
@@ -34,13 +40,14 @@ static void print_row(struct table *table, struct waiting_view *view, enum kind 
     for (size_t event = 0; event < profile->events.count; event++)
         cells_amount(table, &profile->events.items[event], &amounts[event]);
     cells_line(table, view->request, &view->labels, row);
-    if (kind == WAITING)
-        cell_callee(table, view->request, row);
-    else
-        cell_blank(table);
+    cell_text(table, kind == WAITING ? profile->functions.items[row->callee].name : NULL);
     const char *text = source_text(&view->sources, row->file, row->line);
     if (text)
-        cell_text(table, text + strspn(text, " "));
+        text += strspn(text, " ");
+    if (kind == WAITING && !table->style->csv)
+        cell_call(table, view->request, row, text);
+    else if (text)
+        cell_text(table, text);
     table_end_row(table);
 }
 
@@ -57,7 +64,7 @@ static void print_table(struct output *out, struct waiting_view *view, enum kind
                                            : "self",
                         SHOW_PERCENT | SHOW_SAMPLES | SHOW_VALUE);
     add_line_columns(&table);
-    table_add_column(&table, (struct column){.title = "waiting on", .key = "callee", .left = true});
+    table_add_column(&table, (struct column){.key = "callee"});
     table_add_column(&table, (struct column){.title = "source", .key = "source", .left = true});
     while (table_next_pass(&table))
         for (enum kind kind = first; kind <= last; kind++)
@@ -95,6 +102,8 @@ static void print_text(struct output *out, struct waiting_view *view)
     print_missing_lines(out, request, &view->lines[SAMPLED]);
     print_term(out, &request->style, "waiting",
                "samples taken during a call from the line, each once however deep the recursion.");
+    print_term(out, &request->style, "->",
+               "the function that was called, where the text does not name it.");
     print_term(out, &request->style, "self", "samples taken on the line itself.");
 }
 

@@ -1,0 +1,18 @@
+# shellcheck shell=sh
+# modes: cc-O0
+# A stripped program still gives its counts, and its debug file gives the names back.
+need objcopy
+printf '%s\n' 'static void leaf(void) {}' 'int main(void) { for (int i = 0; i < 9; i++) leaf(); }' >nine.c
+build whole nine.c -Wl,--build-id
+objcopy --strip-all whole bare
+profile ./bare
+assert_equal 'calls by offset' "$(query functions 'name~?bare+0x*' calls | sort | tr '\n' ' ')" '1 9 '
+assert_note stripped
+assert_status 0 cprof-report --lines --waiting --annotate "$(query functions calls=9 name)"
+assert_contains stdout 'no debug information'
+
+mkdir debug
+objcopy --only-keep-debug whole debug/bare.debug
+report --debug-dir debug
+assert_equal 'calls by name' "$(figure leaf calls)" 9
+assert_equal 'line' "$(figure main line)" 2
