@@ -24,7 +24,7 @@ void index_put(struct index *index, struct arena *arena, struct index_key key, u
     if (index->count >= index->capacity / 2 && !grow(index, arena))
         return;
     struct index_entry *entry = index_entry_for(index, key);
-    index->count++;
+    index->count += !entry->value;
     entry->key = key;
     signal_fence();
     entry->value = value;

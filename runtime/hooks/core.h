@@ -43,7 +43,8 @@ struct core {
      * starts. */
     const struct core *(*attach)(struct hook_set *hooks);
     void (*detach)(const struct hook_set *hooks);
-    void (*modules_changed)(void);
+    /* `loading` from a constructor; otherwise a library may have gone. */
+    void (*modules_changed)(bool loading);
     void (*enter)(const struct hook_call *call);
     void (*exit)(const struct hook_call *call);
     void (*block)(uintptr_t pc);

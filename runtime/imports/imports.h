@@ -1,13 +1,14 @@
+/* imports.h: puts the runtime between a module and the functions it imports, for `heap` and
+ * CPROF_LIBCALLS. It edits the loader's tables rather than exporting malloc, so it costs nothing
+ * when off and works whichever library the allocator is in. */
 #pragma once
-static inline void imports_start(void)
-{
-}
-static inline void imports_forget(void)
-{
-}
-static inline void imports_audit(void)
-{
-}
-static inline void imports_redirect_new(void)
-{
-}
+
+/* These two run only from constructors, so the loader keeps them from overlapping. */
+void imports_start(void);
+void imports_redirect_new(void);
+
+/* Counts, as losses, modules that were loaded without our hearing of it. */
+void imports_audit(void);
+
+/* In a forked child. */
+void imports_forget(void);

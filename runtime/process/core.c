@@ -78,14 +78,15 @@ const struct core *core_in_use(void)
     return chosen;
 }
 
-static void modules_changed(void)
+static void modules_changed(bool loading)
 {
     if (!process_ready())
         return;
     const int saved = errno;
     process_notice_fork();
     modules_scan();
-    imports_redirect_new();
+    if (loading)
+        imports_redirect_new();
     errno = saved;
 }
 
@@ -98,7 +99,7 @@ static const struct core *attach(struct hook_set *hooks)
         return NULL;
     process_notice_fork();
     if (!hooks->attached) {
-        modules_changed();
+        modules_changed(true);
         module_set_runtime_code((struct stretch){hooks->code_start, hooks->code_end});
         wipe_on_fork(hooks->link);
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);

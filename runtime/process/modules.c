@@ -23,6 +23,7 @@ struct module {
     const char *path;
     struct stretch runtime_code;
     enum module_state state;
+    uint32_t times_loaded;
     bool listed; /* By the scan in progress. */
 };
 
@@ -69,6 +70,7 @@ static void set_state(struct module *module, enum module_state state)
         return;
     const bool was_loaded = module->state == MODULE_LOADED;
     store_relaxed(&module->state, state);
+    module->times_loaded += state == MODULE_LOADED;
     if (was_loaded || state == MODULE_LOADED)
         lanes_invalidate();
 }
@@ -146,6 +148,17 @@ cprof_module_id module_at(uintptr_t address)
 bool module_is_loaded(cprof_module_id id)
 {
     return id == 0 || load_relaxed(&by_id[id]->state) == MODULE_LOADED;
+}
+
+uint32_t module_times_loaded(cprof_module_id id)
+{
+    return id ? by_id[id]->times_loaded : 0;
+}
+
+struct stretch module_program(void)
+{
+    return last_id ? (struct stretch){by_id[1]->facts.start, by_id[1]->facts.end}
+                   : (struct stretch){0, 0};
 }
 
 /* Holds the lock. */
@@ -227,6 +240,16 @@ void module_set_runtime_code(struct stretch code)
     const cprof_module_id id = module_at(code.start);
     if (id)
         by_id[id]->runtime_code = code;
+}
+
+void module_add_runtime_code(struct stretch code)
+{
+    struct cprof_module facts = {
+        .start = code.start, .end = code.end, .flags = CPROF_MODULE_NO_FILE | CPROF_MODULE_RUNTIME};
+    lock_acquire(&writer.lock);
+    notice(&facts, "cprof");
+    lock_release(&writer.lock);
+    module_set_runtime_code(code);
 }
 
 bool module_is_runtime_code(cprof_module_id id, uintptr_t address)

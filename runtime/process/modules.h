@@ -9,6 +9,10 @@
 cprof_module_id module_at(uintptr_t address);
 bool module_is_loaded(cprof_module_id id);
 
+/* How often it has come back after being unloaded. */
+uint32_t module_times_loaded(cprof_module_id id);
+struct stretch module_program(void);
+
 /* Asks the loader what has come and gone. It takes the loader's lock: not for hooks or handlers. */
 void modules_scan(void);
 
@@ -17,6 +21,8 @@ void module_unloading(uintptr_t address);
 
 /* Says where in its module a set of hooks is. */
 void module_set_runtime_code(struct stretch code);
+/* Records code that the runtime generated, as a module. */
+void module_add_runtime_code(struct stretch code);
 /* Whether the address, which is in that module, is in cprof's own code. */
 bool module_is_runtime_code(cprof_module_id id, uintptr_t address);
 

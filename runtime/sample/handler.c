@@ -7,7 +7,7 @@
 #include "process/thread.h"
 #include "sample/sampler.h"
 
-enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 3 };
+enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 25 };
 
 struct moment {
     struct thread *thread;
@@ -44,7 +44,8 @@ static bool was_blocked(const struct moment *now)
 static void take_timer(const struct moment *now, uint64_t expiries)
 {
     const struct thread_timers *timers = &now->thread->timers;
-    /* Only a long system call makes a timer this late, or else a handler that had it blocked. */
+    /* On a busy machine a thread can miss several ticks. Only a long system call makes a timer later
+     * than that, or else a handler that had the signal blocked. */
     const uint64_t usual = 1 + LATE_TICKS * sampler_tick() / timers->timer_period;
     const uint64_t kept = was_blocked(now)                                          ? 0
                           : now->last_syscall == SYSCALL_OTHER || expiries <= usual ? expiries

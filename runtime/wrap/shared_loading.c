@@ -13,12 +13,12 @@ WRAPPER void __gmon_start__(void);
 void __gmon_start__(void)
 {
     if (environ)
-        core_in_use()->modules_changed();
+        core_in_use()->modules_changed(true);
 }
 
 WRAPPER int dlclose(void *library)
 {
     const int result = NEXT(dlclose)(library);
-    core_in_use()->modules_changed();
+    core_in_use()->modules_changed(false);
     return result;
 }

@@ -1,0 +1,104 @@
+/* heap.c: records each successful allocation as an exact sample. */
+#include <string.h>
+
+#include "count/liveness.h"
+#include "imports/heap.h"
+#include "imports/import.h"
+#include "process/modules.h"
+#include "process/thread.h"
+
+enum { NO_ARGUMENT = 3 };
+
+struct allocator {
+    const char *name;
+    uint8_t size, count; /* Which arguments give the size. */
+    bool returns_error;  /* Rather than a pointer. */
+};
+
+static const struct allocator allocators[] = {
+    {"malloc", 0, NO_ARGUMENT, false},
+    {"calloc", 1, 0, false},
+    {"realloc", 1, NO_ARGUMENT, false},
+    {"reallocarray", 2, 1, false},
+    {"aligned_alloc", 1, NO_ARGUMENT, false},
+    {"memalign", 1, NO_ARGUMENT, false},
+    {"posix_memalign", 2, NO_ARGUMENT, true},
+    {"valloc", 0, NO_ARGUMENT, false},
+    {"pvalloc", 0, NO_ARGUMENT, false},
+    /* C++'s new and new[]: plain, nothrow, aligned, and both. */
+    {"_Znwm", 0, NO_ARGUMENT, false},
+    {"_Znam", 0, NO_ARGUMENT, false},
+    {"_ZnwmRKSt9nothrow_t", 0, NO_ARGUMENT, false},
+    {"_ZnamRKSt9nothrow_t", 0, NO_ARGUMENT, false},
+    {"_ZnwmSt11align_val_t", 0, NO_ARGUMENT, false},
+    {"_ZnamSt11align_val_t", 0, NO_ARGUMENT, false},
+    {"_ZnwmSt11align_val_tRKSt9nothrow_t", 0, NO_ARGUMENT, false},
+    {"_ZnamSt11align_val_tRKSt9nothrow_t", 0, NO_ARGUMENT, false},
+};
+
+const struct allocator *allocator_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(allocators); i++)
+        if (strcmp(allocators[i].name, name) == 0)
+            return &allocators[i];
+    return NULL;
+}
+
+/* An exception may leave an allocator without our knowing, so the outer call must still be there.
+ */
+static bool is_nested(const struct thread *thread, uintptr_t here)
+{
+    return thread->allocator_slot - here < SAME_STACK_SPAN &&
+           *(const volatile uintptr_t *)thread->allocator_slot == thread->allocator_site;
+}
+
+void heap_ignore_below(const uintptr_t *return_slot)
+{
+    struct thread *thread = thread_slot.thread;
+    if (!thread)
+        return;
+    thread->allocator_site = return_slot ? *return_slot : 0;
+    thread->allocator_slot = (uintptr_t)return_slot;
+}
+
+static void record(struct thread *thread, const struct registers *caller, uint64_t bytes)
+{
+    struct lane *lane = lane_take(thread, (uintptr_t)&bytes);
+    if (!lane || lane->level) {
+        store_loss(CPROF_LOSS_SAMPLES,
+                   1); /* From a handler, with the table perhaps half written. */
+    } else if (load_relaxed(&lane->step)) {
+        struct sample sample = {.pc = caller->pc,
+                                .top = find_running(lane, caller->sp, caller->fp),
+                                .lane = lane,
+                                .event = CPROF_EVENT_HEAP,
+                                .flags = CPROF_SAMPLE_RETURN_PC,
+                                .value = bytes};
+        sample.site = sample.top ? find_pending_call(lane, sample.top, caller) : 0;
+        samples_add(&thread->samples[MARK_HEAP], &sample);
+    }
+    if (lane)
+        lane_free(lane);
+}
+
+uintptr_t heap_allocate(uintptr_t a, uintptr_t b, uintptr_t c, struct import *import)
+{
+    const uintptr_t *frame_record = __builtin_frame_address(0);
+    const struct registers caller = {.pc = arch_plain_address(frame_record[1]),
+                                     .sp = (uintptr_t)__builtin_dwarf_cfa(),
+                                     .fp = frame_record[0]};
+    if (import->counted)
+        libcall_count(import, caller.pc);
+    struct thread *thread = thread_current();
+    if (!thread || is_nested(thread, (uintptr_t)frame_record))
+        return import_forward(a, b, c, import);
+
+    heap_ignore_below(&frame_record[1]);
+    const uintptr_t result = import_forward(a, b, c, import);
+    heap_ignore_below(NULL);
+    const struct allocator *allocator = import->allocator;
+    const uintptr_t arguments[] = {a, b, c, [NO_ARGUMENT] = 1};
+    if (allocator->returns_error ? (int)result == 0 : result != 0)
+        record(thread, &caller, arguments[allocator->size] * arguments[allocator->count]);
+    return result;
+}

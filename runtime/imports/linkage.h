@@ -1,0 +1,27 @@
+/* linkage.h: a loaded module's relocations. */
+#pragma once
+#include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct relocations {
+    const Elf64_Rela *items;
+    size_t count;
+};
+
+struct linkage {
+    const struct dl_phdr_info *module;
+    const Elf64_Sym *symbols;
+    const char *names;
+    struct relocations calls, data;
+};
+
+/* False if the module has no dynamic symbols. */
+bool linkage_read(const struct dl_phdr_info *module, struct linkage *linkage);
+bool linkage_contains(const struct linkage *linkage, uintptr_t address);
+
+/* Changes a word of the module, though it be read-only. False if the system forbids that. */
+bool linkage_write(const struct linkage *linkage, uintptr_t address, uintptr_t value);
+
+/* Whether the module calls this function through its PLT. */
+bool linkage_imports(const struct linkage *linkage, const char *name);
