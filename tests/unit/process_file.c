@@ -220,6 +220,25 @@ static void unknown_tags_and_longer_items_are_skipped(void)
     profile_free(profile);
 }
 
+static void a_library_call_with_hooks_counts_once(void)
+{
+    struct synthetic file = synthetic_start(1, PERIOD_NS);
+    file.process.hooks |= CPROF_HOOKS_LIBCALLS;
+    struct cprof_libcall call = {(uintptr_t)root + 1,           (uintptr_t)leaf, 5,
+                                 synthetic_text(&file, "leaf"), PROGRAM_MODULE,  PROGRAM_MODULE};
+    synthetic_item(&file, CPROF_TAG_LIBCALL, &call, sizeof call);
+    call = (struct cprof_libcall){(uintptr_t)root + 1, 0, 7, synthetic_text(&file, "getpid"),
+                                  PROGRAM_MODULE,      0};
+    synthetic_item(&file, CPROF_TAG_LIBCALL, &call, sizeof call);
+    synthetic_arc(&file, synthetic_arc(&file, 0, root, 1, 6, 0), leaf, 5, 5, 0);
+    struct profile *profile = finish(&file);
+    CHECK(function_of(profile, "leaf").calls == 5 && function_of(profile, "leaf").seqs_known);
+    CHECK(arc_of(profile, "root", "getpid").calls == 7 &&
+          !function_of(profile, "getpid").seqs_known);
+    CHECK_EQUAL(profile->threads.items[0].calls, 13);
+    profile_free(profile);
+}
+
 static void names_are_looked_up(void)
 {
     struct synthetic file = synthetic_start(1, PERIOD_NS);
@@ -258,6 +277,7 @@ int main(void)
     every_loss_has_a_note();
     a_cut_file_gives_what_it_holds();
     unknown_tags_and_longer_items_are_skipped();
+    a_library_call_with_hooks_counts_once();
     names_are_looked_up();
     return unit_finish();
 }

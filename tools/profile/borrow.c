@@ -1,17 +1,19 @@
 /* borrow.c: --time-from. Joins the samples of an uninstrumented build to counted functions. */
 #include "base/number_text.h"
 #include "base/path.h"
+#include "object/names.h"
+#include "object/object.h"
 #include "profile/builder_state.h"
 
 #include <string.h>
 
-/* Real code stays far below both. */
-enum { INLINE_DEPTH_MAX = 256, NAMESAKES_MAX = 256 };
+/* Bounds on searches, which real programs stay far below. */
+enum { INLINE_DEPTH_MAX = 256, NAMESAKES_MAX = 256, PROGRAMS_MAX = 16 };
 
-static uint64_t file_key(struct builder *builder, const char *file)
+static uint64_t place_key(struct builder *builder, const char *file, uint32_t line)
 {
     const char *name = last_component(file);
-    return string_id(&builder->keys, name, strlen(name));
+    return id_pair(string_id(&builder->keys, name, strlen(name)), line);
 }
 
 static uint32_t counted_by_symbol(const struct builder *builder, const struct inlining *inlined)
@@ -37,22 +39,42 @@ static uint32_t counted_by_symbol(const struct builder *builder, const struct in
     return best;
 }
 
-/* Debug information gives no mangled name to some C++ functions with internal linkage. */
-static uint32_t counted_by_definition(struct builder *builder, const struct inlining *inlined)
+static void index_definitions(struct builder *builder)
 {
     const struct profile *profile = builder->profile;
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.items[id];
+        if (!function->calls_known || !function->file || strncmp(function->symbol, "_Z", 2) != 0)
+            continue;
+        const uint64_t place = place_key(builder, function->file, function->line);
+        for (uint32_t rank = 0;
+             rank < NAMESAKES_MAX && map_intern(&builder->counted_by_line, place, rank, id) != id;)
+            rank++;
+    }
+    builder->definitions_indexed = true;
+}
+
+/* Debug information gives no mangled name to some C++ functions with internal linkage. Several
+ * may be defined on one line, as a template's instances are: then only a whole name decides. */
+static uint32_t counted_by_definition(struct builder *builder, const struct inlining *inlined)
+{
     if (!inlined->file || !strncmp(inlined->symbol, "_Z", 2))
         return NO_ID;
-    if (!builder->counted_by_line.count) {
-        map_intern(&builder->counted_by_line, UINT64_MAX, 0, 0); /* Marks the map as made. */
-        for (uint32_t id = 0; id < profile->functions.count; id++) {
-            const struct function *function = &profile->functions.items[id];
-            if (function->calls_known && function->file && !strncmp(function->symbol, "_Z", 2))
-                map_intern(&builder->counted_by_line, file_key(builder, function->file),
-                           function->line, id);
+    if (!builder->definitions_indexed)
+        index_definitions(builder);
+    const uint64_t place = place_key(builder, inlined->file, inlined->line);
+    uint32_t id = NO_ID, found = NO_ID, rank = 0, matches = 0;
+    for (; (id = map_get(&builder->counted_by_line, place, rank)) != NO_ID; rank++) {
+        char *name = demangle(builder->profile->functions.items[id].symbol);
+        if (name_matches(name, inlined->symbol)) {
+            found = id;
+            matches++;
         }
+        free(name);
     }
-    return map_get(&builder->counted_by_line, file_key(builder, inlined->file), inlined->line);
+    if (rank == 1)
+        return map_get(&builder->counted_by_line, place, 0);
+    return matches == 1 ? found : NO_ID;
 }
 
 uint32_t borrowing_function(struct builder *builder, uint32_t host, uint32_t location)
@@ -74,9 +96,27 @@ uint32_t borrowing_function(struct builder *builder, uint32_t host, uint32_t loc
 
 struct agreement {
     uint64_t own;     /* Time in the lending program's own code, or in any counted function. */
-    uint64_t matched; /* The part of it in counted functions. */
+    uint64_t matched; /* The part of it in functions of the counted build. */
     uint64_t without_lines;
 };
+
+/* Functions may have been left without hooks, as a C++ library's usually are. Every program has a
+ * main, so that one matches only by its source file. */
+static bool is_in_counted_build(const struct profile *profile, const struct function *function)
+{
+    if (!strcmp(function->symbol, "main"))
+        return function->calls_known && function->file;
+    if (function->calls_known || function->images.count > 1)
+        return true;
+    for (size_t i = 0; i < profile->processes.count && i < PROGRAMS_MAX; i++) {
+        const struct process *process = &profile->processes.items[i];
+        struct object *object =
+            process->program == NO_ID ? NULL : profile->images.items[process->program].object;
+        if (!process->lends_time && object && object_symbol_named(object, function->symbol))
+            return true;
+    }
+    return false;
+}
 
 static struct agreement measure_agreement(const struct profile *profile)
 {
@@ -92,7 +132,7 @@ static struct agreement measure_agreement(const struct profile *profile)
             !(profile->images.items[location->image].flags & CPROF_MODULE_PROGRAM))
             continue;
         agreement.own += sample->amount.value;
-        agreement.matched += function->calls_known ? sample->amount.value : 0;
+        agreement.matched += is_in_counted_build(profile, function) ? sample->amount.value : 0;
         agreement.without_lines += location->file ? 0 : sample->amount.value;
     }
     return agreement;
@@ -115,10 +155,10 @@ void explain_borrowing(struct builder *builder)
     if (agreement.matched < agreement.own / 2)
         profile_note(
             profile, "time-from-mismatch",
-            "Only %s of the timed program's own time matched a counted function. Are the two "
+            "Only %s of the timed program's own time matched the counted build. Are the two "
             "profiles of the same program?",
             percent_text((double)agreement.matched / (double)agreement.own).text);
-    else if (agreement.without_lines > agreement.own / 2)
+    if (agreement.without_lines > agreement.own / 2)
         profile_note(profile, "time-from",
                      "The timed build has no debug information, so inlined functions' time stays "
                      "with their hosts. Build it with -g.");

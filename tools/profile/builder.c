@@ -73,21 +73,33 @@ void builder_begin_input(struct builder *builder, const char *path)
     builder->thread = NO_ID;
 }
 
+/* Most arcs have one site, which they name themselves: only further ones are in the map. */
+static uint32_t find_site(const struct builder *builder, uint32_t arc, uint32_t location)
+{
+    const uint32_t first = builder->profile->arcs.items[arc].sites.start;
+    return builder->profile->sites.items[first].location == location
+               ? first
+               : map_get(&builder->site_ids, arc, location);
+}
+
 uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee, uint32_t location)
 {
     struct profile *profile = builder->profile;
     const uint32_t fresh = (uint32_t)profile->sites.count;
-    const uint32_t site = map_intern(&builder->site_ids, id_pair(caller, callee), location, fresh);
-    if (site != fresh)
-        return site;
     const uint32_t arc =
         map_intern(&builder->arc_ids, caller, callee, (uint32_t)profile->arcs.count);
-    if (arc == profile->arcs.count)
+    if (arc == profile->arcs.count) {
         array_push(&profile->arcs,
-                   (struct arc){.caller = caller, .callee = callee, .sites.start = site});
+                   (struct arc){.caller = caller, .callee = callee, .sites.start = fresh});
+    } else {
+        const uint32_t site = find_site(builder, arc, location);
+        if (site != NO_ID)
+            return site;
+        map_intern(&builder->site_ids, arc, location, fresh);
+    }
     profile->arcs.items[arc].sites.count++;
     array_push(&profile->sites, (struct site){.arc = arc, .location = location});
-    return site;
+    return fresh;
 }
 
 uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t callee,
@@ -99,7 +111,7 @@ uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t
     const uint32_t arc = map_get(&builder->arc_ids, caller, callee);
     if (arc == NO_ID)
         return NO_ID;
-    const uint32_t site = map_get(&builder->site_ids, id_pair(caller, callee), location);
+    const uint32_t site = find_site(builder, arc, location);
     if (site != NO_ID)
         return site;
     const struct id_list sites = profile->arcs.items[arc].sites;

@@ -39,6 +39,9 @@ uint32_t builder_process(struct builder *builder, const struct process *process,
  * still add its samples, with NO_ID for thread and frame. */
 uint32_t builder_thread(struct builder *builder, const struct thread *thread);
 
+/* Adds to the calls of the thread that was added last. */
+void builder_thread_calls(struct builder *builder, uint64_t calls);
+
 /* Events by name: "cpu", "heap-bytes"... Returns the id that builder_sample takes, or NO_ID for an
  * unknown name. `unavailable` is NULL or the reason. */
 uint32_t builder_event(struct builder *builder, const char *name, uint64_t period,

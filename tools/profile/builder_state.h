@@ -42,6 +42,7 @@ struct builder {
     uint32_t thread;    /* The last added. */
     bool threads_share; /* Further threads join rows by name, to bound memory. */
     bool calls_forgotten;
+    bool definitions_indexed; /* In `counted_by_line`. */
     bool failed;
     struct error failure;
     struct event_state events[PROFILE_EVENTS_MAX];

@@ -129,7 +129,7 @@ bool profile_file_open(struct profile_file *file, const char *path, struct error
 static bool read_header(struct profile_file *file, struct error *error)
 {
     const char *path = file->path;
-    if (!file->size)
+    if (!file->bytes || !file->size)
         return fail(error, "%s: the file is empty; was the disk full? Run the program again", path);
     if (!profile_has_magic(file->bytes, file->size))
         return fail(error, "%s: not a cprof profile; name the cprof.out that a run left", path);
@@ -160,7 +160,8 @@ static bool is_sound(const struct cprof_record *record)
 static void read_records(struct profile_file *file)
 {
     size_t offset = sizeof file->header;
-    while (offset <= file->size && file->size - offset >= sizeof(struct cprof_record)) {
+    while (file->bytes && offset <= file->size &&
+           file->size - offset >= sizeof(struct cprof_record)) {
         struct file_record record = {.offset = offset};
         memcpy(&record.header, file->bytes + offset, sizeof record.header);
         if (record.header.tag == CPROF_TAG_END)

@@ -102,38 +102,21 @@ const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref re
 
 static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
 {
-    const size_t field = record->header.tag == CPROF_TAG_ARC
-                             ? offsetof(struct cprof_arc, calls)
-                             : offsetof(struct cprof_libcall, calls);
     const uint8_t *items = reader->file->bytes + record->offset + sizeof record->header;
     uint64_t sum = 0;
-    for (size_t at = 0; at < record->header.count; at++) {
+    for (size_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count; at++) {
         uint64_t calls = 0;
-        memcpy(&calls, items + at * record->header.item_size + field, sizeof calls);
+        memcpy(&calls, items + at * record->header.item_size + offsetof(struct cprof_arc, calls),
+               sizeof calls);
         sum += calls;
     }
     return sum;
 }
 
-struct thread_total count_thread_calls(const struct process_reader *reader,
-                                       const struct thread_records *records)
-{
-    struct thread_total total = {0};
-    for (size_t i = 0; i < records->count; i++) {
-        const struct file_record *record = records->items[i];
-        if (record->header.tag == CPROF_TAG_ARC)
-            total.hooked += calls_in(reader, record);
-        else if (record->header.tag == CPROF_TAG_LIBCALL)
-            total.imported += calls_in(reader, record);
-    }
-    return total;
-}
-
-/* One thread's sequence numbers, and how many of them each function and pair has been given. */
+/* One thread's sequence numbers. */
 struct sequence {
     uint64_t from_lane[LANES_MAX]; /* The calls in each lane and those above it. */
-    struct map ids;
-    ARRAY(uint64_t) given;
+    uint32_t thread_number;
 };
 
 static uint32_t lane_of(const struct file_record *record)
@@ -142,14 +125,17 @@ static uint32_t lane_of(const struct file_record *record)
 }
 
 /* Copies of a function that are folded into one may have been active at once. */
-static uint64_t give_seqs(struct sequence *sequence, uint64_t who, uint64_t seqs)
+static uint64_t give_seqs(struct process_reader *reader, const struct sequence *sequence,
+                          size_t who, uint64_t seqs)
 {
-    const uint32_t id = map_intern(&sequence->ids, who, 0, (uint32_t)sequence->given.count);
-    if (id == sequence->given.count)
-        array_push(&sequence->given, 0);
-    const uint64_t left = sequence->from_lane[0] - sequence->given.items[id];
+    while (reader->given.count <= who)
+        array_push(&reader->given, (struct given_seqs){0});
+    struct given_seqs *given = &reader->given.items[who];
+    if (given->thread_number != sequence->thread_number)
+        *given = (struct given_seqs){0, sequence->thread_number};
+    const uint64_t left = sequence->from_lane[0] - given->seqs;
     const uint64_t share = seqs < left ? seqs : left;
-    sequence->given.items[id] += share;
+    given->seqs += share;
     return share;
 }
 
@@ -163,20 +149,31 @@ static uint64_t finished_seqs(const struct cprof_arc *arc, uint64_t issued)
     return finished <= INT64_MAX ? finished : 0;
 }
 
-static void note_double_hooks(struct process_reader *reader, uint32_t callee,
-                              const struct cprof_arc *arc)
+/* Only where a second kind of hook could count the same calls again. */
+static void remember_hook(struct process_reader *reader, uint32_t callee,
+                          const struct cprof_arc *arc)
 {
-    const unsigned both = CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN;
-    const unsigned hooks = reader->process.hooks & both;
-    if (!(hooks & CPROF_HOOKS_INSTRUMENT) || hooks == CPROF_HOOKS_INSTRUMENT ||
-        reader->hooked_twice)
+    const uint32_t hooks = reader->process.hooks & HOOKS_THAT_COUNT;
+    if (!(hooks & (hooks - 1)))
         return;
+    const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
     const uint32_t kind = arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN) ? 1 : 0;
     if (map_intern(&reader->hook_kinds, callee, 0, kind) != kind)
-        reader->hooked_twice = builder_profile(reader->builder)->functions.items[callee].name;
+        reader->hooked_twice = function->name;
+    if (!function->unit)
+        map_intern(&reader->hooked_symbols, (uintptr_t)function->symbol, 0, callee);
 }
 
-static void read_arc(struct process_reader *reader, struct sequence *sequence,
+/* The runtime cannot tell whether an import leads to a function with hooks. */
+static bool has_own_hooks(const struct process_reader *reader, uint32_t callee)
+{
+    const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
+    return map_get(&reader->hook_kinds, callee, 0) != NO_ID ||
+           (!function->address &&
+            map_get(&reader->hooked_symbols, (uintptr_t)function->symbol, 0) != NO_ID);
+}
+
+static void read_arc(struct process_reader *reader, const struct sequence *sequence,
                      const struct file_record *record, uint32_t at)
 {
     struct cprof_arc arc;
@@ -192,14 +189,14 @@ static void read_arc(struct process_reader *reader, struct sequence *sequence,
         .calls = arc.calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
     if (seqs) {
         const uint32_t pair = builder_profile(reader->builder)->sites.items[meaning->site].arc;
-        counts.pair_seqs = give_seqs(sequence, (uint64_t)pair * 2, seqs);
+        counts.pair_seqs = give_seqs(reader, sequence, (size_t)pair * 2, seqs);
         if (!(arc.flags & CPROF_ARC_INNER))
-            counts.callee_seqs = give_seqs(sequence, (uint64_t)callee * 2 + 1, seqs);
+            counts.callee_seqs = give_seqs(reader, sequence, (size_t)callee * 2 + 1, seqs);
     }
     builder_calls(reader->builder, meaning->site, counts);
     if (counts.has_stack && meaning->caller != NO_ID)
         builder_hooked(reader->builder, meaning->caller, 0);
-    note_double_hooks(reader, callee, &arc);
+    remember_hook(reader, callee, &arc);
 }
 
 static void read_libcall(struct process_reader *reader, const struct file_record *record,
@@ -214,6 +211,9 @@ static void read_libcall(struct process_reader *reader, const struct file_record
     const struct code_address target = reader_address(reader, call.target_module, call.target);
     const uint32_t callee = name ? function_of_import(reader->builder, name, target)
                                  : function_around(reader->builder, target, PARTS_FOLDED);
+    if (has_own_hooks(reader, callee))
+        return;
+    builder_thread_calls(reader->builder, call.calls);
     const uint32_t caller = reader_function_at(reader, call.site_module, call.site - 1);
     const uint32_t location = location_at(
         reader->builder, reader_address(reader, call.site_module, call.site - 1), LOCATION_OF_CALL);
@@ -235,25 +235,30 @@ static void read_block(struct process_reader *reader, const struct file_record *
     builder_block(reader->builder, &block);
 }
 
-void read_thread_counts(struct process_reader *reader, const struct thread_records *records)
+void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
+                        uint64_t calls_made)
 {
-    struct sequence sequence = {0};
+    struct sequence sequence = {.thread_number = ++reader->threads_read};
     for (size_t i = 0; i < records->count; i++)
-        if (records->items[i]->header.tag == CPROF_TAG_ARC)
-            sequence.from_lane[lane_of(records->items[i])] += calls_in(reader, records->items[i]);
+        sequence.from_lane[lane_of(records->items[i])] += calls_in(reader, records->items[i]);
     for (size_t lane = LANES_MAX - 1; lane > 0; lane--)
         sequence.from_lane[lane - 1] += sequence.from_lane[lane];
+    if (calls_made > sequence.from_lane[0])
+        reader->lost_calls += calls_made - sequence.from_lane[0];
+    builder_thread_calls(reader->builder, sequence.from_lane[0]);
     for (size_t i = 0; i < records->count; i++) {
         const struct file_record *record = records->items[i];
-        for (uint32_t at = 0; at < record->header.count; at++) {
-            if (record->header.tag == CPROF_TAG_ARC)
-                read_arc(reader, &sequence, record, at);
-            else if (record->header.tag == CPROF_TAG_LIBCALL)
-                read_libcall(reader, record, at);
-            else if (record->header.tag == CPROF_TAG_BLOCK)
-                read_block(reader, record, at);
-        }
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count;
+             at++)
+            read_arc(reader, &sequence, record, at);
     }
-    map_free(&sequence.ids);
-    array_free(&sequence.given);
+    for (size_t i = 0; i < records->count; i++) {
+        const struct file_record *record = records->items[i];
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_LIBCALL && at < record->header.count;
+             at++)
+            read_libcall(reader, record, at);
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_BLOCK && at < record->header.count;
+             at++)
+            read_block(reader, record, at);
+    }
 }

@@ -170,21 +170,18 @@ static void read_thread(struct process_reader *reader, struct thread_part *part)
     const bool is_shared = stored->flags & CPROF_THREAD_SHARED;
     char name[CPROF_THREAD_NAME_SIZE + 1] = "";
     memcpy(name, stored->name, sizeof stored->name);
-    const struct thread_total total = count_thread_calls(reader, &part->records);
-    if (stored->calls > total.hooked)
-        reader->lost_calls += stored->calls - total.hooked;
     const struct thread thread = {
         .process = reader->process_id,
         .tid = is_shared ? 0 : stored->tid,
         .threads = is_shared ? stored->threads : 1,
         .name = is_shared ? "(short-lived threads)" : name,
-        .calls = total.hooked + total.imported,
+
         .cpu_ns = stored->cpu_ns,
         .calls_known = reader->process.hooks & HOOKS_THAT_COUNT,
     };
     part->records.thread = builder_thread(reader->builder, &thread);
     if (part->records.thread != NO_ID)
-        read_thread_counts(reader, &part->records);
+        read_thread_counts(reader, &part->records, stored->calls);
 }
 
 static void read_threads(struct process_reader *reader)
@@ -226,6 +223,8 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.modules);
     map_free(&reader.module_ids);
     map_free(&reader.hook_kinds);
+    map_free(&reader.hooked_symbols);
+    array_free(&reader.given);
     array_free(&reader.arcs.spans);
     array_free(&reader.nodes.spans);
     free(reader.arc_meanings);

@@ -28,6 +28,12 @@ struct item_index {
     size_t count;
 };
 
+/* How many of a thread's sequence numbers a function or a pair has been given. */
+struct given_seqs {
+    uint64_t seqs;
+    uint32_t thread_number;
+};
+
 struct process_reader {
     struct builder *builder;
     const struct profile_file *file;
@@ -39,8 +45,12 @@ struct process_reader {
     struct item_index arcs, nodes;
     struct arc_meaning *arc_meanings;
     uint32_t *node_frames; /* Each node's frame plus one; 0 until it has one. */
+    ARRAY(struct given_seqs)
+    given; /* A builder's arc at twice its id, a function at that plus 1. */
+    uint32_t threads_read;
     uint64_t broken_references, lost_calls, cut_samples;
-    struct map hook_kinds;    /* By function: whether -pg's. */
+    struct map hook_kinds; /* By function: whether -pg's. */
+    struct map hooked_symbols;
     const char *hooked_twice; /* A function with both kinds. */
 };
 
@@ -77,13 +87,9 @@ void survey_arcs(struct process_reader *reader);
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
                                      struct cprof_arc *arc);
 
-struct thread_total {
-    uint64_t hooked, imported;
-};
-
-struct thread_total count_thread_calls(const struct process_reader *reader,
-                                       const struct thread_records *records);
-void read_thread_counts(struct process_reader *reader, const struct thread_records *records);
+/* `calls_made` is what the thread's record says. */
+void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
+                        uint64_t calls_made);
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records);
 bool has_lost_calls(const struct cprof_process *process);
 void note_losses(const struct process_reader *reader);

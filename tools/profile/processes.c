@@ -125,6 +125,12 @@ static uint32_t thread_row(struct builder *builder, struct thread *thread)
     return id;
 }
 
+void builder_thread_calls(struct builder *builder, uint64_t calls)
+{
+    if (builder->thread != NO_ID && builder->role != INPUT_LENDS_TIME)
+        builder->profile->threads.items[builder->thread].calls += builder_signed(builder, calls);
+}
+
 uint32_t builder_thread(struct builder *builder, const struct thread *thread)
 {
     struct thread added = *thread;
@@ -139,9 +145,7 @@ uint32_t builder_thread(struct builder *builder, const struct thread *thread)
         row->threads += thread->threads ? thread->threads : 1;
         row->cpu_ns += thread->cpu_ns;
     }
-    if (builder->role != INPUT_LENDS_TIME) {
-        row->calls += builder_signed(builder, thread->calls);
-        row->calls_known |= thread->calls_known;
-    }
+    row->calls_known |= thread->calls_known && builder->role != INPUT_LENDS_TIME;
+    builder_thread_calls(builder, thread->calls);
     return builder->thread;
 }

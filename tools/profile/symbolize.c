@@ -228,9 +228,12 @@ void add_uncalled_functions(struct builder *builder)
         struct object *object = profile->images.items[image].object;
         if (!object || !(profile->images.items[image].flags & CPROF_MODULE_PROGRAM))
             continue;
+        /* Whatever of the runtime is linked into a program lies in this section. */
+        const struct elf_section *runtime = elf_section_named(object_elf(object), "cprof_text");
         const struct symbol_list symbols = object_symbols(object);
         for (size_t i = 0; i < symbols.count; i++) {
-            if (symbols.items[i].plt)
+            if (symbols.items[i].plt ||
+                (runtime && symbols.items[i].address - runtime->address < runtime->size))
                 continue;
             const uint32_t id = function_of_symbol(builder, image, &symbols.items[i], PARTS_FOLDED);
             builder->functions.items[id].is_wanted = true;
