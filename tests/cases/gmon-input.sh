@@ -64,6 +64,7 @@ assert_contains stderr 'stub.gmon: this gmon.out is cut off'
 mv a.out moved
 assert_status 1 cprof-report gmon.out
 assert_contains stderr 'cprof-report PROGRAM gmon.out'
-compile -pg -o other "$PROGRAMS/exported.c"
+# shellcheck disable=SC2086 # A list of words.
+compile -pg $MODE_LINK -o other "$PROGRAMS/exported.c"
 assert_status 1 cprof-report other gmon.out
 assert_contains stderr 'was not written by other'

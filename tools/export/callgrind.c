@@ -3,6 +3,7 @@
 #include "export/callgrind_costs.h"
 #include "export/formats.h"
 #include "view/header.h"
+#include <ctype.h>
 
 static const char *const stand_in_names[STAND_INS] = {"<spontaneous>", "<filtered out>"};
 
@@ -84,12 +85,15 @@ static void put_values(struct output *out, const struct profile *profile, const 
     put_char(out, '\n');
 }
 
+/* A name may have only letters and digits: cpuNs, heapBytes. */
 static void put_event_name(struct output *out, const struct event *event)
 {
     for (const char *at = event->name; *at; at++)
-        put_char(out, (char)(*at == '-' ? '_' : *at));
+        if (*at != '-')
+            put_char(out,
+                     (char)(at > event->name && at[-1] == '-' ? toupper((unsigned char)*at) : *at));
     if (event->is_time)
-        put_string(out, "_ns");
+        put_string(out, "Ns");
 }
 
 static void put_header(struct output *out, const struct profile *profile)

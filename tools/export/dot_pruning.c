@@ -2,7 +2,7 @@
 
 enum { FUNCTIONS_BY_SELF = 16, FUNCTIONS_MAX = 36, CALLERS_MAX = 3, ARCS_ALWAYS_READABLE = 60 };
 
-static const double least_share = 0.005;
+static const double least_share = 0.005, wrapped_share = 0.98;
 
 static double share_of_samples(const struct profile *profile, struct measure measure)
 {
@@ -36,6 +36,25 @@ static double arc_share(const struct drawing *drawing, const struct arc *arc)
     if (drawing->by_samples && drawing->profile->summary.totals_known)
         return share_of_samples(drawing->profile, arc->total);
     return share_of_calls(drawing->profile, arc->seqs_known ? arc->call_seqs : arc->calls);
+}
+
+/* Its total, unless it only hands its time on to one callee: a dashed arrow says that as well. */
+static double share_unless_wrapper(const struct drawing *drawing, uint32_t id)
+{
+    const struct profile *profile = drawing->profile;
+    const struct function *function = &profile->functions.items[id];
+    double total = drawing_total_share(drawing, id);
+    if (!drawing->by_samples || !function->total_known)
+        return total;
+    for (size_t i = 0; i < function->callers.count; i++)
+        if (profile->arcs.items[profile_list(profile, function->callers, i)].caller == NO_ID)
+            return total;
+    for (size_t i = 0; i < function->callees.count; i++) {
+        const struct arc *arc = &profile->arcs.items[profile_list(profile, function->callees, i)];
+        if (arc->callee != id && arc_share(drawing, arc) >= wrapped_share * total)
+            return 0;
+    }
+    return total;
 }
 
 static void draw_function(struct drawing *drawing, uint32_t function)
@@ -72,7 +91,7 @@ static void choose_functions(struct drawing *drawing, const struct request *requ
         return;
     }
     draw_largest(drawing, rows, FUNCTIONS_BY_SELF, drawing_self_share);
-    draw_largest(drawing, rows, FUNCTIONS_MAX, drawing_total_share);
+    draw_largest(drawing, rows, FUNCTIONS_MAX, share_unless_wrapper);
 }
 
 static int compare_arcs(const void *left, const void *right)
@@ -137,6 +156,35 @@ static void thin_out_arcs(struct drawing *drawing)
     }
 }
 
+struct ranked_function {
+    uint32_t id;
+    uint64_t first_seq;
+};
+
+static int compare_first_calls(const void *left, const void *right)
+{
+    const struct ranked_function *a = left, *b = right;
+    return a->first_seq != b->first_seq ? COMPARE(a->first_seq, b->first_seq)
+                                        : COMPARE(a->id, b->id);
+}
+
+/* Graphviz puts whichever member of a cycle it meets first on top. */
+static void order_by_first_call(struct drawing *drawing)
+{
+    size_t count = drawing->functions.count;
+    struct ranked_function *order = allocate(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = drawing->functions.items[i];
+        /* Unknown is 0, which wraps around to last. */
+        order[i] =
+            (struct ranked_function){id, drawing->profile->functions.items[id].first_seq - 1};
+    }
+    qsort(order, count, sizeof *order, compare_first_calls);
+    for (size_t i = 0; i < count; i++)
+        drawing->functions.items[i] = order[i].id;
+    free(order);
+}
+
 void drawing_choose(struct drawing *drawing, const struct request *request)
 {
     const struct profile *profile = request->profile;
@@ -147,6 +195,7 @@ void drawing_choose(struct drawing *drawing, const struct request *request)
         .drawn = allocate(profile->functions.count, sizeof(bool)),
     };
     choose_functions(drawing, request);
+    order_by_first_call(drawing);
     add_direct_arcs(drawing);
     if (drawing->by_samples)
         add_paths(drawing);

@@ -6,9 +6,8 @@
 
 enum { USUAL_RATE = 100, RATE_MAX = 100000 };
 
-/* Big numbers are written as repeated records, so they must have a limit. Both pass a year's run.
- */
-static const uint64_t calls_max = 1ULL << 54, ticks_max = 1ULL << 34;
+/* Big numbers take repeated records, so they need limits: years of calls, weeks of samples. */
+static const uint64_t calls_max = 1ULL << 54, ticks_max = 1ULL << 30;
 
 struct gmon {
     struct output *out;
@@ -103,7 +102,8 @@ static uint64_t address_within(const struct gmon *gmon, const struct symbol *sym
 static bool put_histogram(const struct gmon *gmon, uint64_t first_unit, uint64_t *bins,
                           size_t count)
 {
-    static const char dimension[GMON_DIMENSION_SIZE] = "seconds\0\0\0\0\0\0\0\0s";
+    static const char dimension[GMON_DIMENSION_SIZE] = {
+        's', 'e', 'c', 'o', 'n', 'd', 's', [GMON_DIMENSION_SIZE - 1] = 's'};
     put_char(gmon->out, GMON_HISTOGRAM);
     put_little_endian(gmon->out, first_unit * GMON_UNIT, sizeof(uint64_t));
     put_little_endian(gmon->out, (first_unit + count) * GMON_UNIT, sizeof(uint64_t));
@@ -243,16 +243,17 @@ static bool is_too_large(const struct gmon *gmon)
 static bool find_program(struct gmon *gmon, struct error *error)
 {
     gmon->image = busiest_program(gmon->profile);
-    if (gmon->image == NO_ID)
-        return fail(error, "a gmon.out describes a program, and this profile names none");
-    const struct image *program = &gmon->profile->images.items[gmon->image];
-    gmon->object = program->object;
+    const struct image *program =
+        gmon->image == NO_ID ? NULL : &gmon->profile->images.items[gmon->image];
+    gmon->object = program ? program->object : NULL;
     gmon->outside = gmon->object ? object_symbol_named(gmon->object, "_start") : NULL;
-    return gprof_can_name(gmon->outside) ||
-           fail(error,
-                "a gmon.out needs the symbols of %s, which is missing, rebuilt or stripped; name a "
-                "copy that has them, or use --format gprof",
-                program->path);
+    if (gprof_can_name(gmon->outside))
+        return true;
+    fail(error,
+         "a gmon.out needs the symbols of %s, which is missing, rebuilt or stripped; name a copy "
+         "that has them, or use --format gprof",
+         program ? program->path : "the program");
+    return false;
 }
 
 bool write_gmon(struct output *out, const struct request *request, struct error *error)

@@ -130,7 +130,7 @@ static const char *sorted_column(const struct request *request)
 static void write_data(struct output *out, const struct request *request)
 {
     const struct profile *profile = request->profile;
-    struct json writer = {.out = out}, *json = &writer;
+    struct json writer = {.out = out, .compact = true}, *json = &writer;
     struct string_pool paths = {0};
     json_open(json, NULL, '{');
     write_summary(json, profile);

@@ -109,6 +109,7 @@ static void write_thread_calls(struct json *json, const struct profile *profile)
 {
     ARRAY(struct thread_calls) sums = {0};
     struct map index = {0};
+    array_reserve(&sums, 1);
     for (size_t i = 0; i < profile->thread_calls.count; i++) {
         const struct thread_calls *part = &profile->thread_calls.items[i];
         uint32_t at = map_intern(&index, part->thread, part->arc, (uint32_t)sums.count);

@@ -57,9 +57,7 @@ static void write_lines(struct lister *lister, const struct annotation *annotati
 static char *remark_on(const struct annotation *annotation)
 {
     if (annotation->source && !annotation->source->path)
-        return format_string(
-            "The source could not be read (%s). Name its folder with --source-dir.",
-            annotation->source->problem);
+        return format_string("No source text: %s. See --source-dir.", annotation->source->problem);
     return copy_string(
         annotation->stale ? "The source is newer than the program: lines may have moved." : "");
 }

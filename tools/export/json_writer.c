@@ -14,7 +14,7 @@ static void begin_value(struct json *json, const char *key)
         put_char(json->out, ',');
     if (json->depth == 1 || (json->depth == 2 && !key))
         break_line(json);
-    else if (json->has_items)
+    else if (json->has_items && !json->compact)
         put_char(json->out, ' ');
     json->has_items = true;
     if (key) {

@@ -7,6 +7,7 @@
 
 struct json {
     struct output *out;
+    bool compact; /* No spaces between items. */
     unsigned depth;
     bool has_items; /* The innermost open object or array does. */
 };

@@ -9,7 +9,7 @@
  * @property {() => [color: string, meaning: string][]} legend
  */
 
-const HUES = { program: 28, library: 205, calls: 222, worse: 4, better: 172 };
+const HUES = { program: 28, library: 205, calls: 222, worse: 4, better: 190 };
 
 function isDark() {
   return document.documentElement.dataset.theme === "dark";
@@ -22,7 +22,7 @@ function isDark() {
  */
 function tint(hue, strength) {
   return isDark()
-    ? `hsl(${hue} ${30 + 32 * strength}% ${23 + 17 * strength}%)`
+    ? `hsl(${hue} ${34 + 42 * strength}% ${22 + 19 * strength}%)`
     : `hsl(${hue} ${75 + 15 * strength}% ${91 - 25 * strength}%)`;
 }
 
@@ -47,7 +47,9 @@ const BY_NAME = {
   color(id) {
     const hash = nameHash(report.functions.name[id]);
     const hue = functionImage(id)?.isProgram === false ? HUES.library : HUES.program;
-    return tint(hue + 36 * (hash - 0.5), 0.5 + 0.4 * ((hash * 64) % 1));
+    // Dark yellows look muddy, so that theme stays nearer red.
+    const shift = isDark() ? 26 * (hash - 0.8) : 36 * (hash - 0.5);
+    return tint(hue + shift, 0.5 + 0.4 * ((hash * 64) % 1));
   },
   legend: () => [
     [tint(HUES.program, 0.7), "program"],
@@ -103,15 +105,15 @@ function colorings() {
   const plain = counted ? [BY_NAME, BY_CALLS] : [BY_NAME];
   if (!shown.diff) return plain;
   const changes = [];
-  if (report.events.length > 0)
-    changes.push(
-      byChange("self", (diff) => [diff.self[state.event], ofEvent(functions.self)]),
-      byChange("total", (diff) => [diff.total[state.event], ofEvent(functions.total)]),
-    );
   if (counted)
     changes.push(
       byChange("calls", (diff) => [diff.calls, functions.calls]),
       byChange("call_seqs", (diff) => [diff.seqs, functions.seqs]),
+    );
+  if (report.events.length > 0)
+    changes.push(
+      byChange("self", (diff) => [diff.self[state.event], ofEvent(functions.self)]),
+      byChange("total", (diff) => [diff.total[state.event], ofEvent(functions.total)]),
     );
   return [...changes, ...plain];
 }

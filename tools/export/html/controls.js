@@ -1,4 +1,4 @@
-// controls.js: the menus, the search field, the theme, the divider and the keys.
+// controls.js: the menus, the search field, the theme, the dividers and the keys.
 "use strict";
 
 /** @param {ReportData["threads"][number]} thread */
@@ -51,16 +51,28 @@ function startTheme() {
   byId("theme").onclick = () => setTheme(!isDark());
 }
 
-function startDivider() {
-  const [divider, pane] = [byId("divider"), byId("flame-pane")];
+/**
+ * @param {HTMLElement} divider
+ * @param {(pointer: PointerEvent) => void} resize
+ */
+function onDrag(divider, resize) {
   divider.onpointerdown = (pointer) => {
     pointer.preventDefault();
     divider.setPointerCapture(pointer.pointerId);
   };
   divider.onpointermove = (pointer) => {
-    if (divider.hasPointerCapture(pointer.pointerId))
-      pane.style.height = `${Math.max(38, pointer.clientY - pane.getBoundingClientRect().top)}px`;
+    if (divider.hasPointerCapture(pointer.pointerId)) resize(pointer);
   };
+}
+
+function startDividers() {
+  const [pane, detail] = [byId("flame-pane"), byId("detail")];
+  onDrag(byId("divider"), ({ clientY }) => {
+    pane.style.height = `${Math.max(TOOLBAR_HEIGHT, clientY - pane.offsetTop)}px`;
+  });
+  onDrag(byId("side-divider"), ({ clientX }) => {
+    detail.style.width = `${clamp(100 - (100 * clientX) / innerWidth, 15, 80)}%`;
+  });
 }
 
 function rowsInAPage() {

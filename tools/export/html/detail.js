@@ -33,7 +33,7 @@ function countFact(name, title, id) {
   if (count === null) return fact(title, UNKNOWN, { className: "faint", remarks: ["not counted"] });
   const delta = shown.diff?.[name].delta[id];
   const remarks = [
-    name === "seqs" && calls ? `${quantityText("", count / calls)} a call` : null,
+    name === "seqs" && calls ? `${quantityText("", count / calls)} per call` : null,
     delta ? changeMark("", delta, 1) : null,
   ];
   const label = `${title} · ${percentText(count, allCalls ?? 0)} of all calls`;

@@ -42,7 +42,7 @@ function fill(parent, children) {
 }
 
 /**
- * Draws a bar behind the cell's text.
+ * Draws a bar under the cell's text.
  * @param {HTMLElement} cell
  * @param {"self" | "total" | "seqs"} kind
  * @param {number} share From 0 to 1.

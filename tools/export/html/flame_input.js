@@ -1,6 +1,8 @@
 // flame_input.js: pointing, zooming and moving about in the flame graph.
 "use strict";
 
+const TOOLBAR_HEIGHT = 38;
+
 /** @param {MouseEvent} pointer */
 function nodeUnder(pointer) {
   const { layout, zoom, scroller } = flame;
@@ -89,7 +91,7 @@ function zoomTo(node) {
 }
 
 function zoomToSelection() {
-  zoomTo(flame.cursor ?? widestNodeOf(flame.layout, state.function) ?? flame.zoom);
+  zoomTo(flame.cursor ?? widestNodeOf(flame.layout, (id) => id === state.function) ?? flame.zoom);
 }
 
 /**
@@ -124,7 +126,7 @@ function flameStatus() {
   const { layout, zoom } = flame;
   if (layout.total[ROOT] === 0) return "";
   if (shown.found) return `Found in ${shareText(totalFound(layout, shown.found))}`;
-  if (zoom === ROOT) return "Click to select, double-click to zoom";
+  if (zoom === ROOT) return "Double-click to zoom. Calls are a function's, from anywhere.";
   return `${functionLabel(report.nodes.function[zoom])}: ${shareText(layout.total[zoom])}`;
 }
 
@@ -133,10 +135,11 @@ function rebuildFlame() {
   flame.cursor = flame.hovered = null;
   const vacant = flame.layout.total[ROOT] === 0;
   const event = report.events[state.event];
-  byId("flame-extent").style.height = `${flame.layout.levels.length * FRAME_HEIGHT + 8}px`;
+  const height = flame.layout.levels.length * FRAME_HEIGHT + 8;
+  byId("flame-extent").style.height = `${height}px`;
+  byId("flame-pane").style.setProperty("--wanted-height", `${TOOLBAR_HEIGHT + height}px`);
   byId("flame-empty").textContent = `No ${event ? `${event.name} ` : ""}samples to draw.`;
   byId("flame-empty").hidden = !vacant;
-  byId("flame-pane").classList.toggle("vacant", vacant);
   flame.scroller.hidden = vacant;
 }
 
@@ -146,7 +149,13 @@ function startFlame() {
   observe(["event", "thread", "zoom"], () => {
     flame.zoom = state.zoom !== null && flame.layout.total[state.zoom] > 0 ? state.zoom : ROOT;
     byId("unzoom").hidden = flame.zoom === ROOT;
-    revealNode(flame.zoom, 8);
+    revealNode(forkBelow(flame.layout, flame.zoom), Infinity);
+    if (flame.zoom !== ROOT) revealNode(flame.zoom, 0);
+  });
+  observe(["search"], () => {
+    const { found } = shown;
+    const node = found && widestNodeOf(flame.layout, (id) => found[id]);
+    if (node !== null && flame.zoom === ROOT) revealNode(node, 4);
   });
   observe(["function"], () => {
     if (flame.cursor !== null && report.nodes.function[flame.cursor] !== state.function)

@@ -74,16 +74,34 @@ function nodeAt(layout, depth, position) {
 }
 
 /**
- * The function's largest frame, or null if it has none.
+ * The largest frame of any wanted function, or null if they have none.
  * @param {FlameLayout} layout
- * @param {number | null} id
+ * @param {(id: number) => boolean} wanted
  */
-function widestNodeOf({ total }, id) {
+function widestNodeOf({ total }, wanted) {
   let widest = null;
   for (let node = 0; node < ROOT; node++)
-    if (report.nodes.function[node] === id && total[node] > (widest === null ? 0 : total[widest]))
+    if (wanted(report.nodes.function[node]) && total[node] > (widest === null ? 0 : total[widest]))
       widest = node;
   return widest;
+}
+
+/**
+ * Where the graph first forks below a node: wrappers above that all look alike.
+ * @param {FlameLayout} layout
+ * @param {number} top
+ */
+function forkBelow(layout, top) {
+  let node = top;
+  for (;;) {
+    const child = nodeAt(
+      layout,
+      layout.depth[node] + 1,
+      layout.start[node] + layout.total[node] / 2,
+    );
+    if (child === null || layout.total[child] < 0.95 * layout.total[top]) return node;
+    node = child;
+  }
 }
 
 /**

@@ -9,7 +9,7 @@ startTable();
 startDetail();
 startMenus();
 startSearch();
-startDivider();
+startDividers();
 startKeys();
 showState(stateFromUrl(), true);
 addEventListener("popstate", () => showState(stateFromUrl()));

@@ -1,73 +1,123 @@
-// source.js: the selected function's source, with what each line cost.
+// source.js: the selected function's source, with what each line cost beneath it.
 "use strict";
 
+const LINES_OF_CONTEXT = 4;
+const FEWEST_FOLDED_LINES = 12;
+
 /**
- * The figures that some line has.
  * @param {Listing["lines"]} lines
+ * @param {number} at
  */
-function listingColumns(lines) {
-  const columns = [
-    { title: "self", values: ofEvent(lines.self), text: eventText, className: "" },
-    { title: "in calls", values: ofEvent(lines.waiting), text: eventText, className: "" },
-    { title: "calls made", values: lines.calls, text: countText, className: "exact" },
-    { title: "runs", values: lines.executions, text: countText, className: "exact" },
-  ];
-  return columns.filter(({ values }) => values.some(Boolean));
+function lineFigures(lines, at) {
+  const [self, waiting] = [ofEvent(lines.self)[at], ofEvent(lines.waiting)[at]];
+  const [calls, executions] = [lines.calls[at], lines.executions[at]];
+  return [
+    self ? element("span", "", `${eventText(self)} self`) : null,
+    waiting ? element("span", "", `${eventText(waiting)} in callees`) : null,
+    calls ? element("span", "exact", `makes ${countOf(calls, "call")}`) : null,
+    executions ? element("span", "exact", `runs ${countOf(executions, "time")}`) : null,
+  ].filter(Boolean);
+}
+
+/**
+ * @param {Listing["lines"]} lines
+ * @param {number} at
+ * @param {number} heat From 0 to 1.
+ */
+function lineRow(lines, at, heat) {
+  const text = lines.text[at] ?? "";
+  const code = text.trimStart();
+  const figures = lineFigures(lines, at);
+  const row = element(
+    "div",
+    heat === 1 ? "line hottest" : "line",
+    element("span", "number faint", String(lines.line[at] || UNKNOWN)),
+    element("code", "indent", text.slice(0, text.length - code.length)),
+    element(
+      "div",
+      "",
+      element("code", "", code),
+      figures.length > 0 ? element("div", "costs", ...figures) : null,
+    ),
+  );
+  if (heat > 0) row.style.setProperty("--heat", `${20 + 80 * heat}%`);
+  return row;
+}
+
+/**
+ * Rows for the lines from `start` to before `end`, with a heading wherever the file changes.
+ * @param {Listing["lines"]} lines
+ * @param {number[]} heats
+ * @param {number} start
+ * @param {number} end
+ */
+function lineRows(lines, heats, start, end) {
+  const rows = new DocumentFragment();
+  for (let at = start; at < end; at++) {
+    const file = lines.file[at];
+    if (at > 0 && file !== lines.file[at - 1])
+      rows.append(element("div", "gap", file === null ? "On no line" : report.files[file]));
+    rows.append(lineRow(lines, at, heats[at]));
+  }
+  return rows;
+}
+
+/**
+ * The long stretches that are far from any marked line.
+ * @param {boolean[]} marked
+ */
+function quietStretches(marked) {
+  /** @type {[start: number, end: number][]} */
+  const stretches = [];
+  let start = LINES_OF_CONTEXT;
+  for (let at = 0; at <= marked.length; at++) {
+    if (at < marked.length && !marked[at]) continue;
+    const end = at - LINES_OF_CONTEXT;
+    if (end - start >= FEWEST_FOLDED_LINES) stretches.push([start, end]);
+    start = at + 1 + LINES_OF_CONTEXT;
+  }
+  return stretches;
 }
 
 /** @param {Listing["lines"]} lines */
-function listingTable(lines) {
-  const columns = listingColumns(lines);
+function listingBox(lines) {
   const [self, waiting] = [ofEvent(lines.self), ofEvent(lines.waiting)];
   const costs = lines.line.map((_, at) => (self[at] ?? 0) + (waiting[at] ?? 0));
   const highest = costs.reduce((most, cost) => Math.max(most, cost), 0);
-  const body = element("tbody", "");
-  lines.line.forEach((line, at) => {
-    const file = lines.file[at];
-    const newFile = at > 0 && file !== lines.file[at - 1];
-    if (newFile || (at > 0 && line !== lines.line[at - 1] + 1)) {
-      const gap = element(
-        "td",
-        "faint code",
-        newFile && file !== null ? `⋮ ${report.files[file]}` : "⋮",
-      );
-      gap.colSpan = columns.length + 2;
-      body.append(element("tr", "", gap));
-    }
-    const figures = columns.map(({ values, text, className }) =>
-      element("td", `number ${className}`, values[at] ? text(values[at]) : ""),
-    );
-    const number = element("td", "number faint", line ? String(line) : UNKNOWN);
-    const row = element("tr", "", ...figures, number, element("td", "code", lines.text[at]));
-    if (costs[at] > 0) row.style.setProperty("--heat", `${15 + (85 * costs[at]) / highest}%`);
-    if (costs[at] > 0 && costs[at] === highest) row.className = "hottest";
-    body.append(row);
-  });
-  const titles = [...columns.map(({ title }) => title), "line", ""];
-  const head = element("tr", "", ...titles.map((title) => element("th", "number", title)));
-  return element("div", "listing", element("table", "", element("thead", "", head), body));
+  const heats = costs.map((cost) => cost && cost / highest);
+  const marked = costs.map((cost, at) => Boolean(cost || lines.calls[at] || lines.executions[at]));
+  const body = element("div", "");
+  let next = 0;
+  for (const [start, end] of quietStretches(marked)) {
+    const unfold = element("button", "gap", `Show ${countOf(end - start, "line")}`);
+    unfold.onclick = () => unfold.replaceWith(lineRows(lines, heats, start, end));
+    body.append(lineRows(lines, heats, next, start), unfold);
+    next = end;
+  }
+  body.append(lineRows(lines, heats, next, marked.length));
+  return element("div", "listing", body);
 }
 
 /** @param {number} id */
 function sourceSection(id) {
   const listing = report.listings.find((candidate) => candidate.function === id);
-  const scope = state.thread === null ? null : element("span", "faint", " of all threads");
+  const scope = state.thread === null ? null : element("span", "faint", " with all threads' costs");
   const absence =
     report.functions.file[id] === null
       ? "There is no debug information for it. Compile with -g."
-      : "Left out to keep this page small. Use cprof-report --annotate.";
+      : "Left out by a filter, or to keep this page small. See cprof-report --annotate.";
   const remark = listing ? listing.remark : absence;
   return element(
     "div",
     "",
     element("h3", "", "Source", scope),
     remark ? element("p", "empty", remark) : null,
-    listing?.lines.line.length ? listingTable(listing.lines) : null,
+    listing?.lines.line.length ? listingBox(listing.lines) : null,
   );
 }
 
 function revealHottestLine() {
   const row = document.querySelector(".hottest");
   const listing = row?.closest(".listing");
-  if (row instanceof HTMLElement && listing) listing.scrollTop = row.offsetTop - 120;
+  if (row instanceof HTMLElement && listing) listing.scrollTop = row.offsetTop - 100;
 }

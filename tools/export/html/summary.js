@@ -9,9 +9,8 @@
 function changeMark(unit, delta, significant) {
   if (delta === null) return null;
   const tone = !significant ? "faint" : delta > 0 ? "worse" : "better";
-  const mark = element("span", tone, (delta && !significant ? "~" : "") + deltaText(unit, delta));
-  if (delta && !significant) mark.title = "Within sampling error";
-  return mark;
+  const text = deltaText(unit, delta);
+  return element("span", tone, delta && !significant ? `(${text})` : text);
 }
 
 function callsFact() {
@@ -19,7 +18,7 @@ function callsFact() {
   if (calls === null) return null;
   const base = report.diff?.baseCalls ?? null;
   const change = base === null || base === calls ? null : changeMark("", calls - base, 1);
-  return fact("Calls", countText(calls), { className: "exact", remarks: [change, "exact"] });
+  return fact("Calls", countText(calls), { className: "exact", remarks: [change, "counted"] });
 }
 
 /**
