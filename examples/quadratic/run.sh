@@ -9,5 +9,7 @@ cprof-report --format cprof -o baseline.cprof
 ${CC:-cc} -O2 -g -finstrument-functions -DSKIP_DUPLICATES "$here/import.c" -lcprof -o import
 ./import
 cprof-report --brief --sort seqs
-cprof-report --diff baseline.cprof --function import_list --fail-above 10 || status=$?
-[ "${status:-0}" = 3 ] # The gate tripped, as it should.
+cprof-report --diff baseline.cprof --function import_list --fail-above 10 ||
+    { status=$? && set +x; } 2>/dev/null
+echo "The gate's exit status is ${status:-0}."
+[ "${status:-0}" = 3 ]
