@@ -74,6 +74,24 @@ signal_mask signals_sampling(void)
     return number ? signal_bit(number) : 0;
 }
 
+bool signals_handler_blocks_sampling(void)
+{
+    struct kernel_action {
+        void (*handler)(int);
+        uintptr_t flags, restorer;
+        signal_mask mask;
+    };
+    for (int number = 1; number <= (int)(8 * sizeof(signal_mask)); number++) {
+        struct kernel_action action = {0};
+        sys(SYS_rt_sigaction, number, NULL, &action, sizeof action.mask);
+        if (action.handler != SIG_DFL && action.handler != SIG_IGN &&
+            action.mask & signals_sampling() && number != load_relaxed(&sampling.number) &&
+            number != load_relaxed(&toggle.number))
+            return true;
+    }
+    return false;
+}
+
 static void hand_over(struct claim *claim)
 {
     const int number = claim->number;

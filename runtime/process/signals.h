@@ -19,5 +19,8 @@ bool signals_take_sampling(void);
 /* The sampling signal, while it is ours. */
 signal_mask signals_sampling(void);
 
+/* Whether any handler of the program's runs with the sampling signal blocked. Slow. */
+bool signals_handler_blocks_sampling(void);
+
 /* For a signal that reached our handler but was not ours: does what the program asked for. */
 void signals_pass_on(int number);

@@ -41,15 +41,19 @@ static bool was_blocked(const struct moment *now)
     return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime;
 }
 
+/* A timer is also late after a long system call, and on a busy machine, where a thread can miss any
+ * number of ticks. Its time is then the thread's all the same. */
+static bool was_held_by_handler(const struct moment *now, uint64_t expiries)
+{
+    const uint64_t usual = 1 + LATE_TICKS * sampler_tick() / now->thread->timers.timer_period;
+    return expiries > usual && now->last_syscall != SYSCALL_OTHER &&
+           signals_handler_blocks_sampling();
+}
+
 static void take_timer(const struct moment *now, uint64_t expiries)
 {
     const struct thread_timers *timers = &now->thread->timers;
-    /* On a busy machine a thread can miss several ticks. Only a long system call makes a timer later
-     * than that, or else a handler that had the signal blocked. */
-    const uint64_t usual = 1 + LATE_TICKS * sampler_tick() / timers->timer_period;
-    const uint64_t kept = was_blocked(now)                                          ? 0
-                          : now->last_syscall == SYSCALL_OTHER || expiries <= usual ? expiries
-                                                                                    : 1;
+    const uint64_t kept = was_blocked(now) ? 0 : was_held_by_handler(now, expiries) ? 1 : expiries;
     if (kept < expiries)
         store_loss(CPROF_LOSS_SIGNAL_BLOCKED, expiries - kept);
     /* Beside a counter of user time, the timer is there for system calls. */
