@@ -44,9 +44,10 @@ static bool written_by(const struct cprof_process *profile, uint64_t pid)
     if (profile->pid != pid)
         return false;
     const uint64_t tick_ns = NS_PER_SECOND / (getauxval(AT_CLKTCK) ? getauxval(AT_CLKTCK) : 100);
+    /* In this order, a wait between the readings can only make the process seem older. */
+    const uint64_t now = clock_ns(CLOCK_REALTIME);
     const uint64_t age = clock_ns(CLOCK_BOOTTIME) - process_field(pid, STAT_START_TICKS) * tick_ns;
-    return profile->state == CPROF_STATE_STARTED &&
-           profile->start_ns >= clock_ns(CLOCK_REALTIME) - age;
+    return profile->state == CPROF_STATE_STARTED && profile->start_ns >= now - age;
 }
 
 static bool written_by_ancestor(const struct cprof_process *profile, uint64_t pid)
