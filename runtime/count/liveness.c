@@ -112,10 +112,10 @@ static bool is_inlined_in(struct frame *frame, const struct call *call, uintptr_
         return false;
     const bool own_prologue =
         call->pc - call->callee < PROLOGUE_SIZE && !(call->callee < host_pc && host_pc < call->pc);
-    if (position == call->position)
+    /* After a long jump, a dead frame may have the same return address in the same slot. */
+    if (own_prologue || position == call->position)
         return !own_prologue;
-    return !has_record(host) && position > call->position &&
-           (slot ? slot > position : !own_prologue);
+    return !has_record(host) && position > call->position && (!slot || slot > position);
 }
 
 /* Off the thread's own stack only positions can be compared: each stack's frames are near together,
@@ -200,8 +200,10 @@ struct caller find_caller(const struct lane *lane, const struct call *call)
         return (struct caller){top, CALLED_DIRECTLY};
 
     const struct caller caller = find_on_own_stack(stack, top, call);
+    /* Under -pg the top may be the previous handler's, and so no lower than this one. */
+    const bool is_handler = call->flags & ARC_RECORD && arch_handler_context(call->position + WORD);
     if (top_is_own && caller.relation == CALLED_SOMEHOW &&
-        frame_position(top) + PUSHED_ARGUMENTS < call->position) {
+        (is_handler || frame_position(top) + PUSHED_ARGUMENTS < call->position)) {
         /* A sigaltstack may be an array in an outer frame, far above frames that are alive. */
         const struct stretch alternate = alternate_stack();
         if (stretch_has(alternate, call->position))
