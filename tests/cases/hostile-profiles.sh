@@ -22,9 +22,8 @@ cp cprof.out newer
 printf '\177' | dd of=newer bs=1 seek=8 conv=notrunc 2>/dev/null
 refused newer newer
 
-for bytes in 7 40 300 700 1500 3000 6000; do
+for bytes in 7 40 300 700 1500 3000; do
     dd if=cprof.out of=short bs=$bytes count=1 2>/dev/null
-    cmp -s cprof.out short && continue
     report short 2>stderr && status=0 || status=$?
     if [ "$status" -eq 0 ]; then
         assert_matches report.json 'cut|truncat|ends early'

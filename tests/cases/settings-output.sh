@@ -20,6 +20,7 @@ lands 'p.%p.%p' p.PID.PID
 lands 'h.%h' "h.$(uname -n)"
 lands '%e.profile' fib.profile
 lands 'rank.%q{RANK}.x' rank.7.x
+lands 'unset.%q{NOT_SET_ANYWHERE}.x' unset..x
 lands '100%%p' '100%p'
 lands 'made/' made
 lands 'made/deeper/still/' made/deeper/still
@@ -36,7 +37,7 @@ launch CPROF_OUTPUT=existing ./fib
 report existing
 assert_equal 'calls of both runs' "$(figure fib calls)" 43782
 
-for bad in 'x.%z' 'x.%q{OPEN' 'x.%q' 'x.%' 'x.%q{NOT_SET_ANYWHERE}'; do
+for bad in 'x.%z' 'x.%q{OPEN' 'x.%q' 'x.%'; do
     rm -f cprof.out
     assert_status 0 launch "CPROF_OUTPUT=$bad" ./fib
     assert_warning CPROF_OUTPUT

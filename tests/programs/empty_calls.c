@@ -5,8 +5,8 @@ LEAF(nothing)
 
 int main(void)
 {
-    int64_t end = clock_us(CLOCK_THREAD_CPUTIME_ID) + 400000;
-    while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end)
+    struct cpu_deadline end = cpu_deadline_in(400);
+    while (!has_passed(&end))
         call_times(nothing, 100000);
     return 0;
 }

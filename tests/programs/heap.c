@@ -5,7 +5,7 @@
 
 HELPER void release(void *block, size_t alignment)
 {
-    __asm__ volatile("" : "+r"(block));
+    __asm__ volatile("" : : "r"(block) : "memory");
     EXPECT(block && (uintptr_t)block % alignment == 0);
     free(block);
 }

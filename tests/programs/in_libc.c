@@ -9,8 +9,8 @@ COUNTED static void clears(void)
 {
     static char buffer[BYTES];
     void *(*volatile fill)(void *, int, size_t) = memset;
-    int64_t end = clock_us(CLOCK_THREAD_CPUTIME_ID) + 200000;
-    while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end)
+    struct cpu_deadline end = cpu_deadline_in(200);
+    while (!has_passed(&end))
         for (int i = 0; i < 20; i++)
             fill(buffer, i, sizeof buffer);
 }
@@ -25,8 +25,8 @@ COUNTED static void sorts(void)
 {
     static int numbers[NUMBERS];
     uint64_t seed = 1;
-    int64_t end = clock_us(CLOCK_THREAD_CPUTIME_ID) + 400000;
-    while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end) {
+    struct cpu_deadline end = cpu_deadline_in(400);
+    while (!has_passed(&end)) {
         for (int i = 0; i < NUMBERS; i++)
             numbers[i] = random_below(&seed, NUMBERS);
         qsort(numbers, NUMBERS, sizeof *numbers, compare);

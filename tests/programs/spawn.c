@@ -24,7 +24,7 @@ COUNTED static void by_posix_spawn(char **command)
 
 COUNTED static void by_system(char **command)
 {
-    int status = system(command[2]); /* NOLINT(cert-env33-c): under test. */
+    int status = system(command[2]);
     EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == 9);
 }
 

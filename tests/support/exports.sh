@@ -32,11 +32,11 @@ pprof_table() {
             $1 == "flat" { in_rows = 1 }'
 }
 
-# callgrind_table FILE OPTIONS...: of the event cpu_ns.
+# callgrind_table FILE OPTIONS...: of the event cpuNs.
 callgrind_table() {
     _file=$1
     shift
-    callgrind_annotate --auto=no --threshold=100 --show=cpu_ns --show-percs=no "$@" "$_file" |
+    callgrind_annotate --auto=no --threshold=100 --show=cpuNs --show-percs=no "$@" "$_file" |
         awk 'in_rows && /^ *[1-9]/ { value = $1; gsub(/,/, "", value)
                  sub(/^[^:]*:/, ""); sub(/ \[[^[]*\]$/, ""); sub(/ \(uncounted\)$/, "")
                  printf "%s\t%s\n", $0, value }
@@ -71,5 +71,5 @@ profile_awkward_names() {
 two\x0alines\x0d\x1b[2J\xff
 (1) é
 EOF
-    profile ./awkward "$(printf '</script>\033\n\377";')"
+    profile CPROF_EVENTS=heap ./awkward "$(printf '</script>\033\n\377";')"
 }

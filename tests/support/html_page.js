@@ -61,7 +61,7 @@ async function assertFigures(path) {
 async function tableSortsAndSearches() {
   await browser.open("page.html");
   await assertFigures("report.json");
-  assert.equal(await selected(), "work");
+  assert.equal(await selected(), (await names())[0]);
   const { fib } = await cells();
   assert.deepEqual([fib.calls, fib.call_seqs], ["2,150", "2,150"]);
   await browser.click("[data-key=calls]");
@@ -95,7 +95,7 @@ async function selectionIsInTheUrl() {
 }
 
 async function flameGraphZooms() {
-  await browser.open("page.html");
+  await browser.open("page.html", "#event=heap-bytes");
   const third = { right: 30, down: 2.5 * FRAME_HEIGHT };
   await browser.click("canvas", third);
   assert.equal(await selected(), "ping");

@@ -1,6 +1,7 @@
 /* program.h: for the programs that tests profile, in C or C++. Nothing here has hooks. */
 #pragma once
 #include <errno.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,17 +43,42 @@ HELPER int64_t clock_us(clockid_t clock)
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+HELPER void spin(int rounds)
+{
+    uint64_t state = 1;
+    for (int i = 0; i < rounds; i++) {
+        state = state * 6364136223846793005U + 1;
+        __asm__ volatile("" : "+r"(state));
+    }
+}
+
+/* A point on the thread's CPU clock, which is read seldom: each reading lets a busy kernel switch
+ * threads between two ticks, and a thread that is never running at a tick gets no samples. */
+struct cpu_deadline {
+    int64_t cpu_us;
+    int64_t soonest_us; /* On the monotonic clock. */
+};
+
+HELPER struct cpu_deadline cpu_deadline_in(int64_t milliseconds)
+{
+    struct cpu_deadline deadline = {clock_us(CLOCK_THREAD_CPUTIME_ID) + milliseconds * 1000, 0};
+    return deadline;
+}
+
+HELPER bool has_passed(struct cpu_deadline *deadline)
+{
+    if (clock_us(CLOCK_MONOTONIC) < deadline->soonest_us)
+        return false;
+    const int64_t left = deadline->cpu_us - clock_us(CLOCK_THREAD_CPUTIME_ID);
+    deadline->soonest_us = clock_us(CLOCK_MONOTONIC) + left;
+    return left <= 0;
+}
+
 /* Spends this much of the thread's CPU time, nearly all of it in the caller's own code. */
 HELPER void burn_ms(int64_t milliseconds)
 {
-    int64_t end = clock_us(CLOCK_THREAD_CPUTIME_ID) + milliseconds * 1000;
-    uint64_t state = 1;
-    do {
-        for (int i = 0; i < 100000; i++) {
-            state = state * 6364136223846793005U + 1;
-            __asm__ volatile("" : "+r"(state));
-        }
-    } while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end);
+    for (struct cpu_deadline end = cpu_deadline_in(milliseconds); !has_passed(&end);)
+        spin(50000);
 }
 
 /* Fails if the sleep is interrupted. */
