@@ -54,6 +54,30 @@ static void index_definitions(struct builder *builder)
     builder->definitions_indexed = true;
 }
 
+/* A new string: gcc's debug information spells integer types unlike the demangler. */
+static char *respelled(const char *name)
+{
+    static const struct {
+        const char *gcc, *usual;
+    } types[] = {
+        {"long long unsigned int", "unsigned long long"},
+        {"long unsigned int", "unsigned long"},
+        {"short unsigned int", "unsigned short"},
+        {"long int", "long"},
+        {"short int", "short"},
+    };
+    char *copy = copy_string(name);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const size_t longer = strlen(types[i].gcc), shorter = strlen(types[i].usual);
+        for (char *at = copy; (at = strstr(at, types[i].gcc)); at += longer) {
+            /* Spacing does not matter to a match. */
+            memset(at, ' ', longer);
+            memcpy(at, types[i].usual, shorter);
+        }
+    }
+    return copy;
+}
+
 /* Debug information gives no mangled name to some C++ functions with internal linkage. Several
  * may be defined on one line, as a template's instances are: then only a whole name decides. */
 static uint32_t counted_by_definition(struct builder *builder, const struct inlining *inlined)
@@ -63,15 +87,17 @@ static uint32_t counted_by_definition(struct builder *builder, const struct inli
     if (!builder->definitions_indexed)
         index_definitions(builder);
     const uint64_t place = place_key(builder, inlined->file, inlined->line);
+    char *wanted = respelled(inlined->symbol);
     uint32_t id = NO_ID, found = NO_ID, rank = 0, matches = 0;
     for (; (id = map_get(&builder->counted_by_line, place, rank)) != NO_ID; rank++) {
         char *name = demangle(builder->profile->functions.items[id].symbol);
-        if (name_matches(name, inlined->symbol)) {
+        if (name_matches(name, wanted)) {
             found = id;
             matches++;
         }
         free(name);
     }
+    free(wanted);
     if (rank == 1)
         return map_get(&builder->counted_by_line, place, 0);
     return matches == 1 ? found : NO_ID;

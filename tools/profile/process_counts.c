@@ -1,10 +1,13 @@
 /* process_counts.c: a thread's arcs, library calls and blocks. */
+#include "object/object.h"
 #include "profile/process_reader.h"
 
 #include <string.h>
 
 /* The runtime nests far fewer. */
 enum { LANES_MAX = 256 };
+
+enum { MODULES_SEARCHED_MAX = 1024 };
 
 void survey_arcs(struct process_reader *reader)
 {
@@ -199,6 +202,25 @@ static void read_arc(struct process_reader *reader, const struct sequence *seque
     remember_hook(reader, callee, &arc);
 }
 
+/* An import may lead to one of the runtime's wrappers, or may not have been resolved yet. */
+static struct code_address import_target(const struct process_reader *reader,
+                                         const struct cprof_libcall *call, const char *name)
+{
+    const struct module *target = reader_module(reader, call->target_module);
+    if (!name || (target && !target->is_runtime))
+        return reader_address(reader, call->target_module, call->target);
+    for (size_t i = 0; i < reader->modules.count && i < MODULES_SEARCHED_MAX; i++) {
+        const struct module *module = &reader->modules.items[i];
+        struct object *object =
+            builder_profile(reader->builder)->images.items[module->image].object;
+        const struct symbol *symbol =
+            object && !module->is_runtime ? object_symbol_named(object, name) : NULL;
+        if (symbol && !symbol->local)
+            return (struct code_address){module->image, symbol->address};
+    }
+    return (struct code_address){NO_ID, 0};
+}
+
 static void read_libcall(struct process_reader *reader, const struct file_record *record,
                          uint32_t at)
 {
@@ -208,7 +230,7 @@ static void read_libcall(struct process_reader *reader, const struct file_record
     reader->broken_references += !name;
     if (!call.calls)
         return;
-    const struct code_address target = reader_address(reader, call.target_module, call.target);
+    const struct code_address target = import_target(reader, &call, name);
     const uint32_t callee = name ? function_of_import(reader->builder, name, target)
                                  : function_around(reader->builder, target, PARTS_FOLDED);
     if (has_own_hooks(reader, callee))
