@@ -87,3 +87,12 @@ assert_equal 'vanished' "$(rows calls_change,status base.cprof --diff cprof.out 
 report --diff base.cprof
 assert_equal 'base' "$(query summary.base.calls) $(figure main base.call_seqs) $(figure extra base)" \
     '1066 1066 null'
+
+# What nothing measured is not shown as if it had been.
+cprof-report --overhead >text
+assert_contains text 'their cost is unknown'
+assert_lacks text ' 0 s'
+compile -o plain "$PROGRAMS/hostile_names.c"
+cprof-run ./plain name
+report --tree
+assert_equal 'totals without hooks' "$(query tree total.cpu | sort -u)" null

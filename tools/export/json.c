@@ -107,7 +107,7 @@ static void write_tree(struct json_report *report)
         json_id(json, "parent", node->parent);
         json_function_id(report, "function", node->function);
         json_measure(json, "self", profile, node->self, true);
-        json_measure(json, "total", profile, node->total, true);
+        json_measure(json, "total", profile, node->total, profile->summary.totals_known);
         json_close(json, '}');
     }
     json_close(json, ']');

@@ -106,8 +106,8 @@ static void put_event(struct output *out, const struct event *event)
         put_format(out, "%s, exact", total.text);
         return;
     }
-    if (!event->period && !event->total.hits) {
-        put_string(out, "not sampled");
+    if (!event->total.hits) {
+        put_string(out, event->period ? "no samples" : "not sampled");
         return;
     }
     put_format(out, "%s in ", total.text);
@@ -115,8 +115,7 @@ static void put_event(struct output *out, const struct event *event)
     double asked = event_value(event, event->period);
     put_format(out, ", one every %s", event_text(event, asked).text);
     /* A timer cannot beat the kernel's tick; then each sample stands for several periods. */
-    double achieved =
-        event->total.hits ? event_value(event, event->total.value) / (double)event->total.hits : 0;
+    double achieved = event_value(event, event->total.value) / (double)event->total.hits;
     if (achieved > asked * 1.1)
         put_format(out, " asked for and every %s achieved", event_text(event, achieved).text);
     if (event->overhead.value)

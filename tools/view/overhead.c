@@ -11,14 +11,12 @@ enum { CAUSES_BY_DEFAULT = 20 };
 static void print_cost(struct output *out, const struct overhead *overhead)
 {
     put_format(out, "%s calls ran a hook.", count_text(overhead->calls).text);
-    if (overhead->measured && overhead->seconds > 0)
+    if (overhead->seconds > 0)
         put_format(out, " cprof took %s, or %s of the sampled CPU time: %s a call.\n",
                    duration_text(overhead->seconds).text, percent_text(overhead->share).text,
                    duration_text(overhead->seconds_per_call).text);
-    else if (overhead->measured)
-        put_string(out, " No sample fell inside cprof.\n");
     else
-        put_string(out, " Their cost is unknown, since there are no cpu samples.\n");
+        put_string(out, " No cpu sample fell inside cprof, so their cost is unknown.\n");
 }
 
 static void print_causes(struct output *out, const struct request *request,
@@ -43,7 +41,7 @@ static void print_causes(struct output *out, const struct request *request,
                 continue;
             cell_count(&table, function->calls);
             cell_percent(&table, cause->share, 1);
-            if (overhead->measured)
+            if (overhead->seconds > 0)
                 cell_number(&table, cause->seconds, duration_text(cause->seconds));
             else
                 cell_unknown(&table);

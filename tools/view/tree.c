@@ -68,7 +68,8 @@ static void print_node(struct tree *tree, uint32_t id, const bool *guides, size_
     cell_count(table, id);
     cell_known_count(table, node->parent, node->parent != NO_ID);
     cell_count(table, depth);
-    cells_measure_pair(table, profile, node->total, true, node->self, true);
+    cells_measure_pair(table, profile, node->total, profile->summary.totals_known, node->self,
+                       true);
     tree->text.size = 0;
     for (size_t level = 1; !table->style->csv && level <= depth && level < LEVELS_DRAWN; level++)
         put_string(&tree->text, level < depth   ? (guides[level] ? "│ " : "  ")
@@ -112,7 +113,8 @@ bool print_tree(struct output *out, const struct request *request, const char *n
     table_add_column(&tree.table, (struct column){.key = "depth"});
     for (size_t event = 0; event < profile->events.count; event++) {
         add_amount_columns(&tree.table, profile, event, "total", SHOW_USUAL);
-        add_amount_columns(&tree.table, profile, event, "self", SHOW_VALUE | SHOW_ERROR);
+        add_amount_columns(&tree.table, profile, event, "self",
+                           profile->summary.totals_known ? SHOW_VALUE | SHOW_ERROR : SHOW_USUAL);
     }
     table_add_column(&tree.table, (struct column){"function", .key = "name", .left = true});
     while (table_next_pass(&tree.table))
