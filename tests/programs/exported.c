@@ -7,8 +7,16 @@
 
 enum { BLOCK_SIZE = 1 << 20 };
 
+/* Unlike time, which a busy machine samples in lumps, this gives the same stacks on every run. */
+HELPER void allocate_kib(size_t kib)
+{
+    char *volatile block = malloc(kib * 1024);
+    free(block);
+}
+
 COUNTED static void work(int milliseconds)
 {
+    allocate_kib((size_t)milliseconds * 50);
     burn_ms(milliseconds); /* the hot line */
 }
 
@@ -31,6 +39,7 @@ COUNTED static void ping(int rounds)
 /* NOLINTNEXTLINE(misc-no-recursion): a cycle is what is measured. */
 COUNTED static void pong(int rounds)
 {
+    allocate_kib(1);
     burn_ms(10);
     if (rounds > 1)
         ping(rounds - 1);

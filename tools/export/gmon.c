@@ -52,27 +52,12 @@ static uint32_t busiest_program(const struct profile *profile)
     return busiest;
 }
 
-/* gprof skips a local symbol with a dollar sign or with a suffix other than .N and .constprop.N,
- * as most clones have, and gives what is its to the function before. */
-static bool gprof_skips(const char *name)
-{
-    static const char constprop[] = "constprop.";
-    for (name += strcspn(name, ".$"); *name == '.';) {
-        name++;
-        if (strncmp(name, constprop, strlen(constprop)) == 0)
-            name += strlen(constprop);
-        size_t digits = strspn(name, "0123456789");
-        if (!digits)
-            return true;
-        name += digits;
-    }
-    return *name != '\0';
-}
-
+/* gprof skips local symbols with a dot or a dollar sign, as clones have, and gives what is theirs
+ * to the function before. It keeps some .constprop clones, but not dependably. */
 static bool gprof_can_name(const struct symbol *symbol)
 {
     return symbol && !symbol->plt && symbol->size >= GMON_UNIT + symbol->address % GMON_UNIT &&
-           !(symbol->local && gprof_skips(symbol->name));
+           !(symbol->local && strpbrk(symbol->name, ".$"));
 }
 
 static const struct symbol *symbol_for(const struct gmon *gmon, const struct function *function)
@@ -200,11 +185,14 @@ static uint64_t self_ns(const struct gmon *gmon, const struct function *function
 static void warn_of_omissions(const struct gmon *gmon, const struct request *request)
 {
     uint64_t functions = 0, calls = 0, ns = 0;
-    for (size_t id = 0; id < gmon->profile->functions.count; id++) {
+    const char *first = NULL;
+    for (size_t i = 0; i < request->selection->functions.count; i++) {
+        uint32_t id = request->selection->functions.items[i];
         const struct function *function = &gmon->profile->functions.items[id];
-        if (gmon->symbols[id] || !gmon->shown[id])
+        if (gmon->symbols[id] || !(function->calls || self_ns(gmon, function)))
             continue;
-        functions += function->calls || self_ns(gmon, function);
+        if (functions++ == 0)
+            first = function->name;
         calls += function->calls;
         ns += self_ns(gmon, function);
     }
@@ -212,9 +200,9 @@ static void warn_of_omissions(const struct gmon *gmon, const struct request *req
         return;
     char *message = format_string(
         "Functions left out because gprof cannot name them in %s (in libraries, or only inlined or "
-        "cloned): %s, with %s calls and %s. --format gprof has them all.",
+        "cloned): %s, with %s calls and %s; the first is %.80s. --format gprof has them all.",
         object_path(gmon->object), count_text(functions).text, count_text(calls).text,
-        duration_text((double)ns / NS_PER_SECOND).text);
+        duration_text((double)ns / NS_PER_SECOND).text, first);
     request->warn(message);
     free(message);
 }

@@ -52,7 +52,6 @@ static void write_event(struct json *json, const struct profile *profile, uint32
     json_string(json, "unit", event->unit);
     json_bool(json, "exact", event->exact);
     json_count(json, "samples", event->total.hits - event->overhead.hits);
-    json_event_value(json, "period", event, event->period);
     json_event_value(json, "overhead", event, event->overhead.value);
     json_known_number(json, "delta", change.delta, change.known);
     json_count(json, "significant", change.significant);

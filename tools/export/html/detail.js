@@ -106,8 +106,9 @@ function arcRow(arc, other, id) {
       functionLink(other),
       other === id ? element("span", "faint", " (itself)") : null,
     ),
-    element("td", "number exact", countText(arcs.calls[arc])),
-    element("td", "number exact", countText(arcs.seqs[arc])),
+    ...[arcs.calls[arc], arcs.seqs[arc]].map((count) =>
+      element("td", `number ${count === null ? "faint" : "exact"}`, countText(count)),
+    ),
     withBar(element("td", "number", eventText(total)), "total", (total ?? 0) / whole),
   );
 }

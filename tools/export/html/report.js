@@ -26,7 +26,6 @@
  * @property {string} unit
  * @property {boolean} exact
  * @property {number} samples
- * @property {number} period
  * @property {number} overhead
  * @property {number | null} delta
  * @property {number} significant

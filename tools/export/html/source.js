@@ -101,10 +101,11 @@ function listingBox(lines) {
 /** @param {number} id */
 function sourceSection(id) {
   const listing = report.listings.find((candidate) => candidate.function === id);
-  const scope = state.thread === null ? null : element("span", "faint", " with all threads' costs");
+  const scope =
+    state.thread === null || !listing ? null : element("span", "faint", " with all threads' costs");
   const absence =
     report.functions.file[id] === null
-      ? "There is no debug information for it. Compile with -g."
+      ? "There is no debug information for it."
       : "Left out by a filter, or to keep this page small. See cprof-report --annotate.";
   const remark = listing ? listing.remark : absence;
   return element(

@@ -26,11 +26,12 @@ function callsFact() {
  * @param {number} id
  */
 function eventFact(event, id) {
-  const period = event.period ? ` of ${quantityText(event.unit, event.period)}` : "";
-  const basis = event.exact ? "exact" : countOf(event.samples, "sample") + period;
+  const basis = event.exact ? "exact" : countOf(event.samples, "sample");
   const change = changeMark(event.unit, event.delta, event.significant);
   const value = quantityText(event.unit, report.figures.whole[id]);
-  return fact(`${event.name} in the program`, value, { remarks: [change, basis] });
+  return fact(event.name + (event.overhead ? " in the program" : ""), value, {
+    remarks: [change, basis],
+  });
 }
 
 function overheadFact() {
