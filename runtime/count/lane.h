@@ -60,7 +60,7 @@ struct lane {
     uint64_t generation; /* Of lanes_invalidate, when it was last refreshed. */
     struct segment *first_segment;
     struct arena arena;
-    struct index activities, libcalls;
+    struct index activities, libcalls, frame_sizes;
     size_t arc_slots, arc_count, block_slots, block_count;
     /* Those of unloaded modules, in case they come back. */
     struct cprof_arc *dormant_arcs;

@@ -154,12 +154,30 @@ static bool calls_directly(const struct frame *frame, const struct call *call)
     return !ARCH_FRAME_RECORDS && return_address_at(position) == call->site;
 }
 
-static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
-                                       const struct call *call)
+/* Where the call's return address is, or 0. Dead frames leave copies of it inside the new one, all
+ * too low, so the farthest that it has been seen from this hook is the best guess. */
+static uintptr_t find_return_slot(const struct lane *lane, const struct call *call)
 {
-    const uintptr_t slot = call->flags & ARC_RECORD
-                               ? call->position + WORD
-                               : find_word(call->position + WORD, stack->known.end, call->site);
+    if (call->flags & ARC_RECORD)
+        return call->position + WORD;
+    const uintptr_t end = lane->thread->machine_stack.known.end;
+    const uintptr_t size = index_get(&lane->frame_sizes, (struct index_key){call->pc, 0, 0});
+    if (size && call->position + size + WORD <= end &&
+        return_address_at(call->position + size) == call->site)
+        return call->position + size;
+    return find_word(call->position + WORD, end, call->site);
+}
+
+static void learn_frame_size(struct lane *lane, const struct call *call, uintptr_t slot)
+{
+    const struct index_key hook = {call->pc, 0, 0};
+    if (slot - call->position > index_get(&lane->frame_sizes, hook))
+        index_put(&lane->frame_sizes, &lane->arena, hook, slot - call->position);
+}
+
+static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
+                                       const struct call *call, uintptr_t slot)
+{
     uintptr_t floor = slot ? slot : call->position;
     /* The kernel steps over the red zone, leaving the frames that have returned there intact. */
     const ucontext_t *interrupted = call->flags & ARC_RECORD ? arch_handler_context(slot) : NULL;
@@ -180,7 +198,7 @@ static struct caller find_on_own_stack(struct machine_stack *stack, struct frame
     return (struct caller){settle(stack, frame, floor, call->caller_record), CALLED_SOMEHOW};
 }
 
-struct caller find_caller(const struct lane *lane, const struct call *call)
+struct caller find_caller(struct lane *lane, const struct call *call)
 {
     struct machine_stack *stack = &lane->thread->machine_stack;
     struct frame *top = stack_top(lane);
@@ -196,10 +214,14 @@ struct caller find_caller(const struct lane *lane, const struct call *call)
         return find_elsewhere(stack, top, call, alternate);
     }
     const bool top_is_own = machine_stack_has(stack, frame_position(top));
-    if (top_is_own && !has_record(top) && calls_directly(top, call))
+    const uintptr_t slot = find_return_slot(lane, call);
+    if (top_is_own && !has_record(top) && frame_position(top) >= slot &&
+        calls_directly(top, call)) {
+        learn_frame_size(lane, call, frame_position(top));
         return (struct caller){top, CALLED_DIRECTLY};
+    }
 
-    const struct caller caller = find_on_own_stack(stack, top, call);
+    const struct caller caller = find_on_own_stack(stack, top, call, slot);
     /* Under -pg the top may be the previous handler's, and so no lower than this one. */
     const bool is_handler = call->flags & ARC_RECORD && arch_handler_context(call->position + WORD);
     if (top_is_own && caller.relation == CALLED_SOMEHOW &&

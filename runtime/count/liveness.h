@@ -25,7 +25,7 @@ struct caller {
     enum relation relation;
 };
 
-struct caller find_caller(const struct lane *lane, const struct call *call);
+struct caller find_caller(struct lane *lane, const struct call *call);
 
 /* For code that is running with these registers: a sample, or an allocator just entered. */
 struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp);
