@@ -12,6 +12,12 @@
 
 enum { MAX_ON_ONE_LINE = 4096 }; /* Functions that share a line number, in any files. */
 
+struct block_code {
+    uint64_t start, end;
+    uint64_t hook_size; /* Of the call at `start`; 0 for a function's first block. */
+    uint64_t count;
+};
+
 struct sweep {
     struct line_rows *rows;
     struct map counts_by_address, swept;
@@ -54,12 +60,15 @@ static uint32_t counted_function(const struct sweep *sweep, const struct source_
     return id;
 }
 
-static void count_code(struct sweep *sweep, uint64_t start, uint64_t end, uint64_t count)
+static void count_code(struct sweep *sweep, struct block_code block)
 {
-    const struct line_ranges ranges = object_lines_in(sweep->object, start, end);
+    /* Code that the compiler gave no line falls under the line before it in memory, which may not
+     * have run. Asking from a byte earlier shows which line began before the block. */
+    const struct line_ranges ranges = object_lines_in(sweep->object, block.start - 1, block.end);
     for (size_t i = 0; i < ranges.count; i++) {
         const struct line_range *range = &ranges.items[i];
-        if (!range->line)
+        if (!range->line || range->start < block.start ||
+            range->end <= block.start + block.hook_size)
             continue;
         struct line_cost place = {sweep->function, range->line, range->file, .image = sweep->image};
         const struct source_frames frames = object_frames_at(sweep->object, range->start);
@@ -73,7 +82,7 @@ static void count_code(struct sweep *sweep, uint64_t start, uint64_t end, uint64
             else
                 continue; /* A loop in the callee says nothing of the line that calls it. */
         }
-        raise_executions(sweep->rows, line_row(sweep->rows, place), count);
+        raise_executions(sweep->rows, line_row(sweep->rows, place), block.count);
     }
 }
 
@@ -87,28 +96,27 @@ static bool calls_hook(const struct sweep *sweep, struct machine_instruction ins
 static void sweep_symbol(struct sweep *sweep, const struct symbol *symbol)
 {
     const uint64_t end = symbol->address + symbol->size;
-    uint64_t start = symbol->address, count = 0;
+    struct block_code block = {.start = symbol->address};
     bool in_prologue = !strstr(symbol->name, ".cold"), in_block = false;
-    for (uint64_t address = start, next; address < end; address = next) {
+    for (uint64_t address = symbol->address, next; address < end; address = next) {
         const struct machine_instruction instruction =
             decode_instruction(object_elf(sweep->object), address);
         if (!instruction.size)
             return;
         next = address + instruction.size;
-        if (calls_hook(sweep, instruction)) {
-            if (in_block)
-                count_code(sweep, start, address, count);
-            const uint32_t id = map_get(&sweep->counts_by_address, next - 1, sweep->image);
-            count = id < sweep->counts.count ? sweep->counts.items[id] : 0;
-            /* What comes before the first hook runs as often as it does. */
-            start = in_prologue ? start : next;
-            in_prologue = false;
-            in_block = true;
-        } else if (instruction.flow == FLOW_BRANCH || next >= end) {
-            if (in_block)
-                count_code(sweep, start, next, count);
-            in_prologue = in_block = false;
-        }
+        const bool is_hook = calls_hook(sweep, instruction);
+        if (!is_hook && instruction.flow != FLOW_BRANCH && next < end)
+            continue;
+        block.end = is_hook ? address : next;
+        if (in_block)
+            count_code(sweep, block);
+        /* What comes before the first hook runs as often as it does. */
+        if (!in_prologue)
+            block = (struct block_code){.start = address, .hook_size = instruction.size};
+        const uint32_t id = map_get(&sweep->counts_by_address, next - 1, sweep->image);
+        block.count = id < sweep->counts.count ? sweep->counts.items[id] : 0;
+        in_prologue = false;
+        in_block = is_hook;
     }
 }
 
