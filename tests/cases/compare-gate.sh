@@ -21,6 +21,7 @@ echo 'One extra call per iteration does.'
 program iterations -DEXTRA_CALL
 profile ./iterations
 assert_status 3 cprof-report --diff base.cprof --fail-above 1
+assert_contains stderr 'from 2,001 to 3,001 (+49.98%)'
 assert_status 0 cprof-report --diff base.cprof --fail-above 50
 assert_status 3 cprof-report --diff base.cprof --fail-above 49 --function iterate
 assert_status 0 cprof-report --diff base.cprof --fail-above 0 --function check

@@ -49,15 +49,18 @@ static enum verdict judge(const char *what, uint64_t before, uint64_t now, doubl
 {
     const double growth = now > before ? (double)(now - before) : 0;
     const bool failed = growth * 100 > percent * (double)before;
-    const double change = before ? ((double)now - (double)before) * 100 / (double)before : 0;
+    const double change =
+        before ? (double)(now > before ? now - before : before - now) * 100 / (double)before : 0;
+    const unsigned decimals = change < 0.01 ? 6 : 2;
     if (!before && now)
         fail(reason, "%s grew from 0 to %s, which is above any limit", what, count_text(now).text);
     else if (now == before)
         fail(reason, "%s stayed at %s, within the limit of %g%%", what, count_text(now).text,
              percent);
     else
-        fail(reason, "%s %s from %s to %s (%+.4g%%), %s the limit of %g%%", what,
-             now > before ? "grew" : "fell", count_text(before).text, count_text(now).text, change,
+        fail(reason, "%s %s from %s to %s (%c%s%%), %s the limit of %g%%", what,
+             now > before ? "grew" : "fell", count_text(before).text, count_text(now).text,
+             now > before ? '+' : '-', fixed_text(change, decimals).text,
              failed ? "above" : "within", percent);
     return failed ? GATE_FAILED : GATE_PASSED;
 }
