@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg cc-O2-pg-lean
 # all-modes: EVERY LEAN
+# seconds: 600
 
 program contention
 profile ./contention

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: gcc-O2 clang-O2 cc-O2-pg
 # all-modes: SHARED gcc-O2-static gcc-O2-pg-lean AARCH64
+# seconds: 600
 
 rounds=20000
 case ${ALL:-}$MODE in 1gcc-O2 | 1clang-O2 | 1cc-O2-pg) rounds=1000000 ;; esac

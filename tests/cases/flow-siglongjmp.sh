@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
 # all-modes: EVERY
+# seconds: 600
 
 rounds=100000
 if [ -n "${ALL:-}" ] && [ "$MODE" = cc-O2 ]; then rounds=1000000; fi

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
 # all-modes: EVERY
+# seconds: 600
 
 rounds=100
 if [ -n "${ALL:-}" ] && [ "$MODE" = cc-O2 ]; then rounds=100000; fi

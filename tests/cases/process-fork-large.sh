@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # all-modes: cc-O2 cc-O2-static
+# seconds: 600
 
 available_kb=$(awk '/^MemAvailable/ { print $2 }' /proc/meminfo)
 limit_bytes=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || echo max)

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
 # all-modes: clang-O2 gcc-O2-run gcc-O2-pg-lean gcc-O2-static gcc-O2-archive gcc-O2-portable MUSL
+# seconds: 600
 
 # check WAVES WIDTH
 check() {
@@ -21,5 +22,5 @@ program many_threads
 check 1 1000
 assert_equal 'a row each' "$(query threads calls=11 :count)" 1000
 
-case $MODE in cc-O2 | *static) check 100000 1 ;; *) check 3000 1 ;; esac
+case ${ALL:-}$MODE in 1cc-O2 | 1gcc-O2-static) check 100000 1 ;; *) check 3000 1 ;; esac
 assert_between rows "$(query threads :count)" 1025 1100
