@@ -116,7 +116,7 @@ static void put_event(struct output *out, const struct event *event)
     put_format(out, ", one every %s", event_text(event, asked).text);
     /* A timer cannot beat the kernel's tick; then each sample stands for several periods. */
     double achieved = event_value(event, event->total.value) / (double)event->total.hits;
-    if (achieved > asked * 1.1)
+    if (achieved > asked * 1.25)
         put_format(out, " asked for and every %s achieved", event_text(event, achieved).text);
     if (event->overhead.value)
         put_format(out, "; %s (%s) was cprof's overhead",
