@@ -2,7 +2,7 @@
 # How far each profiler's self times agree with perf's on the plain build: the sum, over functions,
 # of the smaller share. Each file here has lines `FUNCTION<tab>WEIGHT`.
 
-overlap_hz=1000 overlap_rounds=10
+overlap_hz=4000 overlap_rounds=10
 
 # Folds clones, and the C library's several names for one function.
 overlap() {
