@@ -12,12 +12,14 @@ LINT_C := $(filter %.c,$(LINT_FILES))
 LINT_FORMATTED := $(filter %.c %.h %.cc %.cpp,$(LINT_FILES))
 LINT_SCRIPTS := $(filter %.sh %.bash tests/run .ci/run,$(LINT_FILES))
 LINT_PAGES := $(filter %.1 %.3 %.5,$(LINT_FILES))
-LINT_JAVASCRIPT := $(filter tools/export/html%,$(filter %.js,$(LINT_FILES)))
+LINT_PAGE_CODE := $(filter tools/%,$(filter %.js %.d.ts,$(LINT_FILES)))
+LINT_NODE_CODE := $(filter tests/support/%.js,$(LINT_FILES))
 
 .PHONY: lint lint-format lint-types lint-tidy lint-scripts lint-pages
 lint: lint-format lint-types lint-scripts lint-pages lint-tidy
 lint-format: $(LINT_FORMATTED:%=$(LINT)/%.format)
-lint-types: $(LINT_C:%=$(LINT)/%.types) $(if $(LINT_JAVASCRIPT),$(LINT)/javascript.types)
+lint-types: $(LINT_C:%=$(LINT)/%.types) $(if $(LINT_PAGE_CODE),$(LINT)/page.types) \
+            $(if $(LINT_NODE_CODE),$(LINT)/node.types)
 lint-tidy: $(LINT_C:%=$(LINT)/%.tidy)
 lint-scripts: $(LINT_SCRIPTS:%=$(LINT)/%.shellcheck)
 lint-pages: $(LINT_PAGES:%=$(LINT)/%.mandoc)
@@ -41,8 +43,16 @@ $(LINT)/%.c.types: %.c | $(GENERATED)
 	@clang $(LINT_TYPES) $<
 	@$(stamp)
 
-$(LINT)/javascript.types: $(LINT_JAVASCRIPT) $(filter %.d.ts,$(LINT_FILES))
-	$(TSC) --allowJs --checkJs --strict --noEmit --target es2022 --lib es2022,dom,dom.iterable $^
+TSC_FLAGS := --allowJs --checkJs --strict --noEmit --target es2022 --lib es2022,dom,dom.iterable
+
+$(LINT)/page.types: $(LINT_PAGE_CODE)
+	$(TSC) $(TSC_FLAGS) $^
+	@$(stamp)
+
+# Needs `npm install --global @types/node`.
+$(LINT)/node.types: $(LINT_NODE_CODE)
+	$(TSC) $(TSC_FLAGS) --module node16 --skipLibCheck --types node \
+	    --typeRoots "$$(npm root --global)/@types" $^
 	@$(stamp)
 
 # The type check's stamp stands for the file's headers.

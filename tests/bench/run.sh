@@ -85,6 +85,13 @@ target() {
     echo "| ${title:?} | $1 | $value | $goal | $verdict |" >>"$work/targets"
 }
 
+# print_part FILE [HEADING-LINE...]: unless it is empty.
+print_part() {
+    part=$work/$1
+    shift
+    [ ! -s "$part" ] || { printf '%s\n' '' "$@" && cat "$part"; }
+}
+
 # shellcheck source=tests/bench/builds.sh
 . "$here/builds.sh"
 # shellcheck source=tests/bench/race.sh
@@ -99,16 +106,9 @@ for section; do
 done
 
 processor=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1)
-cat <<END
-${processor:-$(uname -m)}, $(nproc) cores; gcc $(gcc -dumpfullversion), clang $(clang -dumpversion 2>/dev/null || echo absent); the least of $RUNS runs.
-
-| Work | Build | CPU time | × plain | Output | Exact counts |
-|---|---|--:|--:|--:|---|
-$(cat "$work/rows")
-
-| Work | Figure | Measured | Target | |
-|---|---|--:|--:|---|
-$(cat "$work/targets")
-END
-[ ! -s "$work/notes" ] || { echo && cat "$work/notes"; }
+echo "${processor:-$(uname -m)}, $(nproc) cores; gcc $(gcc -dumpfullversion)," \
+    "clang $(clang -dumpversion 2>/dev/null || echo absent); the least of $RUNS runs."
+print_part rows '| Work | Build | CPU time | × plain | Output | Exact counts |' '|---|---|--:|--:|--:|---|'
+print_part targets '| Work | Figure | Measured | Target | |' '|---|---|--:|--:|---|'
+print_part notes
 [ ! -f "$work/wrong" ]

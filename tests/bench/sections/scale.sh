@@ -19,6 +19,7 @@ small_added=$(added gcc-pg) small_runtime_memory=$runtime_memory
 small_time=$(cpu graph) small_memory=$(memory graph)
 
 race_generated large '500,000 arcs' 500000
+runs=1 # gprof is slow at this.
 time_command gprof-graph gcc-gprof gprof -b -q "$BENCH/large/gcc-pg.alone" gmon.out
 target "-pg: the runtime's memory" "$runtime_memory / 1e6" '<=' 100 MB
 target "-finstrument-functions: the runtime's memory" \
