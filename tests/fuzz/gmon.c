@@ -1,6 +1,6 @@
 /* Reads a gmon.out against the program that gmon.seeds.sh built, and
  * exports the profile that comes of it. */
-#include "profile/gmon.h"
+#include "profile/files/gmon.h"
 #include "export/formats.h"
 #include "fuzz/fuzz.h"
 #include <libgen.h>

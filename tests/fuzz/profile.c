@@ -1,11 +1,11 @@
 /* Any bytes as a profile of either kind: what loads keeps the rules, and so does its merged form.
  */
 #include "fuzz/fuzz.h"
-#include "profile/diff.h"
-#include "profile/merged.h"
-#include "profile/overhead.h"
-#include "profile/process_file.h"
-#include "profile/select.h"
+#include "profile/analysis/diff.h"
+#include "profile/analysis/overhead.h"
+#include "profile/analysis/select.h"
+#include "profile/files/merged.h"
+#include "profile/files/process_file.h"
 #include "support/profile_rules.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* loaded.h: loads profiles in unit tests, and finds their figures by name. */
 #pragma once
-#include "profile/select.h"
+#include "profile/analysis/select.h"
+#include "profile/load.h"
 #include "support/profile_rules.h"
 #include "support/unit.h"
 

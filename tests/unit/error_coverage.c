@@ -2,8 +2,8 @@
  *
  * The program alternates between two functions, in stretches of random length, and is sampled at a
  * fixed period from a random start, as the runtime does it. */
-#include "profile/builder.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
+#include "profile/builder/builder.h"
 #include "support/unit.h"
 
 enum { RUNS = 1000, PERIOD = 4000, SAMPLES = 500 };

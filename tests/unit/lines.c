@@ -1,6 +1,6 @@
 /* Costs per line of a made-up profile, in which one line is on a stack twice. */
-#include "profile/lines.h"
-#include "profile/builder.h"
+#include "profile/source/lines.h"
+#include "profile/builder/builder.h"
 #include "support/unit.h"
 
 struct maker {

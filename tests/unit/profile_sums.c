@@ -1,6 +1,6 @@
 /* Sums, differences and comparisons of made-up profiles. */
-#include "profile/diff.h"
-#include "profile/merged.h"
+#include "profile/analysis/diff.h"
+#include "profile/files/merged.h"
 #include "support/loaded.h"
 #include "support/synthetic.h"
 

@@ -1,7 +1,7 @@
 /* The text views of a made-up profile, whose samples are therefore known, to the letter. */
 #include "export/formats.h"
-#include "profile/builder.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
+#include "profile/builder/builder.h"
 #include "report/rows.h"
 #include "support/unit.h"
 

@@ -1,6 +1,6 @@
 /* cprof.c: the profile itself, merged and by name. */
 #include "export/formats.h"
-#include "profile/merged.h"
+#include "profile/files/merged.h"
 
 bool write_cprof(struct output *out, const struct request *request, struct error *error)
 {

@@ -1,5 +1,5 @@
 /* gmon.c: a gmon.out for gprof. It can describe only the code of one program, by address. */
-#include "profile/gmon.h"
+#include "profile/files/gmon.h"
 #include "export/formats.h"
 #include "export/stacks.h"
 #include "object/object.h"

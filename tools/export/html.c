@@ -3,7 +3,7 @@
 #include "export/formats.h"
 #include "export/html_sections.h"
 #include "export/stacks.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
 #include "view/header.h"
 
 static const unsigned char page[] = {

@@ -1,7 +1,7 @@
 /* html_figures.c: the page's measurements: of all threads, by thread, and as changes. */
 #include "export/html_sections.h"
 #include "export/stacks.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
 
 /* Which figure of which table a column holds. */
 enum figure { SELF, TOTAL, SELF_ERROR, TOTAL_ERROR, ARC_TOTAL, NODE_SELF };

@@ -1,6 +1,6 @@
 /* html_listings.c: the page's annotated source, for as many functions as keep it quick to open. */
 #include "export/html_sections.h"
-#include "profile/annotate.h"
+#include "profile/source/annotate.h"
 
 enum { LINES_MAX = 100000, TEXT_BYTES_MAX = 4 << 20 };
 

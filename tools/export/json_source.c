@@ -1,8 +1,8 @@
 /* json_source.c: the sections of the JSON report that go below functions, to lines and code. */
 #include "export/json_sections.h"
-#include "profile/annotate.h"
-#include "profile/instructions.h"
-#include "profile/line_owner.h"
+#include "profile/source/annotate.h"
+#include "profile/source/instructions.h"
+#include "profile/source/line_owner.h"
 #include "view/views.h"
 #include <inttypes.h>
 #include <stdio.h>

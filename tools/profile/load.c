@@ -1,10 +1,10 @@
 #include "profile/load.h"
 
-#include "profile/diff.h"
-#include "profile/gmon.h"
-#include "profile/inputs.h"
-#include "profile/merged.h"
-#include "profile/process_file.h"
+#include "profile/analysis/diff.h"
+#include "profile/files/gmon.h"
+#include "profile/files/inputs.h"
+#include "profile/files/merged.h"
+#include "profile/files/process_file.h"
 
 static bool read_bytes(struct builder *builder, const char *path, struct words programs,
                        struct error *error)

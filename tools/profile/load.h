@@ -1,30 +1,8 @@
 /* load.h: from the paths that a user gives to one profile. */
 #pragma once
 #include "base/error.h"
+#include "profile/load_options.h"
 #include "profile/profile.h"
-
-struct words {
-    const char *const *items;
-    size_t count;
-};
-
-/* Zero is the default for each. */
-struct load_options {
-    /* Profiles, directories of them, gmon.out files and programs, told apart by content. With no
-     * profile among them, cprof.out and the other files of its run. */
-    struct words paths;
-    struct words debug_dirs;
-    struct words threads;  /* Globs for names or ids: only these threads' calls and samples. */
-    struct words events;   /* Names or comma-separated lists of them, in any letter case. */
-    const char *since;     /* A snapshot to subtract. */
-    const char *time_from; /* A profile whose self time replaces this one's. */
-    const char *diff;      /* A base: see diff.h. */
-    bool no_demangle;
-    bool site_lines;      /* Find the lines of call sites too. Those of samples are always found. */
-    bool calls_by_thread; /* Fill the profile's `thread_calls`. */
-    bool uncalled;        /* Add the program's functions that never ran, as gprof's -z does. */
-    void (*progress)(size_t files_done, size_t files); /* Called after each file. */
-};
 
 /* NULL on failure. Free the result with profile_free. */
 struct profile *profile_load(const struct load_options *options, struct error *error);

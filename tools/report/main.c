@@ -1,7 +1,8 @@
 /* cprof-report: loads profiles, chooses rows, and hands them to a format. */
 #include "base/escape.h"
 #include "base/output_file.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
+#include "profile/load.h"
 #include "report/destination.h"
 #include "report/progress.h"
 #include "report/rows.h"

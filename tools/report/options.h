@@ -1,6 +1,7 @@
 /* options.h: cprof-report's command line. */
 #pragma once
 #include "export/formats.h"
+#include "profile/load_options.h"
 #include "view/views.h"
 
 struct word_list {

@@ -1,6 +1,6 @@
 /* annotate.c: a function's source, with each line's samples, calls and executions. */
-#include "profile/annotate.h"
-#include "profile/line_owner.h"
+#include "profile/source/annotate.h"
+#include "profile/source/line_owner.h"
 #include "view/legend.h"
 #include "view/line_labels.h"
 #include "view/measures.h"

@@ -1,7 +1,7 @@
 /* call_graph.c: each function between its callers and its callees, as in gprof. CSV has a row for
  * each arc instead. */
 #include "base/path.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
 #include "view/call_lines.h"
 #include "view/changes.h"
 #include "view/legend.h"

@@ -1,5 +1,5 @@
 #include "view/changes.h"
-#include "profile/diff.h"
+#include "profile/analysis/diff.h"
 #include "view/legend.h"
 #include "view/measures.h"
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* disassemble.c: a function's instructions, with its samples and its source lines between. */
 #include "object/names.h"
-#include "profile/instructions.h"
-#include "profile/line_owner.h"
+#include "profile/source/instructions.h"
+#include "profile/source/line_owner.h"
 #include "view/legend.h"
 #include "view/line_labels.h"
 #include "view/measures.h"

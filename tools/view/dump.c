@@ -1,7 +1,7 @@
 #include "view/dump.h"
 #include "base/cursor.h"
-#include "profile/file.h"
-#include "profile/inputs.h"
+#include "profile/files/file.h"
+#include "profile/files/inputs.h"
 #include <inttypes.h>
 
 enum notation { DECIMAL, SIGNED, HEX, TEXT_REF, CHARACTERS, BYTES };

@@ -1,6 +1,6 @@
 #include "view/header.h"
 #include "base/escape.h"
-#include "profile/overhead.h"
+#include "profile/analysis/overhead.h"
 #include "view/measures.h"
 
 enum { LABEL_WIDTH = 10, ARGUMENTS_SHOWN = 24 };

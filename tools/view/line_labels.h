@@ -1,7 +1,7 @@
 /* line_labels.h: how the views of source lines name files and inlined functions. */
 #pragma once
-#include "profile/lines.h"
-#include "profile/source.h"
+#include "profile/source/lines.h"
+#include "profile/source/source.h"
 #include "view/request.h"
 
 /* Zero is empty. Add every file and name, finish, and then ask. NULLs are allowed. */

@@ -1,5 +1,5 @@
 /* overhead.c: what counting cost, which functions caused it, and how to remove it. */
-#include "profile/overhead.h"
+#include "profile/analysis/overhead.h"
 #include "base/escape.h"
 #include "base/path.h"
 #include "view/legend.h"

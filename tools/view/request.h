@@ -1,6 +1,6 @@
 /* request.h: what every view and export is given. */
 #pragma once
-#include "profile/select.h"
+#include "profile/analysis/select.h"
 #include "view/table.h"
 
 struct view;

@@ -1,0 +1,146 @@
+/* gate.c: --fail-above. It looks only at exact counts, and never passes for lack of them. */
+#include "base/number_text.h"
+#include "profile/analysis/diff.h"
+#include "profile/analysis/select.h"
+
+#include <inttypes.h>
+
+static bool is_evidence(const struct profile *profile, const char *which, struct error *reason)
+{
+    const char *path = profile->inputs.count ? profile->inputs.items[0] : which;
+    if (!profile->summary.calls_known || !profile->summary.calls)
+        return fail(reason,
+                    "%s: %s has no call counts to compare; build the program with "
+                    "-finstrument-functions or -pg",
+                    path, which);
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        const struct process *process = &profile->processes.items[i];
+        if (process->lends_time)
+            continue;
+        if (process->is_damaged)
+            return fail(reason,
+                        "%s: some calls of process %" PRIu32 " are missing from %s; run it again",
+                        path, process->pid, which);
+        if (process->is_first && process->ended != ENDED_EXIT)
+            return fail(reason,
+                        "%s: the first process of %s (pid %" PRIu32
+                        ") did not finish, so its counts are not a whole run's",
+                        path, which, process->pid);
+    }
+    return true;
+}
+
+static bool has_evidence(const struct profile *profile, struct error *reason)
+{
+    if (!profile->base)
+        return fail(reason, "--fail-above needs a base to compare with: add --diff BASE");
+    if (!is_evidence(profile, "the profile", reason) ||
+        !is_evidence(profile->base, "the base", reason))
+        return false;
+    /* Block counting adds no calls. */
+    if ((profile->summary.hooks ^ profile->base->summary.hooks) & HOOKS_THAT_COUNT)
+        return fail(reason, "the profile and the base were made with different hooks, so their "
+                            "counts cannot be compared; build and run both the same way");
+    return true;
+}
+
+static enum verdict judge(const char *what, uint64_t before, uint64_t now, double percent,
+                          struct error *reason)
+{
+    const double growth = now > before ? (double)(now - before) : 0;
+    const bool failed = growth * 100 > percent * (double)before;
+    const double change =
+        before ? (double)(now > before ? now - before : before - now) * 100 / (double)before : 0;
+    const unsigned decimals = change < 0.01 ? 6 : 2;
+    if (!before && now)
+        fail(reason, "%s grew from 0 to %s, which is above any limit", what, count_text(now).text);
+    else if (now == before)
+        fail(reason, "%s stayed at %s, within the limit of %g%%", what, count_text(now).text,
+             percent);
+    else
+        fail(reason, "%s %s from %s to %s (%c%s%%), %s the limit of %g%%", what,
+             now > before ? "grew" : "fell", count_text(before).text, count_text(now).text,
+             now > before ? '+' : '-', fixed_text(change, decimals).text,
+             failed ? "above" : "within", percent);
+    return failed ? GATE_FAILED : GATE_PASSED;
+}
+
+/* The sum over the functions that one glob matches. */
+struct guarded {
+    uint64_t before, now;
+    size_t matched, measured;
+};
+
+static struct guarded sum_matches(const struct profile *profile, const char *glob)
+{
+    struct guarded sum = {0};
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.items[id];
+        if (!function_matches(function, glob))
+            continue;
+        sum.matched++;
+        if (!diff_call_seqs(profile, id).known)
+            continue;
+        sum.measured += !function->vanished;
+        sum.now += function->call_seqs;
+        sum.before +=
+            function->base == NO_ID ? 0 : profile->base->functions.items[function->base].call_seqs;
+    }
+    return sum;
+}
+
+static bool glob_has_evidence(const struct profile *profile, const char *glob, struct error *reason)
+{
+    const struct guarded sum = sum_matches(profile, glob);
+    if (!sum.matched)
+        return fail(reason, "--function \"%s\" matches no function in either profile", glob);
+    if (!sum.measured && sum.before)
+        return fail(
+            reason,
+            "--function \"%s\" matches only functions that no longer run; were they renamed?",
+            glob);
+    if (!sum.measured)
+        return fail(reason,
+                    "--function \"%s\" matches no function with call_seqs; they need hooks, "
+                    "without CPROF_LEAN",
+                    glob);
+    return true;
+}
+
+/* Each function is judged alone, so that one's growth cannot hide behind another's size. */
+static enum verdict judge_functions(const struct profile *profile, struct words globs,
+                                    double percent, struct error *reason)
+{
+    enum verdict verdict = GATE_PASSED;
+    double worst = -2;
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        const struct function *function = &profile->functions.items[id];
+        const struct change change = diff_call_seqs(profile, id);
+        if (!change.known || !function_matches_any(function, globs))
+            continue;
+        const double growth = change.before > 0 ? change.delta / change.before : change.now * 1e30;
+        if (growth <= worst)
+            continue;
+        worst = growth;
+        char *what = format_string("call_seqs of %.400s", function->name);
+        const uint64_t before =
+            function->base == NO_ID ? 0 : profile->base->functions.items[function->base].call_seqs;
+        verdict = judge(what, before, function->call_seqs, percent, reason);
+        free(what);
+    }
+    return verdict;
+}
+
+enum verdict profile_gate(const struct profile *profile, struct words functions, double percent,
+                          struct error *reason)
+{
+    if (!has_evidence(profile, reason))
+        return GATE_NO_EVIDENCE;
+    if (!functions.count)
+        return judge("total calls", profile->base->summary.calls, profile->summary.calls, percent,
+                     reason);
+    for (size_t i = 0; i < functions.count; i++)
+        if (!glob_has_evidence(profile, functions.items[i], reason))
+            return GATE_NO_EVIDENCE;
+    return judge_functions(profile, functions, percent, reason);
+}

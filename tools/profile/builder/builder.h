@@ -1,0 +1,104 @@
+/* builder.h: the only way into a profile. Readers add what they find, in any number of inputs;
+ * equal things are summed, and builder_finish derives the rest. Strings are copied. */
+#pragma once
+#include "base/error.h"
+#include "profile/load_options.h"
+#include "profile/profile.h"
+
+struct builder;
+
+/* `options` must outlive the builder. `programs` are binaries that the user named. */
+struct builder *builder_new(const struct load_options *options, struct words programs);
+
+/* Both free the builder. Finishing returns NULL on failure. */
+struct profile *builder_finish(struct builder *builder, struct error *error);
+void builder_discard(struct builder *builder);
+
+/* The profile so far, for profile_note and to look ids up. Adding moves its arrays. */
+struct profile *builder_profile(struct builder *builder);
+
+/* What the inputs that follow are for. Sums come first. */
+enum input_role {
+    INPUT_SUMMED,
+    INPUT_SUBTRACTED, /* A snapshot of a process that was summed. */
+    INPUT_LENDS_TIME, /* Its samples replace all others, and its calls are ignored. */
+};
+
+void builder_set_role(struct builder *builder, enum input_role role);
+
+/* Call first for each input. */
+void builder_begin_input(struct builder *builder, const char *path);
+
+/* Takes path, build_id (may be NULL), file_size, file_mtime_ns and flags. With neither build-id nor
+ * size, whatever file is at the path is believed. */
+uint32_t builder_image(struct builder *builder, const struct image *image);
+
+/* Takes all but `command` and `is_first`. */
+uint32_t builder_process(struct builder *builder, const struct process *process,
+                         struct words command);
+
+/* Takes all but the measures. NO_ID if the options leave the thread out: skip its calls then, but
+ * still add its samples, with NO_ID for thread and frame. */
+uint32_t builder_thread(struct builder *builder, const struct thread *thread);
+
+/* Adds to the calls of the thread that was added last. */
+void builder_thread_calls(struct builder *builder, uint64_t calls);
+
+/* Events by name: "cpu", "heap-bytes"... Returns the id that builder_sample takes, or NO_ID for an
+ * unknown name. `unavailable` is NULL or the reason. */
+uint32_t builder_event(struct builder *builder, const char *name, uint64_t period,
+                       const char *unavailable);
+
+/* How much of the event a clock says there was, to tell how much went unsampled. */
+void builder_expect(struct builder *builder, uint32_t event, uint64_t value);
+
+/* Takes symbol, file, line, unit, twin, image, address, size and has_symbol. */
+uint32_t builder_function(struct builder *builder, const struct function *function);
+
+/* The function whose machine code holds a link-time address, clones folded. Without a symbol it is
+ * "[image]". `image` may be NO_ID. */
+uint32_t builder_function_at(struct builder *builder, uint32_t image, uint64_t address);
+
+/* NO_ID if `image` is. For a call, pass the return address less 1. */
+uint32_t builder_location(struct builder *builder, uint32_t image, uint64_t address);
+
+/* For a location whose source position is already known. Names come from symbols. */
+uint32_t builder_inlining(struct builder *builder, const struct inlining *inlining);
+uint32_t builder_known_location(struct builder *builder, const struct location *location);
+
+/* A further image that holds a copy of the function. */
+void builder_function_image(struct builder *builder, uint32_t function, uint32_t image);
+
+/* The site, and with it the arc. `caller` and `location` may be NO_ID. */
+uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee, uint32_t location);
+
+struct counts {
+    uint64_t calls;
+    bool has_stack; /* Otherwise, as for gmon.out, there are no call_seqs and no totals. */
+    uint64_t pair_seqs, callee_seqs, first_seq;
+};
+
+/* The calls are those of the thread that was added last. */
+void builder_calls(struct builder *builder, uint32_t site, struct counts counts);
+
+/* The function keeps a stack, even if no call of it was counted. */
+void builder_hooked(struct builder *builder, uint32_t function, uint64_t call_seqs);
+
+/* Some calls cannot be had, so that none may be shown. */
+void builder_forget_calls(struct builder *builder);
+
+/* The site that best explains a sample in `callee`, which has no frame yet or any more, below
+ * `caller`. NO_ID if that would invent an arc between two counted functions. */
+uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t callee,
+                              uint32_t location);
+
+/* `parent` and `site` may be NO_ID. With no stacks, each function is a frame with neither. */
+uint32_t builder_frame(struct builder *builder, uint32_t parent, uint32_t function, uint32_t site);
+
+/* `hits` samples that together stand for `value`, with their variance. */
+struct amount sampled_amount(uint64_t hits, uint64_t value);
+
+void builder_sample(struct builder *builder, const struct sample *sample);
+void builder_overhead(struct builder *builder, uint32_t thread, uint32_t event,
+                      struct amount amount);
+void builder_block(struct builder *builder, const struct block *block);

@@ -1,0 +1,197 @@
+/* finish.c: turns what the builder gathered into a checked profile. */
+#include "profile/builder/builder_state.h"
+
+/* No real sum reaches 2^63. One that does is damage, or a later snapshot taken from an earlier. */
+static bool add_checked(uint64_t *sum, uint64_t more)
+{
+    *sum += more;
+    return more <= INT64_MAX && *sum <= INT64_MAX;
+}
+
+static bool check_sums(struct builder *builder)
+{
+    const struct profile *profile = builder->profile;
+    uint64_t calls = 0, hits = 0, values[PROFILE_EVENTS_MAX] = {0};
+    bool sound = true;
+    for (size_t i = 0; i < profile->sites.count; i++)
+        sound &= add_checked(&calls, profile->sites.items[i].calls);
+    for (size_t i = 0; i < profile->blocks.count; i++)
+        sound &= profile->blocks.items[i].count <= INT64_MAX;
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct sample *sample = &profile->samples.items[i];
+        sound &= add_checked(&hits, sample->amount.hits) &&
+                 add_checked(&values[sample->event], sample->amount.value);
+    }
+    if (sound)
+        return true;
+    if (builder->options->since)
+        return fail(&builder->failure,
+                    "%s: this snapshot holds more than the profile does; --since needs the earlier "
+                    "of the two",
+                    builder->options->since);
+    return fail(&builder->failure,
+                "%s%s: damaged, with counts that no run could reach; run the program again",
+                profile->inputs.items[0],
+                profile->inputs.count > 1 ? " or a profile after it" : "");
+}
+
+/* A live file is read while it changes, so call_seqs may lag behind calls. */
+static uint64_t settled_seqs(bool known, uint64_t call_seqs, uint64_t calls)
+{
+    if (!known)
+        return 0;
+    return call_seqs < calls || call_seqs > INT64_MAX ? calls : call_seqs;
+}
+
+static void settle_function(const struct builder *builder, struct function *function)
+{
+    function->total_known = function->seqs_known && !builder->profile->summary.time_is_borrowed;
+    if (builder->calls_forgotten) {
+        function->calls_known = function->seqs_known = false;
+        function->calls = function->first_seq = 0;
+    }
+    function->call_seqs = settled_seqs(function->seqs_known, function->call_seqs, function->calls);
+}
+
+static void settle_arc(const struct builder *builder, struct arc *arc)
+{
+    const struct summary *summary = &builder->profile->summary;
+    /* An arc into code without hooks is measured by the stacks that its caller keeps. */
+    const bool measured =
+        arc->seqs_known || (arc->total.row && !(summary->hooks & CPROF_HOOKS_PG_LEAN));
+    arc->total_known = measured && !summary->time_is_borrowed;
+    if (builder->calls_forgotten) {
+        arc->calls_known = arc->seqs_known = false;
+        arc->calls = arc->first_seq = 0;
+    }
+    arc->call_seqs = settled_seqs(arc->seqs_known, arc->call_seqs, arc->calls);
+}
+
+static void settle_figures(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    struct summary *summary = &profile->summary;
+
+    for (uint32_t id = 0; id < profile->functions.count; id++) {
+        struct function *function = &profile->functions.items[id];
+        settle_function(builder, function);
+        summary->calls += function->calls;
+        summary->calls_known |= function->calls_known;
+        summary->seqs_known |= function->seqs_known;
+        summary->totals_known |= function->total_known;
+    }
+    mark_shared_names(profile);
+    summary->calls_known |= summary->hooks & HOOKS_THAT_COUNT && !builder->calls_forgotten;
+    for (size_t id = 0; id < profile->arcs.count; id++)
+        settle_arc(builder, &profile->arcs.items[id]);
+}
+
+/* Gives a list room for the `count` ids that it will get, and empties it. */
+static void place_list(struct profile *profile, struct id_list *list)
+{
+    list->start = (uint32_t)profile->lists.count;
+    profile->lists.count += list->count;
+    list->count = 0;
+}
+
+static void list_add(struct profile *profile, struct id_list *list, uint32_t id)
+{
+    profile->lists.items[list->start + list->count++] = id;
+}
+
+static void list_sites(struct profile *profile)
+{
+    for (size_t id = 0; id < profile->arcs.count; id++)
+        profile->arcs.items[id].sites.count = 0;
+    for (size_t id = 0; id < profile->sites.count; id++)
+        profile->arcs.items[profile->sites.items[id].arc].sites.count++;
+    for (size_t id = 0; id < profile->arcs.count; id++)
+        place_list(profile, &profile->arcs.items[id].sites);
+    for (uint32_t id = 0; id < profile->sites.count; id++)
+        list_add(profile, &profile->arcs.items[profile->sites.items[id].arc].sites, id);
+}
+
+/* Going through each function's list to fill the opposite lists sorts those by that function. */
+static void refill_callees(struct profile *profile)
+{
+    struct function *functions = profile->functions.items;
+    for (size_t id = 0; id < profile->functions.count; id++)
+        for (size_t i = 0; i < functions[id].callers.count; i++) {
+            const uint32_t arc = profile_list(profile, functions[id].callers, i);
+            const uint32_t caller = profile->arcs.items[arc].caller;
+            if (caller != NO_ID)
+                list_add(profile, &functions[caller].callees, arc);
+        }
+}
+
+static void refill_callers(struct profile *profile)
+{
+    struct function *functions = profile->functions.items;
+    const struct arc *arcs = profile->arcs.items;
+    for (size_t id = 0; id < profile->functions.count; id++)
+        functions[id].callers.count = 0;
+    for (size_t id = 0; id < profile->functions.count; id++)
+        for (size_t i = 0; i < functions[id].callees.count; i++) {
+            const uint32_t arc = profile_list(profile, functions[id].callees, i);
+            list_add(profile, &functions[arcs[arc].callee].callers, arc);
+        }
+    for (uint32_t arc = 0; arc < profile->arcs.count; arc++)
+        if (arcs[arc].caller == NO_ID)
+            list_add(profile, &functions[arcs[arc].callee].callers, arc);
+}
+
+static void list_arcs(struct profile *profile)
+{
+    struct function *functions = profile->functions.items;
+    const struct arc *arcs = profile->arcs.items;
+    for (size_t id = 0; id < profile->arcs.count; id++) {
+        functions[arcs[id].callee].callers.count++;
+        if (arcs[id].caller != NO_ID)
+            functions[arcs[id].caller].callees.count++;
+    }
+    for (size_t id = 0; id < profile->functions.count; id++) {
+        place_list(profile, &functions[id].callers);
+        place_list(profile, &functions[id].callees);
+    }
+    for (uint32_t id = 0; id < profile->arcs.count; id++)
+        list_add(profile, &functions[arcs[id].callee].callers, id);
+    refill_callees(profile);
+    refill_callers(profile);
+}
+
+static void derive(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    summarize_runs(profile);
+    if (builder->options->uncalled)
+        add_uncalled_functions(builder);
+    /* The largest tables go before more are made. */
+    map_free(&builder->site_ids);
+    map_free(&builder->arc_ids);
+    map_free(&builder->location_ids);
+    drop_unused(builder);
+    list_function_images(builder);
+    array_reserve(&profile->lists,
+                  profile->lists.count + profile->sites.count + 2 * profile->arcs.count);
+    list_sites(profile);
+    list_arcs(profile);
+    sum_samples(profile);
+    settle_figures(builder);
+    explain_images(builder);
+    explain_borrowing(builder);
+    explain_profile(builder);
+}
+
+struct profile *builder_finish(struct builder *builder, struct error *error)
+{
+    struct profile *profile = NULL;
+    if (!builder->failed && check_sums(builder) && settle_events(builder)) {
+        derive(builder);
+        profile = builder->profile;
+        builder->profile = NULL;
+    } else {
+        *error = builder->failure;
+    }
+    builder_discard(builder);
+    return profile;
+}

@@ -1,0 +1,166 @@
+/* images.c: finds the very build of each image that ran, and says when it cannot. */
+#include "base/path.h"
+#include "object/names.h"
+#include "object/object.h"
+#include "profile/builder/builder_state.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool has_build_id(const struct elf_file *elf, const char *hex)
+{
+    /* The runtime keeps only the start of an unusually long one. */
+    const size_t size =
+        elf->build_id.size < CPROF_BUILD_ID_MAX ? elf->build_id.size : CPROF_BUILD_ID_MAX;
+    char own[2 * CPROF_BUILD_ID_MAX + 1] = "";
+    for (size_t i = 0; i < size; i++)
+        snprintf(own + 2 * i, 3, "%02x", elf->build_id.data[i]);
+    return strcmp(own, hex) == 0;
+}
+
+/* Copying a file changes its time, so one that the user names needs only its name and size. */
+static bool is_same_build(const struct image *image, const struct object *object, bool is_named)
+{
+    const struct elf_file *elf = object_elf(object);
+    if (*image->build_id)
+        return has_build_id(elf, image->build_id);
+    if (!image->file_size)
+        return !is_named;
+    if (elf->size != image->file_size)
+        return false;
+    return elf->mtime_ns == image->file_mtime_ns ||
+           (is_named && !strcmp(last_component(object_path(object)), image->name) &&
+            access(image->path, F_OK) != 0);
+}
+
+static struct object *open_build(const struct builder *builder, const struct image *image,
+                                 const char *path, bool is_named, struct error *error)
+{
+    const struct words dirs = builder->options->debug_dirs;
+    struct object *object = object_open(path, (struct debug_dirs){dirs.items, dirs.count}, error);
+    if (!object || is_same_build(image, object, is_named))
+        return object;
+    object_close(object);
+    fail(error, "%s has been rebuilt or changed since the run", path);
+    return NULL;
+}
+
+/* A library that moved with its program lies beside it. */
+static struct object *open_named(struct builder *builder, const struct image *image, size_t index)
+{
+    const char *program = builder->programs.items[index];
+    struct error ignored;
+    struct object *object = open_build(builder, image, program, true, &ignored);
+    builder->programs_matched.items[index] |=
+        object || (!strcmp(program, image->path) && !*image->build_id && !image->file_size);
+    if (object || !*image->build_id)
+        return object;
+    const int directory_length = (int)(last_component(program) - program);
+    char *beside = format_string("%.*s%s", directory_length, program, image->name);
+    object = open_build(builder, image, beside, true, &ignored);
+    free(beside);
+    return object;
+}
+
+/* A file may be reached by many paths, and its symbols should be read once. */
+static void share_object(struct builder *builder, struct image *image)
+{
+    struct stat status;
+    if (stat(object_path(image->object), &status) != 0)
+        return;
+    const uint32_t id = (uint32_t)builder->profile->images.count;
+    const uint32_t first =
+        map_intern(&builder->images_by_file, status.st_ino, (uint32_t)status.st_dev, id);
+    if (first == id)
+        return;
+    object_close(image->object);
+    image->object = builder->profile->images.items[first].object;
+    image->borrows_object = true;
+}
+
+static void find_object(struct builder *builder, struct image *image, struct image_state *state)
+{
+    if (image->flags & CPROF_MODULE_NO_FILE)
+        return;
+    for (size_t i = 0; i < builder->programs.count && !image->object; i++)
+        image->object = open_named(builder, image, i);
+    struct error error;
+    if (!image->object)
+        image->object = open_build(builder, image, image->path, false, &error);
+    if (image->object)
+        share_object(builder, image);
+    else
+        state->problem = copy_string(error.message);
+}
+
+uint32_t builder_image(struct builder *builder, const struct image *image)
+{
+    struct profile *profile = builder->profile;
+    const char *build_id = image->build_id ? image->build_id : "";
+    char *key = *build_id ? format_string("%s %s", build_id, image->path)
+                          : format_string("%" PRIu64 "@%" PRIu64 " %s", image->file_size,
+                                          image->file_mtime_ns, image->path);
+    const uint32_t id = map_intern(&builder->image_ids, string_id(&builder->keys, key, strlen(key)),
+                                   0, (uint32_t)profile->images.count);
+    free(key);
+    if (id == profile->images.count) {
+        struct image added = {
+            .path = builder_text(builder, image->path),
+            .name = builder_text(builder, last_component(image->path)),
+            .build_id = builder_text(builder, build_id),
+            .file_size = image->file_size,
+            .file_mtime_ns = image->file_mtime_ns,
+            .flags = image->flags,
+        };
+        struct image_state state = {0};
+        find_object(builder, &added, &state);
+        array_push(&profile->images, added);
+        array_push(&builder->images, state);
+    }
+    builder->images.items[id].last_input = profile->inputs.count;
+    return id;
+}
+
+static void explain_image(struct profile *profile, struct image *image,
+                          const struct image_state *state)
+{
+    if (state->problem) {
+        image->problem = string_intern(&profile->strings, state->problem);
+        profile_note(profile, strstr(state->problem, "rebuilt") ? "image-changed" : "image-missing",
+                     "%s, so its functions have offsets for names. Run the program again, or name "
+                     "the binary that ran: cprof-report BINARY PROFILE. To keep a profile past a "
+                     "rebuild, first save it with --format cprof -o FILE.",
+                     state->problem);
+    }
+    if (!image->object)
+        return;
+    if (state->lacked_symbol && object_is_stripped(image->object))
+        profile_note(profile, "stripped",
+                     "%s is stripped, so functions there have offsets for names. Name an "
+                     "unstripped copy, or give its debug file's directory to --debug-dir.",
+                     image->path);
+    const char *problem = object_debug_problem(image->object);
+    if (problem)
+        profile_note(profile, "debug-info", "Source lines of %s are missing: %s.", image->path,
+                     problem);
+}
+
+void explain_images(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    for (size_t id = 0; id < profile->images.count; id++)
+        if (builder->images.items[id].was_searched)
+            explain_image(profile, &profile->images.items[id], &builder->images.items[id]);
+    for (size_t i = 0; i < builder->programs.count; i++)
+        if (!builder->programs_matched.items[i])
+            profile_note(
+                profile, "program-unused",
+                "%s is not a build that ran in this profile, so no names were taken from it.",
+                builder->programs.items[i]);
+    if (!builder->options->no_demangle && demangler_was_missed())
+        profile_note(profile, "no-demangler",
+                     "C++ names are left mangled: install libstdc++ to read them.");
+}

@@ -1,0 +1,241 @@
+#include "profile/files/file.h"
+
+#include "profile/files/merged_format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* References reach no further. */
+#define FILE_SIZE_MAX ((uint64_t)UINT32_MAX * CPROF_REF_UNIT)
+
+enum { READ_STEP = 1 << 16, TEXT_LENGTH_MAX = 1 << 20 };
+
+static const struct {
+    const char *name;
+    size_t item_size; /* In version 1: a record with shorter items is damaged. */
+} tags[MERGED_TAG_LIMIT] = {
+    [CPROF_TAG_PADDING] = {"padding", 0},
+    [CPROF_TAG_PROCESS] = {"process", sizeof(struct cprof_process)},
+    [CPROF_TAG_TEXT] = {"text", 1},
+    [CPROF_TAG_MODULE] = {"module", sizeof(struct cprof_module)},
+    [CPROF_TAG_EVENT] = {"event", sizeof(struct cprof_event)},
+    [CPROF_TAG_THREAD] = {"thread", sizeof(struct cprof_thread)},
+    [CPROF_TAG_ARC] = {"arc", sizeof(struct cprof_arc)},
+    [CPROF_TAG_NODE] = {"node", sizeof(struct cprof_node)},
+    [CPROF_TAG_SAMPLE] = {"sample", sizeof(struct cprof_sample)},
+    [CPROF_TAG_BLOCK] = {"block", sizeof(struct cprof_block)},
+    [CPROF_TAG_LIBCALL] = {"libcall", sizeof(struct cprof_libcall)},
+    [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
+    [MERGED_TAG_PROCESS] = {"merged-process", sizeof(struct merged_process)},
+    [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},
+    [MERGED_TAG_EVENT] = {"merged-event", sizeof(struct merged_event)},
+    [MERGED_TAG_FUNCTION] = {"merged-function", sizeof(struct merged_function)},
+    [MERGED_TAG_COPY] = {"merged-copy", sizeof(struct merged_copy)},
+    [MERGED_TAG_INLINING] = {"merged-inlining", sizeof(struct merged_inlining)},
+    [MERGED_TAG_LOCATION] = {"merged-location", sizeof(struct merged_location)},
+    [MERGED_TAG_ARC] = {"merged-arc", sizeof(struct merged_arc)},
+    [MERGED_TAG_SITE] = {"merged-site", sizeof(struct merged_site)},
+    [MERGED_TAG_FRAME] = {"merged-frame", sizeof(struct merged_frame)},
+    [MERGED_TAG_SAMPLE] = {"merged-sample", sizeof(struct merged_sample)},
+    [MERGED_TAG_BLOCK] = {"merged-block", sizeof(struct merged_block)},
+    [MERGED_TAG_NOTE] = {"merged-note", sizeof(struct merged_note)},
+};
+
+const char *profile_tag_name(uint32_t tag)
+{
+    return tag < COUNT_OF(tags) ? tags[tag].name : NULL;
+}
+
+bool profile_has_magic(const uint8_t *bytes, size_t size)
+{
+    return bytes && size &&
+           !memcmp(bytes, CPROF_MAGIC, size < CPROF_MAGIC_SIZE ? size : CPROF_MAGIC_SIZE);
+}
+
+/* Reading on would be pointless, and of /dev/zero endless. */
+static bool is_foreign(const uint8_t *bytes, size_t size)
+{
+    return bytes && size >= CPROF_MAGIC_SIZE && !profile_has_magic(bytes, size) &&
+           memcmp(bytes, "gmon", 4) != 0;
+}
+
+static bool read_to_end(int descriptor, size_t expected, uint8_t **bytes, size_t *size)
+{
+    size_t capacity = 0;
+    while (!is_foreign(*bytes, *size)) {
+        if (*size == capacity) {
+            const size_t wanted = *size && expected > *size ? expected + 1 : *size + READ_STEP;
+            if (wanted > FILE_SIZE_MAX) {
+                errno = EFBIG;
+                return false;
+            }
+            *bytes = array_grow(*bytes, &capacity, wanted, 1);
+        }
+        const ssize_t got = read(descriptor, *bytes + *size, capacity - *size);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return false;
+        *size += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+static bool has_write_lock(int descriptor)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_WRLCK;
+}
+
+bool read_profile_bytes(const char *path, uint8_t **bytes, size_t *size, bool *is_locked,
+                        struct error *error)
+{
+    *bytes = NULL;
+    *size = 0;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0)
+        return fail(error, "%s: %s", path, strerror(errno));
+    /* Asked first: a process that exits while we read was running as of the bytes we got. */
+    *is_locked = has_write_lock(descriptor);
+    struct stat status;
+    const bool whole = fstat(descriptor, &status) == 0 &&
+                       read_to_end(descriptor, (size_t)status.st_size, bytes, size);
+    if (!whole) {
+        fail(error, "%s: %s", path, strerror(errno));
+        free(*bytes);
+        *bytes = NULL;
+    }
+    close(descriptor);
+    return whole;
+}
+
+bool profile_file_open(struct profile_file *file, const char *path, struct error *error)
+{
+    *file = (struct profile_file){0};
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    bool is_locked = false;
+    if (!read_profile_bytes(path, &bytes, &size, &is_locked, error) ||
+        !profile_file_parse(file, path, bytes, size, error))
+        return false;
+    file->is_locked = is_locked;
+    return true;
+}
+
+static bool read_header(struct profile_file *file, struct error *error)
+{
+    const char *path = file->path;
+    if (!file->bytes || !file->size)
+        return fail(error, "%s: the file is empty; was the disk full? Run the program again", path);
+    if (!profile_has_magic(file->bytes, file->size))
+        return fail(error, "%s: not a cprof profile; name the cprof.out that a run left", path);
+    if (file->size < sizeof file->header)
+        return fail(error, "%s: cut off within its header; copy it again, or rerun the program",
+                    path);
+    memcpy(&file->header, file->bytes, sizeof file->header);
+    if (file->header.version > CPROF_FORMAT_VERSION)
+        return fail(error,
+                    "%s: written by a newer version of cprof (format %" PRIu32
+                    "; this one reads up to %d); upgrade cprof-report",
+                    path, file->header.version, CPROF_FORMAT_VERSION);
+    if (!file->header.version || file->header.kind > CPROF_FILE_MERGED)
+        return fail(error, "%s: its header is damaged; copy it again, or rerun the program", path);
+    return true;
+}
+
+static bool is_sound(const struct cprof_record *record)
+{
+    if (record->size < sizeof *record || record->size % CPROF_RECORD_ALIGN)
+        return false;
+    const size_t least = record->tag < COUNT_OF(tags) ? tags[record->tag].item_size : 0;
+    if (record->item_size < least || (least > 1 && record->item_size % CPROF_REF_UNIT))
+        return false;
+    return (uint64_t)record->count * record->item_size <= record->size - sizeof *record;
+}
+
+static void read_records(struct profile_file *file)
+{
+    size_t offset = sizeof file->header;
+    while (file->bytes && offset <= file->size &&
+           file->size - offset >= sizeof(struct cprof_record)) {
+        struct file_record record = {.offset = offset};
+        memcpy(&record.header, file->bytes + offset, sizeof record.header);
+        if (record.header.tag == CPROF_TAG_END)
+            break;
+        if (!is_sound(&record.header)) {
+            file->ends_early = true;
+            break;
+        }
+        const size_t present = file->size - offset - sizeof record.header;
+        const size_t whole = record.header.item_size ? present / record.header.item_size : 0;
+        if (whole < record.header.count) {
+            file->ends_early |= record.header.item_size != 0;
+            record.header.count = (uint32_t)whole;
+        }
+        array_push(&file->records, record);
+        offset += record.header.size;
+    }
+    file->ends_early |= offset < file->header.used || file->size < file->header.used;
+}
+
+bool profile_file_parse(struct profile_file *file, const char *path, uint8_t *bytes, size_t size,
+                        struct error *error)
+{
+    *file = (struct profile_file){.path = path, .size = size};
+    file->bytes = bytes;
+    if (!read_header(file, error))
+        return false;
+    read_records(file);
+    return true;
+}
+
+void profile_file_close(struct profile_file *file)
+{
+    free(file->bytes);
+    array_free(&file->records);
+    *file = (struct profile_file){0};
+}
+
+cprof_ref profile_file_item(const struct profile_file *file, const struct file_record *record,
+                            uint32_t index, void *item, size_t size)
+{
+    const size_t stored = record->header.item_size;
+    const size_t offset = record->offset + sizeof record->header + index * stored;
+    if (stored < size)
+        memset(item, 0, size);
+    memcpy(item, file->bytes + offset, stored < size ? stored : size);
+    return (cprof_ref)(offset / CPROF_REF_UNIT);
+}
+
+static const char *text_at(const struct profile_file *file, size_t offset)
+{
+    /* Only whole strings: the many tails of a long one would take memory out of proportion. */
+    if (!offset || offset >= file->size || file->bytes[offset - 1])
+        return NULL;
+    const size_t left = file->size - offset;
+    const bool ends =
+        memchr(file->bytes + offset, 0, left < TEXT_LENGTH_MAX ? left : TEXT_LENGTH_MAX);
+    return ends ? (const char *)file->bytes + offset : NULL;
+}
+
+const char *profile_file_text(const struct profile_file *file, cprof_ref ref)
+{
+    return text_at(file, (size_t)ref * CPROF_REF_UNIT);
+}
+
+size_t profile_file_words(const struct profile_file *file, cprof_ref first, uint32_t count,
+                          const char ***words)
+{
+    ARRAY(const char *) found = {0};
+    size_t offset = (size_t)first * CPROF_REF_UNIT;
+    for (const char *word = NULL; found.count < count && (word = text_at(file, offset));) {
+        array_push(&found, word);
+        offset += strlen(word) + 1;
+    }
+    *words = found.items;
+    return found.count;
+}

@@ -1,0 +1,286 @@
+/* process_counts.c: a thread's arcs, library calls and blocks. */
+#include "object/object.h"
+#include "profile/files/process_reader.h"
+
+#include <string.h>
+
+/* The runtime nests far fewer. */
+enum { LANES_MAX = 256 };
+
+enum { MODULES_SEARCHED_MAX = 1024 };
+
+void survey_arcs(struct process_reader *reader)
+{
+    if (!(reader->process.hooks & (CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN)))
+        return;
+    for (size_t i = 0; i < reader->arcs.spans.count; i++) {
+        const struct file_record *record = reader->arcs.spans.items[i].record;
+        for (uint32_t at = 0; at < record->header.count; at++) {
+            struct cprof_arc arc;
+            profile_file_item(reader->file, record, at, &arc, sizeof arc);
+            struct module *module = reader_module(reader, arc.pc_module);
+            if (module)
+                module->has_pg_hooks |= arc.flags & (CPROF_ARC_PG | CPROF_ARC_LEAN);
+        }
+    }
+}
+
+static uint32_t callee_of(struct process_reader *reader, uint32_t index,
+                          const struct cprof_arc *arc)
+{
+    struct arc_meaning *meaning = &reader->arc_meanings[index];
+    if (!meaning->callee_plus_one) {
+        const struct code_address hook_call = reader_address(reader, arc->pc_module, arc->pc - 1);
+        const struct code_address entry = reader_address(reader, arc->callee_module, arc->callee);
+        meaning->callee_plus_one = 1 + (arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN)
+                                            ? function_of_pg_hook(reader->builder, hook_call)
+                                            : function_of_hook(reader->builder, entry, hook_call));
+    }
+    return meaning->callee_plus_one - 1;
+}
+
+/* Without a stack the caller is the code that made the call, unless that only starts threads. */
+static uint32_t code_that_called(struct process_reader *reader, const struct cprof_arc *arc,
+                                 uint32_t callee)
+{
+    const struct module *module = reader_module(reader, arc->site_module);
+    if (!module || module->is_runtime)
+        return NO_ID;
+    const uint32_t caller = reader_function_at(reader, arc->site_module, arc->site - 1);
+    const struct function *functions = builder_profile(reader->builder)->functions.items;
+    const bool starts_main =
+        !strcmp(functions[callee].symbol, "main") &&
+        (!module->has_pg_hooks || strstr(functions[caller].symbol, "libc_start"));
+    return starts_main ? NO_ID : caller;
+}
+
+static uint32_t caller_of(struct process_reader *reader, const struct cprof_arc *arc,
+                          uint32_t callee)
+{
+    if (arc->flags & CPROF_ARC_LEAN)
+        return code_that_called(reader, arc, callee);
+    if (!arc->caller)
+        return NO_ID;
+    struct cprof_arc outer;
+    const uint32_t index = item_find(reader, &reader->arcs, arc->caller, &outer, sizeof outer);
+    if (index != NO_ID)
+        return callee_of(reader, index, &outer);
+    reader->broken_references++;
+    return function_around(reader->builder, (struct code_address){NO_ID, 0}, PARTS_FOLDED);
+}
+
+static uint32_t place_of_call(struct process_reader *reader, const struct cprof_arc *arc)
+{
+    if (arc->flags & CPROF_ARC_INLINED)
+        return location_at(reader->builder, reader_address(reader, arc->pc_module, arc->pc - 1),
+                           LOCATION_OF_INLINED_CALL);
+    const struct module *module = reader_module(reader, arc->site_module);
+    if (module && module->is_runtime)
+        return NO_ID;
+    return location_at(reader->builder, reader_address(reader, arc->site_module, arc->site - 1),
+                       LOCATION_OF_CALL);
+}
+
+static const struct arc_meaning *meaning_of(struct process_reader *reader, uint32_t index,
+                                            const struct cprof_arc *arc)
+{
+    struct arc_meaning *meaning = &reader->arc_meanings[index];
+    if (!meaning->has_site) {
+        const uint32_t callee = callee_of(reader, index, arc);
+        meaning->caller = caller_of(reader, arc, callee);
+        meaning->site =
+            builder_site(reader->builder, meaning->caller, callee, place_of_call(reader, arc));
+        meaning->has_site = true;
+    }
+    return meaning;
+}
+
+const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
+                                     struct cprof_arc *arc)
+{
+    const uint32_t index = item_find(reader, &reader->arcs, ref, arc, sizeof *arc);
+    reader->broken_references += index == NO_ID;
+    return index == NO_ID ? NULL : meaning_of(reader, index, arc);
+}
+
+static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
+{
+    const uint8_t *items = reader->file->bytes + record->offset + sizeof record->header;
+    uint64_t sum = 0;
+    for (size_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count; at++) {
+        uint64_t calls = 0;
+        memcpy(&calls, items + at * record->header.item_size + offsetof(struct cprof_arc, calls),
+               sizeof calls);
+        sum += calls;
+    }
+    return sum;
+}
+
+/* One thread's sequence numbers. */
+struct sequence {
+    uint64_t from_lane[LANES_MAX]; /* The calls in each lane and those above it. */
+    uint32_t thread_number;
+};
+
+static uint32_t lane_of(const struct file_record *record)
+{
+    return record->header.lane < LANES_MAX ? record->header.lane : LANES_MAX - 1;
+}
+
+/* Copies of a function that are folded into one may have been active at once. */
+static uint64_t give_seqs(struct process_reader *reader, const struct sequence *sequence,
+                          size_t who, uint64_t seqs)
+{
+    while (reader->given.count <= who)
+        array_push(&reader->given, (struct given_seqs){0});
+    struct given_seqs *given = &reader->given.items[who];
+    if (given->thread_number != sequence->thread_number)
+        *given = (struct given_seqs){0, sequence->thread_number};
+    const uint64_t left = sequence->from_lane[0] - given->seqs;
+    const uint64_t share = seqs < left ? seqs : left;
+    given->seqs += share;
+    return share;
+}
+
+static uint64_t finished_seqs(const struct cprof_arc *arc, uint64_t issued)
+{
+    if (arc->flags & (CPROF_ARC_REPEAT | CPROF_ARC_LEAN))
+        return 0;
+    if (arc->seqs >= 0)
+        return (uint64_t)arc->seqs;
+    const uint64_t finished = (uint64_t)arc->seqs + 1 + issued;
+    return finished <= INT64_MAX ? finished : 0;
+}
+
+/* Only where a second kind of hook could count the same calls again. */
+static void remember_hook(struct process_reader *reader, uint32_t callee,
+                          const struct cprof_arc *arc)
+{
+    const uint32_t hooks = reader->process.hooks & HOOKS_THAT_COUNT;
+    if (!(hooks & (hooks - 1)))
+        return;
+    const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
+    const uint32_t kind = arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN) ? 1 : 0;
+    if (map_intern(&reader->hook_kinds, callee, 0, kind) != kind)
+        reader->hooked_twice = function->name;
+    if (!function->unit)
+        map_intern(&reader->hooked_symbols, (uintptr_t)function->symbol, 0, callee);
+}
+
+/* The runtime cannot tell whether an import leads to a function with hooks. */
+static bool has_own_hooks(const struct process_reader *reader, uint32_t callee)
+{
+    const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
+    return map_get(&reader->hook_kinds, callee, 0) != NO_ID ||
+           (!function->address &&
+            map_get(&reader->hooked_symbols, (uintptr_t)function->symbol, 0) != NO_ID);
+}
+
+static void read_arc(struct process_reader *reader, const struct sequence *sequence,
+                     const struct file_record *record, uint32_t at)
+{
+    struct cprof_arc arc;
+    const cprof_ref ref = profile_file_item(reader->file, record, at, &arc, sizeof arc);
+    const uint64_t seqs = finished_seqs(&arc, sequence->from_lane[lane_of(record)]);
+    if (!arc.calls && !seqs)
+        return;
+    const struct arc_meaning *meaning = reader_arc(reader, ref, &arc);
+    if (!meaning)
+        return;
+    const uint32_t callee = meaning->callee_plus_one - 1;
+    struct counts counts = {
+        .calls = arc.calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
+    if (seqs) {
+        const uint32_t pair = builder_profile(reader->builder)->sites.items[meaning->site].arc;
+        counts.pair_seqs = give_seqs(reader, sequence, (size_t)pair * 2, seqs);
+        if (!(arc.flags & CPROF_ARC_INNER))
+            counts.callee_seqs = give_seqs(reader, sequence, (size_t)callee * 2 + 1, seqs);
+    }
+    builder_calls(reader->builder, meaning->site, counts);
+    if (counts.has_stack && meaning->caller != NO_ID)
+        builder_hooked(reader->builder, meaning->caller, 0);
+    remember_hook(reader, callee, &arc);
+}
+
+/* An import may lead to one of the runtime's wrappers, or may not have been resolved yet. */
+static struct code_address import_target(const struct process_reader *reader,
+                                         const struct cprof_libcall *call, const char *name)
+{
+    const struct module *target = reader_module(reader, call->target_module);
+    if (!name || (target && !target->is_runtime))
+        return reader_address(reader, call->target_module, call->target);
+    for (size_t i = 0; i < reader->modules.count && i < MODULES_SEARCHED_MAX; i++) {
+        const struct module *module = &reader->modules.items[i];
+        struct object *object =
+            builder_profile(reader->builder)->images.items[module->image].object;
+        const struct symbol *symbol =
+            object && !module->is_runtime ? object_symbol_named(object, name) : NULL;
+        if (symbol && !symbol->local)
+            return (struct code_address){module->image, symbol->address};
+    }
+    return (struct code_address){NO_ID, 0};
+}
+
+static void read_libcall(struct process_reader *reader, const struct file_record *record,
+                         uint32_t at)
+{
+    struct cprof_libcall call;
+    profile_file_item(reader->file, record, at, &call, sizeof call);
+    const char *name = reader_text(reader, call.name, NULL);
+    reader->broken_references += !name;
+    if (!call.calls)
+        return;
+    const struct code_address target = import_target(reader, &call, name);
+    const uint32_t callee = name ? function_of_import(reader->builder, name, target)
+                                 : function_around(reader->builder, target, PARTS_FOLDED);
+    if (has_own_hooks(reader, callee))
+        return;
+    builder_thread_calls(reader->builder, call.calls);
+    const uint32_t caller = reader_function_at(reader, call.site_module, call.site - 1);
+    const uint32_t location = location_at(
+        reader->builder, reader_address(reader, call.site_module, call.site - 1), LOCATION_OF_CALL);
+    builder_calls(reader->builder, builder_site(reader->builder, caller, callee, location),
+                  (struct counts){.calls = call.calls});
+}
+
+static void read_block(struct process_reader *reader, const struct file_record *record, uint32_t at)
+{
+    struct cprof_block stored;
+    profile_file_item(reader->file, record, at, &stored, sizeof stored);
+    const struct block block = {
+        .function = reader_function_at(reader, stored.pc_module, stored.pc - 1),
+        .location =
+            location_at(reader->builder, reader_address(reader, stored.pc_module, stored.pc - 1),
+                        LOCATION_OF_CODE),
+        .count = stored.count,
+    };
+    builder_block(reader->builder, &block);
+}
+
+void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
+                        uint64_t calls_made)
+{
+    struct sequence sequence = {.thread_number = ++reader->threads_read};
+    for (size_t i = 0; i < records->count; i++)
+        sequence.from_lane[lane_of(records->items[i])] += calls_in(reader, records->items[i]);
+    for (size_t lane = LANES_MAX - 1; lane > 0; lane--)
+        sequence.from_lane[lane - 1] += sequence.from_lane[lane];
+    if (calls_made > sequence.from_lane[0])
+        reader->lost_calls += calls_made - sequence.from_lane[0];
+    builder_thread_calls(reader->builder, sequence.from_lane[0]);
+    for (size_t i = 0; i < records->count; i++) {
+        const struct file_record *record = records->items[i];
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count;
+             at++)
+            read_arc(reader, &sequence, record, at);
+    }
+    for (size_t i = 0; i < records->count; i++) {
+        const struct file_record *record = records->items[i];
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_LIBCALL && at < record->header.count;
+             at++)
+            read_libcall(reader, record, at);
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_BLOCK && at < record->header.count;
+             at++)
+            read_block(reader, record, at);
+    }
+}

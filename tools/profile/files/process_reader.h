@@ -1,0 +1,95 @@
+/* process_reader.h: what the files that read a process's profile share. */
+#pragma once
+#include "profile/builder/symbolize.h"
+#include "profile/files/process_file.h"
+
+struct module {
+    uint64_t bias, start, end;
+    uint32_t image;
+    bool is_runtime;
+    bool has_pg_hooks;
+};
+
+/* What an arc of the file became. Zero until `callee_plus_one` is set. */
+struct arc_meaning {
+    uint32_t callee_plus_one;
+    uint32_t caller, site; /* Valid if `has_site`. */
+    bool has_site;
+};
+
+/* The items of one record, so that a reference can be turned into a dense index. */
+struct item_span {
+    const struct file_record *record;
+    size_t first_index; /* Among the items with this tag. */
+};
+
+struct item_index {
+    ARRAY(struct item_span) spans; /* In file order. */
+    size_t count;
+};
+
+/* How many of a thread's sequence numbers a function or a pair has been given. */
+struct given_seqs {
+    uint64_t seqs;
+    uint32_t thread_number;
+};
+
+struct process_reader {
+    struct builder *builder;
+    const struct profile_file *file;
+    struct cprof_process process;
+    uint32_t process_id;
+    uint32_t events[PROFILE_EVENTS_MAX]; /* The builder's id for each event type, or NO_ID. */
+    ARRAY(struct module) modules;
+    struct map module_ids;
+    struct item_index arcs, nodes;
+    struct arc_meaning *arc_meanings;
+    uint32_t *node_frames; /* Each node's frame plus one; 0 until it has one. */
+    ARRAY(struct given_seqs)
+    given; /* A builder's arc at twice its id, a function at that plus 1. */
+    uint32_t threads_read;
+    uint64_t broken_references, lost_calls, cut_samples;
+    struct map hook_kinds; /* By function: whether -pg's. */
+    struct map hooked_symbols;
+    const char *hooked_twice; /* A function with both kinds. */
+};
+
+/* The records of one thread, in file order. */
+struct thread_records {
+    const struct file_record *const *items;
+    size_t count;
+    uint32_t thread; /* NO_ID if a filter leaves it out. */
+};
+
+/* A path, name or reason; `otherwise` if `ref` leads to none. */
+const char *reader_text(const struct process_reader *reader, cprof_ref ref, const char *otherwise);
+
+void index_items(const struct profile_file *file, enum cprof_tag tag, struct item_index *index);
+
+/* Copies the item that `ref` leads to, and returns its index; NO_ID if it leads nowhere. */
+uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
+                   cprof_ref ref, void *item, size_t size);
+
+/* NULL if the file names no such module. */
+struct module *reader_module(const struct process_reader *reader, cprof_module_id id);
+
+/* A run-time address as its image knows it. */
+struct code_address reader_address(const struct process_reader *reader, cprof_module_id id,
+                                   uint64_t address);
+
+/* The function whose machine code is at a run-time address. */
+uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, uint64_t address);
+
+/* Finds which modules have -pg's hooks. Call before any function is looked up. */
+void survey_arcs(struct process_reader *reader);
+
+/* The arc at `ref` with its meaning, site included; NULL if there is none. */
+const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
+                                     struct cprof_arc *arc);
+
+/* `calls_made` is what the thread's record says. */
+void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
+                        uint64_t calls_made);
+void read_thread_samples(struct process_reader *reader, const struct thread_records *records);
+bool has_lost_calls(const struct cprof_process *process);
+void note_losses(const struct process_reader *reader);

@@ -1,0 +1,167 @@
+/* process_samples.c: a thread's sampled stacks, and whose each sample is. */
+#include "profile/builder/events.h"
+#include "profile/files/process_reader.h"
+
+#include <string.h>
+
+static uint32_t frame_function(const struct process_reader *reader, uint32_t frame)
+{
+    return frame == NO_ID ? NO_ID : builder_profile(reader->builder)->frames.items[frame].function;
+}
+
+/* Where recursion or a cut left the arc's caller out, it is put back, so that it has its total. */
+static uint32_t push_arc(struct process_reader *reader, uint32_t parent,
+                         const struct arc_meaning *arc)
+{
+    const uint32_t callee = arc->callee_plus_one - 1;
+    if (arc->caller != NO_ID && arc->caller != frame_function(reader, parent))
+        parent = builder_frame(reader->builder, parent, arc->caller, NO_ID);
+    builder_hooked(reader->builder, callee, 0);
+    return builder_frame(reader->builder, parent, callee, arc->site);
+}
+
+static uint32_t node_frame(struct process_reader *reader, cprof_ref ref, struct cprof_node *node)
+{
+    *node = (struct cprof_node){0};
+    if (!ref)
+        return NO_ID;
+    const uint32_t index = item_find(reader, &reader->nodes, ref, node, sizeof *node);
+    if (index != NO_ID && reader->node_frames[index])
+        return reader->node_frames[index] - 1;
+    reader->broken_references++;
+    *node = (struct cprof_node){0};
+    return NO_ID;
+}
+
+static void read_node(struct process_reader *reader, const struct file_record *record, uint32_t at)
+{
+    struct cprof_node node, above;
+    struct cprof_arc arc;
+    const cprof_ref ref = profile_file_item(reader->file, record, at, &node, sizeof node);
+    const uint32_t index = item_find(reader, &reader->nodes, ref, &node, sizeof node);
+    const uint32_t parent = node_frame(reader, node.parent, &above);
+    const struct arc_meaning *meaning = reader_arc(reader, node.arc, &arc);
+    if (index != NO_ID)
+        reader->node_frames[index] = 1 + (meaning ? push_arc(reader, parent, meaning) : parent);
+}
+
+/* A hook, or the stub that leads to one. */
+static bool is_hook(const char *symbol)
+{
+    static const char *const hooks[] = {"mcount",
+                                        "_mcount",
+                                        "__fentry__",
+                                        "__cyg_profile_func_enter",
+                                        "__cyg_profile_func_exit",
+                                        "__sanitizer_cov_trace_pc"};
+    const size_t length = strcspn(symbol, "@");
+    for (size_t i = 0; i < COUNT_OF(hooks); i++)
+        if (!strncmp(hooks[i], symbol, length) && !hooks[i][length])
+            return true;
+    return false;
+}
+
+/* The runtime's guess at the call that left the top frame, if it lies in that frame's code. */
+static uint32_t guessed_call(struct process_reader *reader, const struct cprof_sample *sample,
+                             const struct cprof_arc *top, uint32_t host)
+{
+    const struct module *module = reader_module(reader, top->pc_module);
+    if (!module || sample->site <= module->start || sample->site > module->end ||
+        reader_function_at(reader, top->pc_module, sample->site - 1) != host)
+        return NO_ID;
+    return location_at(reader->builder, reader_address(reader, top->pc_module, sample->site - 1),
+                       LOCATION_OF_CALL);
+}
+
+/* `code` is the function at the sample's PC, or NO_ID if it has none. */
+static uint32_t sample_frame(struct process_reader *reader, const struct cprof_sample *sample,
+                             uint32_t code)
+{
+    struct cprof_node node;
+    struct cprof_arc top;
+    uint32_t frame = node_frame(reader, sample->node, &node);
+    const struct arc_meaning *meaning = sample->top ? reader_arc(reader, sample->top, &top) : NULL;
+    if (!meaning) {
+        if (code == NO_ID && frame != NO_ID)
+            return frame;
+        return builder_frame(reader->builder, frame,
+                             code == NO_ID ? reader_function_at(reader, 0, 0) : code, NO_ID);
+    }
+    const uint32_t callee = meaning->callee_plus_one - 1;
+    if (node.arc != sample->top)
+        frame = push_arc(reader, frame, meaning);
+    if (code == NO_ID)
+        return frame;
+    const uint32_t host = reader_function_at(reader, top.pc_module, top.pc - 1);
+    /* Nameless code is all one function, which says nothing about where the PC is. */
+    if (code == callee ||
+        (code == host && builder_profile(reader->builder)->functions.items[code].has_symbol))
+        return frame;
+    const uint32_t site = builder_sampled_site(reader->builder, callee, code,
+                                               guessed_call(reader, sample, &top, host));
+    return builder_frame(reader->builder, frame, code, site);
+}
+
+static struct amount amount_of(const struct cprof_sample *sample, const struct event_type *type)
+{
+    return sampled_amount(sample->hits, type->counts_hits ? sample->hits : sample->value);
+}
+
+/* Returns false for overhead. */
+static bool place_sample(struct process_reader *reader, const struct cprof_sample *stored,
+                         struct sample *sample)
+{
+    const struct module *module = reader_module(reader, stored->pc_module);
+    const bool has_pc = !(stored->flags & CPROF_SAMPLE_NO_PC);
+    if (stored->flags & CPROF_SAMPLE_OVERHEAD || (has_pc && module && module->is_runtime))
+        return false;
+    const uint64_t pc = stored->flags & CPROF_SAMPLE_RETURN_PC ? stored->pc - 1 : stored->pc;
+    const uint32_t code = has_pc ? reader_function_at(reader, stored->pc_module, pc) : NO_ID;
+    if (has_pc && is_hook(builder_profile(reader->builder)->functions.items[code].symbol))
+        return false;
+    if (sample->thread == NO_ID)
+        return true;
+    sample->frame = sample_frame(reader, stored, code);
+    if (has_pc)
+        sample->location = location_at(
+            reader->builder, reader_address(reader, stored->pc_module, pc), LOCATION_OF_CODE);
+    if (stored->flags & CPROF_SAMPLE_CUT)
+        reader->cut_samples += stored->hits;
+    return true;
+}
+
+static void read_sample(struct process_reader *reader, uint32_t thread,
+                        const struct file_record *record, uint32_t at)
+{
+    struct cprof_sample stored;
+    profile_file_item(reader->file, record, at, &stored, sizeof stored);
+    /* A live file may show an item before its first hit. */
+    if (!stored.hits)
+        return;
+    struct sample sample = {.thread = thread, .frame = NO_ID, .location = NO_ID};
+    const bool is_overhead = !place_sample(reader, &stored, &sample);
+    for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
+        if (event_types[type].kind != stored.event)
+            continue;
+        sample.event = reader->events[type];
+        sample.amount = amount_of(&stored, &event_types[type]);
+        if (is_overhead)
+            builder_overhead(reader->builder, thread, sample.event, sample.amount);
+        else
+            builder_sample(reader->builder, &sample);
+    }
+}
+
+void read_thread_samples(struct process_reader *reader, const struct thread_records *records)
+{
+    for (size_t i = 0; i < records->count && records->thread != NO_ID; i++)
+        for (uint32_t at = 0; records->items[i]->header.tag == CPROF_TAG_NODE &&
+                              at < records->items[i]->header.count;
+             at++)
+            read_node(reader, records->items[i], at);
+    for (size_t i = 0; i < records->count; i++)
+        for (uint32_t at = 0; records->items[i]->header.tag == CPROF_TAG_SAMPLE &&
+                              at < records->items[i]->header.count;
+             at++)
+            read_sample(reader, records->thread, records->items[i], at);
+}
