@@ -234,6 +234,20 @@ struct caller find_caller(struct lane *lane, const struct call *call)
     return caller;
 }
 
+/* Under -pg a million frames may have returned and still be here. A sample that looked at each
+ * would outlast its period, and the program would never run again. */
+static struct frame *skip_returned_segments(struct machine_stack *stack, struct frame *frame,
+                                            uintptr_t sp)
+{
+    for (struct segment *segment; (segment = segment_of(frame))->previous;) {
+        const uintptr_t outermost = frame_position(&segment->frames[1]);
+        if (outermost + WORD >= sp || !stretch_has(stack->known, outermost))
+            break;
+        frame = &segment->previous->frames[LAST_FRAME];
+    }
+    return frame;
+}
+
 struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp)
 {
     struct machine_stack *stack = &lane->thread->machine_stack;
@@ -247,7 +261,7 @@ struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp)
         return top;
     if (frame_position(top) + SAME_STACK_SPAN / 16 < sp && stretch_has(alternate_stack(), sp))
         return top;
-    return settle(stack, top, sp - WORD, fp);
+    return settle(stack, skip_returned_segments(stack, top, sp - WORD), sp - WORD, fp);
 }
 
 struct frame *find_landing(const struct lane *lane, uintptr_t sp)
