@@ -69,7 +69,20 @@ static inline enum last_syscall arch_last_syscall(const ucontext_t *context)
 
 static inline const ucontext_t *arch_handler_context(uintptr_t return_slot)
 {
-    (void)return_slot; /* The kernel's frame is at no fixed distance from it. */
+    /* A handler returns to "mov x8, #139; svc 0". */
+    const uintptr_t *record = (const uintptr_t *)return_slot - 1;
+    const uint32_t *code = (const uint32_t *)arch_plain_address(record[1]);
+    if (code[0] != 0xd2801168 || code[1] != 0xd4000001)
+        return NULL;
+    /* Its record leads to one that the kernel made of the interrupted registers. The context, at no
+     * fixed distance, lies between the two and holds the same pair. */
+    const uintptr_t *interrupted = (const uintptr_t *)record[0];
+    for (uintptr_t at = record[0] - offsetof(mcontext_t, __reserved); at > return_slot; at -= 16) {
+        const ucontext_t *context = (const ucontext_t *)(at - offsetof(ucontext_t, uc_mcontext));
+        if (context->uc_mcontext.regs[29] == interrupted[0] &&
+            context->uc_mcontext.regs[30] == interrupted[1])
+            return context;
+    }
     return NULL;
 }
 
