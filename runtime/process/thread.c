@@ -10,7 +10,9 @@
 #include "process/process.h"
 #include "sample/wall.h"
 
-_Thread_local struct thread_slot thread_slot = {.lane = &idle_lane};
+/* gcc forgets the model of the declaration. Any other may call the loader, which allocates. */
+_Thread_local struct thread_slot thread_slot
+    __attribute__((tls_model("initial-exec"))) = {.lane = &idle_lane};
 
 static pthread_key_t exit_key;
 static bool has_exit_key;
