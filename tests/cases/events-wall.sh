@@ -20,6 +20,7 @@ program ending
 assert_status 0 launch CPROF_EVENTS=wall ./ending pthread_exit
 
 echo 'Without hooks it says so.'
+use_mode cc-O2
 compile -o plain "$PROGRAMS/burn.c"
 assert_status 0 cprof-run --events wall ./plain 30
 cprof-report >>stderr

@@ -7,7 +7,9 @@ getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip 'this C library has no swapcont
 program coroutines
 for threads in stay migrate; do
     echo "$threads"
-    profile ./coroutines $threads
+    # qemu itself grows with every thread.
+    if mode_has aarch64 && [ $threads = migrate ]; then memory=unmeasured; else memory=measured; fi
+    profile ./coroutines $threads $memory
     assert_counts calls <<END
 main 1
 shift 20

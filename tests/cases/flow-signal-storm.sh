@@ -19,7 +19,10 @@ END
     assert_equal 'work to shared' "$(arc work shared calls)" "$works"
     assert_equal 'handler to shared' "$(arc handler shared calls)" "$signals"
     if ! mode_has lean; then
-        assert_equal "the handler's call_seqs" "$(figure handler call_seqs)" $((2 * signals))
+        # -pg closes a handler at the next hook, and the next signal may come just before that.
+        if mode_has pg || mode_has fentry; then late=$((signals / 50)); else late=0; fi
+        assert_between "the handler's call_seqs" "$(figure handler call_seqs)" \
+            $((2 * signals)) $((2 * signals + late))
         assert_equal "main's call_seqs" "$(figure main call_seqs)" $((1 + 2 * (works + signals)))
     fi
 done

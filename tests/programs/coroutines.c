@@ -71,7 +71,8 @@ int main(int argc, char **argv)
             run_threads(1, shift);
         else
             shift(NULL);
-        expect_steady_memory(i, SHIFTS);
+        if (!has_argument(argc, argv, "unmeasured"))
+            expect_steady_memory(i, SHIFTS);
     }
     for (int i = 0; i < COROUTINES; i++)
         EXPECT(munmap(contexts[i].uc_stack.ss_sp, STACK_SIZE) == 0);

@@ -1,4 +1,4 @@
-/* Recurses 1,000,000 deep and works at the bottom. */
+/* Recurses 1,000,000 deep and works at the bottom, and a little on coming back. */
 #include "support/threading.h"
 
 COUNTED static long descend(long depth)
@@ -15,6 +15,7 @@ COUNTED static long descend(long depth)
 COUNTED static void *climber(void *unused)
 {
     EXPECT(descend(1000000) == 1000000);
+    burn_ms(30);
     return unused;
 }
 
