@@ -181,16 +181,16 @@ struct arc_activity;
  * may have no calls, having been entered before a fork or during a pause.
  *
  * `seqs` is negative while a call is open. To finish it, add 1 and the calls of all the thread's
- * arcs in this lane and higher ones. Pointers are the runtime's working space: keeping them beside
- * the counters lets a hook touch one item. */
+ * arcs in this lane and higher ones. The runtime_ fields are the runtime's working space: keeping
+ * them beside the counters lets a hook touch one item. */
 struct cprof_arc {
-    uint64_t pc;   /* The hook's return address: where the callee's code really is. */
-    uint64_t site; /* The callee's return address. */
-    uint64_t runtime_caller_check;
-    struct arc_activity *runtime_activity;
+    uint64_t runtime_key;
     uint64_t calls;
     int64_t seqs;
     uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
+    struct arc_activity *runtime_activity;
+    uint64_t pc;   /* The hook's return address: where the callee's code really is. */
+    uint64_t site; /* The callee's return address. */
     struct cprof_arc *runtime_next;
     uint64_t first_seq; /* 0 if unknown. */
     struct cprof_arc *runtime_recursive;

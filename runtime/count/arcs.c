@@ -1,11 +1,12 @@
 #include "count/arcs.h"
 
 #include "base/system.h"
+#include "count/recursion.h"
 #include "process/modules.h"
 #include "process/process.h"
 
 /* A sparse table keeps chains to one arc, until its size matters more. */
-enum { FIRST_SLOTS = 256, GROWTH = 4, SPARSE_LOAD = 8, SPARSE_SLOTS = 1 << 20 };
+enum { FIRST_SLOTS = 256, GROWTH = 2, SPARSE_LOAD = 4, SPARSE_SLOTS = 1 << 19 };
 
 struct cprof_arc no_arc;
 
@@ -69,7 +70,7 @@ static void rebuild(struct lane *lane, struct cprof_arc **buckets, size_t slots,
     for (struct cprof_arc *next; arc; arc = next) {
         next = arc->runtime_next;
         if (recheck)
-            arc->runtime_caller_check = 0;
+            arc->runtime_key = 0;
         if (arc_is_loaded(arc)) {
             link_arc(lane, arc);
         } else {
@@ -118,10 +119,13 @@ struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t
                               .site_module = module_at(key->site - 1),
                               .callee_module = module_at(key->callee),
                               .self = self};
-    arc->runtime_activity =
-        activity_for(lane, (struct index_key){arc->callee, arc->callee_module, 0}, self);
-    if (!arc->runtime_activity)
+    struct arc_activity *callee =
+        activity_for(lane, (struct index_key){arc->callee, arc->callee_module, KEY_FUNCTION}, self);
+    if (!callee)
         return NULL;
+    arc->runtime_activity = callee;
+    if (!(flags & CPROF_ARC_LEAN))
+        recursion_add_arc(lane, arc);
     process_saw_hooks(flags & CPROF_ARC_LEAN ? CPROF_HOOKS_PG_LEAN
                       : flags & CPROF_ARC_PG ? CPROF_HOOKS_PG
                                              : CPROF_HOOKS_INSTRUMENT);
@@ -154,7 +158,7 @@ static struct cprof_arc *add_twin(struct lane *lane, struct cprof_arc *base, uin
 struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
 {
     const struct cprof_arc *outermost = arc->runtime_activity->latest;
-    if (!arc_is_open(outermost))
+    if (!(arc->flags & ARC_MAY_RECURSE) || !arc_is_open(outermost))
         return arc;
     if (!arc->runtime_recursive)
         arc->runtime_recursive = add_twin(lane, arc, CPROF_ARC_REPEAT, unused_activity(lane));
@@ -162,7 +166,7 @@ struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
     if (!repeat || outermost->caller == arc->caller)
         return repeat;
     if (!repeat->runtime_recursive) {
-        const struct index_key pair = {arc->runtime_activity->name, arc->caller, 1};
+        const struct index_key pair = {arc->runtime_activity->name, arc->caller, KEY_PAIR};
         repeat->runtime_recursive =
             add_twin(lane, arc, CPROF_ARC_INNER, activity_for(lane, pair, 0));
     }

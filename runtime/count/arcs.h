@@ -9,6 +9,9 @@
 /* Matches no call and is never open. */
 extern struct cprof_arc no_arc;
 
+/* The third word of a key in a lane's `activities`. */
+enum activity_key { KEY_FUNCTION, KEY_PAIR, KEY_NAME };
+
 struct arc_key {
     uintptr_t pc, site, callee;
     cprof_ref caller;
@@ -30,6 +33,23 @@ static inline struct arc_activity *arc_function(struct cprof_arc *arc)
     return arc_base(arc)->runtime_activity;
 }
 
+/* pc is not scrambled, so that the hooks of one function share a cache line of buckets. */
+static inline uint64_t arc_hash(uintptr_t pc, uintptr_t site)
+{
+    return site * HASH_FACTOR + pc;
+}
+
+/* All that the fast paths compare: the arc, its caller and the caller's distance, mixed into 64
+ * bits. `check_step` is the caller's frame check less the new one's. */
+static inline uint64_t arc_fast_key(const struct cprof_arc *arc, uint64_t check_step)
+{
+    /* Under -pg the callee is the pc over again, and mcount has no register to spare for it. */
+    const uint64_t without_callee = arc->flags & CPROF_ARC_PG ? arc->callee * CHECK_FACTOR : 0;
+    const uint64_t key = arc_hash(arc->pc, arc->site) * HASH_FACTOR + check_step + without_callee;
+    /* Failing the first comparison spares other arcs a test. */
+    return arc->flags & ARC_MAY_RECURSE ? ~key : key;
+}
+
 /* Byte offset 0 is the bucket that is always empty; its arcs are kept after the last one. */
 static inline size_t bucket_index(uint64_t hash, size_t slots)
 {
@@ -39,8 +59,7 @@ static inline size_t bucket_index(uint64_t hash, size_t slots)
 
 static inline struct cprof_arc **arc_bucket(const struct lane *lane, uintptr_t pc, uintptr_t site)
 {
-    /* pc is not scrambled, so that the hooks of one function share a cache line. */
-    return &lane->arc_buckets[bucket_index(site * SITE_HASH_FACTOR + pc, lane->arc_slots)];
+    return &lane->arc_buckets[bucket_index(arc_hash(pc, site), lane->arc_slots)];
 }
 
 static inline struct cprof_arc *arc_find(const struct lane *lane, const struct arc_key *key)

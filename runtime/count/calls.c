@@ -70,7 +70,8 @@ static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, str
     if (!arc->first_seq && load_relaxed(&lane->step))
         store_relaxed(&arc->first_seq, next_seq(lane));
     if (may_skip_checks(arc, caller, call))
-        arc->runtime_caller_check = lane->top->check - frame_check(call->callee, call->position);
+        arc->runtime_key =
+            arc_fast_key(arc, lane->top->check - frame_check(call->callee, call->position));
     return arc;
 }
 
@@ -105,9 +106,11 @@ static bool enter_lean(struct lane *lane, const struct hook_call *hook)
     struct cprof_arc *arc = arc_find(lane, &key);
     if (!arc)
         arc = arc_add(lane, &key, CPROF_ARC_PG | CPROF_ARC_LEAN);
-    if (arc)
-        arch_add_unsplit(&arc->calls, load_relaxed(&lane->step));
-    return arc != NULL;
+    if (!arc)
+        return false;
+    arc->runtime_key = arc_hash(arc->pc, arc->site);
+    arch_add_unsplit(&arc->calls, load_relaxed(&lane->step));
+    return true;
 }
 
 void call_enter(const struct hook_call *hook)
@@ -141,7 +144,7 @@ void calls_jump_to(uintptr_t sp)
     struct lane *lane = lane_take(thread, sp);
     if (!lane)
         return;
-    store_relaxed(&lane->busy, (uintptr_t)&sp);
+    lane_hold(lane, (uintptr_t)&sp);
     stack_pop_to(lane, find_landing(lane, sp));
     lane_free(lane);
 }
@@ -155,7 +158,7 @@ void calls_inherit(struct lane *lane, const struct lane *parent)
         const struct arc_key key = {old->pc, old->site, old->callee,
                                     caller_name(lane, stack_top(lane))};
         struct cprof_arc *arc = arc_find(lane, &key);
-        arc = arc ? arc : arc_add(lane, &key, old->flags);
+        arc = arc ? arc : arc_add(lane, &key, old->flags & (uint16_t)~ARC_MAY_RECURSE);
         arc = arc ? arc_variant(lane, arc) : NULL;
         if (!arc || !stack_push(lane, arc, frame_position(frame)))
             return;

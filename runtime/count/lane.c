@@ -13,8 +13,7 @@ static struct cprof_arc *empty_arc_bucket = &no_arc;
 static struct block_entry *empty_block_bucket;
 static uint64_t generation;
 
-struct lane idle_lane = {
-    .busy = 1, .arc_buckets = &empty_arc_bucket, .block_buckets = &empty_block_bucket};
+_Thread_local uintptr_t lane_holders[LANES] __attribute__((tls_model("initial-exec")));
 
 static struct item_list lane_list(const struct lane *lane, struct item_list list)
 {
@@ -25,7 +24,8 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
 
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
 {
-    *lane = (struct lane){.clock = -1,
+    *lane = (struct lane){.tls_offset = lane_holders_offset(),
+                          .clock = -1,
                           .arc_buckets = &empty_arc_bucket,
                           .block_buckets = &empty_block_bucket,
                           .thread = thread,
@@ -44,21 +44,18 @@ void lane_close(struct lane *lane)
     arena_release(&lane->arena);
 }
 
-void lane_recover(struct lane *lane)
-{
-    stack_drop_closed(lane);
-    lane_free(lane);
-}
-
+/* Whether a signal handler has jumped out of the hook that holds the lane. */
 static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
 {
+    const uintptr_t holder = lane_holders[lane->level];
     const struct stretch alternate = alternate_stack();
     const bool handling = stretch_has(alternate, stack_pointer);
-    if (handling != stretch_has(alternate, lane->busy))
+    if (handling != stretch_has(alternate, holder))
         return !handling;
-    return stack_pointer + LEAST_HANDLER_DEPTH > lane->busy;
+    return stack_pointer + LEAST_HANDLER_DEPTH > holder;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it. */
 void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots)
 {
     /* Either this sees a new generation, or its maker zeroes the mask after it is set here. */
@@ -97,12 +94,12 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
         struct lane *lane = &thread->lanes[level];
         if (!lane->top && !open_spare(lane, thread, level))
             return NULL;
-        if (lane->busy && hook_was_abandoned(lane, stack_pointer))
-            lane_recover(lane);
-        if (lane->busy)
+        const bool abandoned = lane_is_busy(lane);
+        if (abandoned && !hook_was_abandoned(lane, stack_pointer))
             continue;
-        store_relaxed(&lane->busy, stack_pointer);
-        signal_fence();
+        lane_hold(lane, stack_pointer);
+        if (abandoned)
+            stack_drop_closed(lane);
         if (needs_refresh(lane))
             lane_refresh(lane);
         return lane;
@@ -110,26 +107,24 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
     return NULL;
 }
 
-void lane_free(struct lane *lane)
-{
-    signal_fence();
-    store_relaxed(&lane->busy, 0);
-}
-
 struct lane *lane_current(struct thread *thread)
 {
     struct lane *lane = thread->lanes;
-    while (lane->busy && lane + 1 < thread->lanes + LANES && lane[1].top &&
-           (lane[1].busy || stack_top(lane + 1)))
+    while (lane_is_busy(lane) && lane + 1 < thread->lanes + LANES && lane[1].top &&
+           (lane_is_busy(lane + 1) || stack_top(lane + 1)))
         lane++;
     return lane;
+}
+
+void lane_retire(struct lane *lane)
+{
+    __atomic_store_n(&lane->arc_mask, 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&lane->block_mask, 0, __ATOMIC_SEQ_CST);
 }
 
 void lanes_invalidate(void)
 {
     __atomic_fetch_add(&generation, 1, __ATOMIC_SEQ_CST);
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        __atomic_store_n(&thread->lanes[0].arc_mask, 0, __ATOMIC_SEQ_CST);
-        __atomic_store_n(&thread->lanes[0].block_mask, 0, __ATOMIC_SEQ_CST);
-    }
+    for (struct thread *thread = threads_first(); thread; thread = thread->next)
+        lane_retire(thread->lanes);
 }

@@ -5,19 +5,27 @@
  * needs a lock or an atomic instruction. */
 #pragma once
 #include "base/index.h"
+#include "base/system.h"
 #include "file/store.h"
 #include "hooks/layout.h"
 
-/* A function, or a caller-callee pair. It is active exactly while its latest arc is open. */
+/* Handlers may interrupt hooks this deep, less one. */
+enum { LANES = 4 };
+
+/* A function, or a caller-callee pair. */
 struct arc_activity {
-    const struct cprof_arc *latest;
-    cprof_ref name;     /* A function's first arc, by which others name it as their caller. */
-    uint32_t slot_hint; /* How far above its position its return address was last found. */
+    const struct cprof_arc *latest; /* If it may recurse: it is active while this arc is open. */
+    cprof_ref name;                 /* A function's first arc, by which its callees name it. */
+    uint32_t slot_hint;             /* How far from its position a return address was last found. */
+    uint32_t height;                /* See recursion.h. */
+    struct cprof_arc *incoming;     /* Until it may recurse, linked by runtime_recursive. */
+    struct arc_activity *next_pending;
 };
 
 enum arc_runtime_flags {
     ARC_RECORD = 1 << 8, /* Its frames' positions are frame records. */
     ARC_DIRECT = 1 << 9, /* So far, its return address has always been at the caller's position. */
+    ARC_MAY_RECURSE = 1 << 10, /* Its callee may be active when it is called. */
 };
 
 /* A stack tree that has this frame sets its bit in `position`, which every push overwrites. */
@@ -44,7 +52,7 @@ struct block_entry {
 };
 
 struct lane {
-    uintptr_t busy; /* The stack pointer of the hook at work, or 0. */
+    intptr_t tls_offset; /* For mcount, which has no register to keep it in. */
     struct frame *top;
     int64_t clock; /* -1 less the calls so far, so that adding it to `seqs` opens an arc. */
     uint64_t step; /* 1, or 0 during a pause. */
@@ -73,8 +81,32 @@ static inline uintptr_t frame_position(const struct frame *frame)
     return frame->position & ~(uintptr_t)MARK_BITS;
 }
 
-/* Always busy and empty: the lane of a thread that has none yet. */
-extern struct lane idle_lane;
+/* For each of this thread's lanes, the stack pointer of the hook at work in it; see LANE_FREE. */
+extern _Thread_local uintptr_t lane_holders[LANES] __attribute__((tls_model("initial-exec")));
+
+static inline intptr_t lane_holders_offset(void)
+{
+    return (intptr_t)((uintptr_t)lane_holders - arch_thread_pointer());
+}
+
+/* These three are for the lane's own thread. */
+static inline bool lane_is_busy(const struct lane *lane)
+{
+    const uintptr_t holder = load_relaxed(&lane_holders[lane->level]);
+    return holder && !(holder & LANE_FREE);
+}
+
+static inline void lane_hold(const struct lane *lane, uintptr_t stack_pointer)
+{
+    store_relaxed(&lane_holders[lane->level], stack_pointer & ~(uintptr_t)LANE_FREE);
+    signal_fence();
+}
+
+static inline void lane_free(const struct lane *lane)
+{
+    signal_fence();
+    store_relaxed(&lane_holders[lane->level], (uintptr_t)lane + LANE_FREE);
+}
 
 /* False without memory. */
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level);
@@ -82,23 +114,22 @@ void lane_close(struct lane *lane);
 
 /* The thread's first free lane, now busy; NULL if there is none. */
 struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer);
-void lane_free(struct lane *lane);
 
 /* The innermost lane that has frames or is at work. */
 struct lane *lane_current(struct thread *thread);
 
-/* The thread has left the hook that held this lane, by a jump out of a signal handler. */
-void lane_recover(struct lane *lane);
-
 /* Opens a table of this many slots to the hooks, unless it is due for a refresh. */
 void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots);
+
+/* Sends the hooks to C until the lane is next taken. */
+void lane_retire(struct lane *lane);
 
 /* Makes every thread check its tables against the loaded modules, and look for new first calls. */
 void lanes_invalidate(void);
 
 #define SAME_OFFSET(type, member, offset)                                                          \
     _Static_assert(offsetof(struct type, member) == (offset), #offset)
-SAME_OFFSET(lane, busy, LANE_BUSY);
+SAME_OFFSET(lane, tls_offset, LANE_TLS_OFFSET);
 SAME_OFFSET(lane, top, LANE_TOP);
 SAME_OFFSET(lane, clock, LANE_CLOCK);
 SAME_OFFSET(lane, step, LANE_STEP);
@@ -109,9 +140,7 @@ SAME_OFFSET(lane, block_buckets, LANE_BLOCK_BUCKETS);
 SAME_OFFSET(frame, arc, FRAME_ARC);
 SAME_OFFSET(frame, check, FRAME_CHECK);
 SAME_OFFSET(frame, position, FRAME_POSITION);
-SAME_OFFSET(cprof_arc, pc, ARC_PC);
-SAME_OFFSET(cprof_arc, site, ARC_SITE);
-SAME_OFFSET(cprof_arc, runtime_caller_check, ARC_CALLER_CHECK);
+SAME_OFFSET(cprof_arc, runtime_key, ARC_KEY);
 SAME_OFFSET(cprof_arc, runtime_activity, ARC_ACTIVITY);
 SAME_OFFSET(cprof_arc, calls, ARC_CALLS);
 SAME_OFFSET(cprof_arc, seqs, ARC_SEQS);

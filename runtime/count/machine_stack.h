@@ -3,6 +3,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Addresses this close are taken to be on one stack. */
+enum { SAME_STACK_SPAN = 65536 };
+
 struct stretch {
     uintptr_t start, end;
 };

@@ -11,8 +11,9 @@ static struct segment *new_segment(struct segment *previous)
         return NULL;
     segment->previous = previous;
     segment->next = NULL;
-    /* Only the bottom marker may match the check of an arc that has no caller. */
-    segment->frames[0] = (struct frame){.arc = &no_arc, .check = previous ? 0 : UINT64_C(1) << 63};
+    /* Only the bottom marker may give the key of an arc that has no caller. */
+    segment->frames[0] =
+        (struct frame){.arc = &no_arc, .check = previous ? 1 : 0, .position = UINTPTR_MAX};
     return segment;
 }
 

@@ -50,7 +50,7 @@ static inline struct frame *stack_bottom(const struct lane *lane)
 
 static inline uint64_t frame_check(uintptr_t callee, uintptr_t position)
 {
-    return (callee << CHECK_SHIFT) + position;
+    return callee * CHECK_FACTOR + position;
 }
 
 bool stack_open(struct lane *lane);

@@ -152,10 +152,15 @@ void extents_forget(void)
     count = 0;
 }
 
-void extents_release_forgotten(void)
+void extents_release_forgotten(bool still_used)
 {
     /* Covered rather than unmapped: a handler that forked may return into an exit hook. */
-    for (size_t i = 0; i < forgotten_count; i++)
-        sys(SYS_mmap, forgotten[i].bytes, forgotten[i].size, PROT_READ | PROT_WRITE,
-            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1);
+    for (const struct extent *old = forgotten; old < forgotten + forgotten_count; old++) {
+        uint8_t *cover = pages_map(old->size);
+        if (!cover)
+            continue;
+        if (still_used)
+            memcpy(cover, old->bytes, old->size);
+        sys(SYS_mremap, cover, old->size, old->size, MREMAP_MAYMOVE | MREMAP_FIXED, old->bytes);
+    }
 }

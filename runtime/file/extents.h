@@ -28,5 +28,6 @@ bool extents_are_at(const char *path);
 
 /* In a forked child: sets the parent's extents aside, to make way for a new file. */
 void extents_forget(void);
-/* Then, once nothing more is read from them: lets go of the parent's file, and so of its lock. */
-void extents_release_forgotten(void);
+/* Then, once nothing more is read from them: lets go of the parent's file, and so of its lock. A
+ * private copy takes its place if `still_used`. */
+void extents_release_forgotten(bool still_used);

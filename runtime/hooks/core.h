@@ -8,7 +8,7 @@
 enum { LARGEST_PAGE = 65536, SMALLEST_PAGE = 4096 };
 
 /* What a set of hooks needs on its fast paths. Each offset leads from the thread pointer to the
- * thread's lane; while it is 0, that kind of hook goes through the core. */
+ * thread's word (see LANE_FREE); while it is 0, that kind of hook goes through the core. */
 struct hook_link {
     intptr_t tls_offset;      /* -finstrument-functions and trace-pc. */
     intptr_t pg_tls_offset;   /* -pg. */

@@ -6,7 +6,11 @@
 
 #define HOOK_ABI 1
 
-#define LANE_BUSY 0
+/* The thread's word of TLS is its first lane's address plus this while the lane is free. A hook at
+ * work keeps its stack pointer there, so one load both finds the lane and tests it. */
+#define LANE_FREE 1
+
+#define LANE_TLS_OFFSET 0
 #define LANE_TOP 8
 #define LANE_CLOCK 16
 #define LANE_STEP 24
@@ -20,13 +24,11 @@
 #define FRAME_POSITION 16
 #define FRAME_SIZE 32
 
-#define ARC_PC 0
-#define ARC_SITE 8
-#define ARC_CALLER_CHECK 16
-#define ARC_ACTIVITY 24
-#define ARC_CALLS 32
-#define ARC_SEQS 40
-#define ARC_CALLEE 48
+#define ARC_KEY 0
+#define ARC_CALLS 8
+#define ARC_SEQS 16
+#define ARC_CALLEE 24
+#define ARC_ACTIVITY 32
 #define ARC_NEXT 56
 #define ARC_RECURSIVE 72
 #define ARC_CALLER 80
@@ -39,7 +41,5 @@
 #define LINK_PG_TLS_OFFSET 8
 #define LINK_LEAN_TLS_OFFSET 16
 
-#define SITE_HASH_FACTOR 0x2545f491
-#define CHECK_SHIFT 24
-/* A frame this far below a new call is on another stack. */
-#define SAME_STACK_SPAN 0x10000
+#define HASH_FACTOR 0x61c88647
+#define CHECK_FACTOR 0x2545f491

@@ -54,7 +54,7 @@ static bool is_nested(const struct thread *thread, uintptr_t here)
 
 void heap_ignore_below(const uintptr_t *return_slot)
 {
-    struct thread *thread = thread_slot.thread;
+    struct thread *thread = this_thread;
     if (!thread)
         return;
     thread->allocator_site = return_slot ? *return_slot : 0;

@@ -105,7 +105,7 @@ static const struct core *attach(struct hook_set *hooks)
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;
     }
-    const intptr_t offset = (intptr_t)((uintptr_t)&thread_slot.lane - arch_thread_pointer());
+    const intptr_t offset = lane_holders_offset();
     *(settings.lean ? &hooks->link->lean_tls_offset : &hooks->link->pg_tls_offset) = offset;
     publish(&hooks->link->tls_offset, offset);
     return core;

@@ -95,7 +95,8 @@ void process_restart_if_forked(void)
         return;
     const signal_mask saved = signals_block();
     if (pid != (uint32_t)sys(SYS_getpid) || !load_relaxed(&fork_witness.in_same_process)) {
-        const struct thread *parent = threads_forget();
+        const bool in_hook = this_thread && lane_is_busy(this_thread->lanes);
+        struct thread *parent = threads_forget();
         extents_forget();
         chunks_forget();
         samples_forget();
@@ -105,9 +106,10 @@ void process_restart_if_forked(void)
         modules_record_again();
         sampler_inherit();
         start_first_thread(parent);
-        /* A hook that this fork interrupted will go on with the arc it holds. */
-        if (!parent || !parent->lanes[0].busy)
-            extents_release_forgotten();
+        /* A hook that this fork interrupted goes on with its arc, and then frees the old lane. */
+        if (in_hook)
+            lane_retire(parent->lanes);
+        extents_release_forgotten(in_hook);
     }
     signals_restore(saved);
 }

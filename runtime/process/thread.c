@@ -11,8 +11,7 @@
 #include "sample/wall.h"
 
 /* gcc forgets the model of the declaration. Any other may call the loader, which allocates. */
-_Thread_local struct thread_slot thread_slot
-    __attribute__((tls_model("initial-exec"))) = {.lane = &idle_lane};
+_Thread_local struct thread *this_thread __attribute__((tls_model("initial-exec")));
 
 static pthread_key_t exit_key;
 static bool has_exit_key;
@@ -38,7 +37,7 @@ uint64_t thread_call_seq(const struct thread *thread)
 
 static void read_name(const struct thread *thread, char *name)
 {
-    if (thread == thread_slot.thread) {
+    if (thread == this_thread) {
         sys(SYS_prctl, PR_GET_NAME, name);
         return;
     }
@@ -74,10 +73,8 @@ void threads_update_records(void)
 
 static void close_calls(struct thread *thread)
 {
-    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
+    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++)
         stack_pop_to(lane, NULL);
-        lane_free(lane);
-    }
 }
 
 /* Holds the lock. */
@@ -104,6 +101,8 @@ static void thread_exiting(void *unused)
     thread_update_record(thread);
     lock_acquire(&registry.lock);
     close_calls(thread);
+    /* A handler may have ended the thread in the middle of a hook. */
+    memset(lane_holders, 0, sizeof lane_holders);
     mark_finished(thread);
     lock_release(&registry.lock);
 }
@@ -195,14 +194,14 @@ static void start_thread(void)
         return;
     const signal_mask saved = signals_block();
     struct thread *thread = NULL;
-    if (!thread_slot.thread && !store_is_full()) {
+    if (!this_thread && !store_is_full()) {
         lock_acquire(&registry.lock);
         thread = adopt();
         lock_release(&registry.lock);
     }
     if (thread) {
         thread->machine_stack = machine_stack_find();
-        thread_slot = (struct thread_slot){thread->lanes, thread};
+        this_thread = thread;
         if (!(thread->record->flags & CPROF_THREAD_SHARED))
             read_name(thread, thread->record->name);
         sampler_arm(thread);
@@ -216,14 +215,14 @@ static void start_thread(void)
 struct thread *thread_if_started(void)
 {
     process_notice_fork();
-    return thread_slot.thread;
+    return this_thread;
 }
 
 struct thread *thread_current(void)
 {
     if (!thread_if_started() && !store_is_full())
         arch_call_saving_vectors(start_thread);
-    return thread_slot.thread;
+    return this_thread;
 }
 
 struct lane *thread_take_lane(uintptr_t stack_pointer)
@@ -235,10 +234,11 @@ struct lane *thread_take_lane(uintptr_t stack_pointer)
     return lane;
 }
 
-const struct thread *threads_forget(void)
+struct thread *threads_forget(void)
 {
-    const struct thread *thread = thread_slot.thread;
-    thread_slot = (struct thread_slot){.lane = &idle_lane};
+    struct thread *thread = this_thread;
+    this_thread = NULL;
+    memset(lane_holders, 0, sizeof lane_holders);
     registry = (struct registry){.records = ITEM_LIST(CPROF_TAG_THREAD, struct cprof_thread)};
     return thread;
 }

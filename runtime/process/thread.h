@@ -6,9 +6,6 @@
 #include "sample/sampler.h"
 #include "sample/samples.h"
 
-/* Handlers may interrupt hooks this deep, less one. */
-enum { LANES = 4 };
-
 /* Finished threads with a record of their own. Later ones share, so that the file stays bounded. */
 enum { NAMED_THREADS = 1024 };
 
@@ -29,13 +26,7 @@ struct thread {
     uintptr_t allocator_slot, allocator_site; /* The allocator call in progress, if they agree. */
 };
 
-/* All of the runtime's TLS. The hooks know where `lane` is. */
-struct thread_slot {
-    struct lane *lane;
-    struct thread *thread;
-};
-
-extern _Thread_local struct thread_slot thread_slot __attribute__((tls_model("initial-exec")));
+extern _Thread_local struct thread *this_thread __attribute__((tls_model("initial-exec")));
 
 void threads_start(void);
 struct thread *threads_first(void);
@@ -53,4 +44,4 @@ void thread_update_record(struct thread *thread);
 void threads_update_records(void);
 
 /* In a forked child: forgets every thread, and returns the state that the caller had. */
-const struct thread *threads_forget(void);
+struct thread *threads_forget(void);

@@ -26,7 +26,7 @@ static void record(const struct moment *now, enum cprof_event_kind event, uintpt
 {
     struct sample sample = {
         .pc = pc, .lane = lane_current(now->thread), .event = event, .value = value};
-    if (sample.lane->busy || now->in_runtime || (pc != now->at.pc && is_runtime_code(pc))) {
+    if (lane_is_busy(sample.lane) || now->in_runtime || (pc != now->at.pc && is_runtime_code(pc))) {
         sample.flags = CPROF_SAMPLE_OVERHEAD;
     } else {
         sample.top = find_running(sample.lane, now->at.sp, now->at.fp);
@@ -91,8 +91,7 @@ static void update_records(struct thread *thread)
 
 static bool is_our_timer(const siginfo_t *info)
 {
-    return info->si_code == SI_TIMER && info->si_value.sival_ptr == thread_slot.thread &&
-           thread_slot.thread;
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == this_thread && this_thread;
 }
 
 void sampler_on_signal(int number, siginfo_t *info, void *context)

@@ -5,56 +5,75 @@
 /* clang-format off */
 #ifdef __ASSEMBLER__
 
-/* Sets \lane to this thread's lane. */
-.macro load_lane offset, lane, unattached
-    mov stub_page + \offset(%rip), \lane
-    test \lane, \lane
+/* A member of the lane, whose register has LANE_FREE added. */
+#define LANE(member, lane) (LANE_##member - LANE_FREE)(lane)
+
+.macro load_offset link_member, offset, unattached
+    mov stub_page + \link_member(%rip), \offset
+    test \offset, \offset
     jz \unattached
-    mov %fs:(\lane), \lane
 .endm
 
-/* Sets \arc to the head of the chain for \pc and \site (arc_bucket). */
-.macro load_bucket lane, pc, site, arc
-    imul $SITE_HASH_FACTOR, \site, \arc
-    add \pc, \arc
-    and LANE_ARC_MASK(\lane), \arc
-    add LANE_ARC_BUCKETS(\lane), \arc
+/* Loads this thread's first lane into r11, if it is free. */
+.macro load_lane offset, busy
+    mov %fs:(\offset), %r11
+    test $LANE_FREE, %r11b
+    jz \busy
+.endm
+
+/* Sets \hash to arc_hash, and \arc to the head of its chain. */
+.macro load_bucket pc, site, hash, arc
+    imul $HASH_FACTOR, \site, \hash
+    add \pc, \hash
+    mov LANE(ARC_MASK, %r11), \arc
+    and \hash, \arc
+    add LANE(ARC_BUCKETS, %r11), \arc
     mov (\arc), \arc
 .endm
 
-/* Counts a call and pushes its frame (stack_push), given its arc's activity. Frees the lane. */
-.macro count_and_push lane, arc, activity, frame, check, position
+/* Pushes a frame, opens its arc and counts the call (stack_push). */
+.macro push_and_count arc, frame, check, position
     mov \arc, FRAME_ARC(\frame)
     mov \check, FRAME_CHECK(\frame)
     mov \position, FRAME_POSITION(\frame)
-    mov \frame, LANE_TOP(\lane)
-    mov \arc, (\activity)
-    mov LANE_CLOCK(\lane), \check
-    mov LANE_STEP(\lane), \activity
+    mov \frame, LANE(TOP, %r11)
+    mov LANE(CLOCK, %r11), \check
+    mov LANE(STEP, %r11), \frame
     add \check, ARC_SEQS(\arc)
-    add \activity, ARC_CALLS(\arc)
-    sub \activity, LANE_CLOCK(\lane)
-    movq $0, LANE_BUSY(\lane)
+    add \frame, ARC_CALLS(\arc)
+    sub \frame, \check
+    mov \check, LANE(CLOCK, %r11)
 .endm
 
-/* The callee is active through the arc \outer: moves \arc to its INNER or REPEAT twin (arc_variant). */
-.macro choose_variant arc, activity, outer, outer32, missing, chosen
+/* For a callee that may recurse (arc_variant). Goes to \active, with the arc by which it is, if so. */
+.macro claim_function arc, activity, outer, active
+    mov ARC_ACTIVITY(\arc), \activity
+    mov (\activity), \outer
+    cmpq $0, ARC_SEQS(\outer)
+    js \active
+    mov \arc, (\activity)
+.endm
+
+/* Then this moves \arc to its REPEAT or INNER twin. */
+.macro choose_twin arc, spare, outer, outer32, missing, chosen
     mov ARC_CALLER(\outer), \outer32
     cmp \outer32, ARC_CALLER(\arc)
     mov ARC_RECURSIVE(\arc), \arc
-    je 1f
+    jne 1f
     test \arc, \arc
+    jnz \chosen
+1:  test \arc, \arc
     jz \missing
     mov ARC_RECURSIVE(\arc), \outer
     test \outer, \outer
     jz \missing
-    mov ARC_ACTIVITY(\outer), \activity
-    mov (\activity), \activity
-    cmpq $0, ARC_SEQS(\activity)
-    cmovns \outer, \arc
-1:  test \arc, \arc
-    jz \missing
-    mov ARC_ACTIVITY(\arc), \activity
+    mov ARC_ACTIVITY(\outer), \spare
+    mov (\spare), \spare
+    cmpq $0, ARC_SEQS(\spare)
+    js \chosen
+    mov \outer, \arc
+    mov ARC_ACTIVITY(\arc), \spare
+    mov \arc, (\spare)
     jmp \chosen
 .endm
 

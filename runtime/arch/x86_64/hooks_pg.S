@@ -2,126 +2,110 @@
  * free; the registers they borrow wait in the red zone. */
 #include "arch/x86_64/fast_path.h"
 
+.macro pg_finish position
+    imul $CHECK_FACTOR, (%rsp), %rdx
+    add \position, %rdx
+    push_and_count %rax, %rcx, %rdx, \position
+    mov LANE(TLS_OFFSET, %r11), %rax
+    mov %r11, %fs:(%rax)
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %rdx
+    mov -24(%rsp), %rcx
+    ret
+.endm
+
 /* \position holds the function's position: the word below its return address. \caller_record is
  * the frame pointer it was called with, once this hook has made a frame of its own. */
 .macro pg_hook name, position, caller_record
 hook \name
 #ifndef PORTABLE
-    mov stub_page + LINK_LEAN_TLS_OFFSET(%rip), %r11
-    test %r11, %r11
-    jz .Lfull\@
-    /* One instruction counts, so it does not matter whether the lane is busy. */
-    mov %fs:(%r11), %r11
+    /* r11: lane, rax: arc, rcx: frame, rdx: key. */
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    mov (%rsp), %rdx
-    load_bucket %r11, %rdx, 8(\position), %rax
-.Llean_compare\@:
-    cmp %rdx, ARC_PC(%rax)
-    jne .Llean_next\@
-    mov 8(\position), %rdx
-    cmp %rdx, ARC_SITE(%rax)
-    jne .Llean_next\@
-    mov LANE_STEP(%r11), %rdx
+    load_offset LINK_PG_TLS_OFFSET, %rax, .Llean\@
+    load_lane %rax, .Lrestore\@
+    mov %rsp, %fs:(%rax)
+    mov %rcx, -24(%rsp)
+    /* Frames at or below the new one have returned. The 3 allows for a sample's marks. */
+    mov LANE(TOP, %r11), %rcx
+    lea 3(\position), %rdx
+    cmp %rdx, FRAME_POSITION(%rcx)
+    ja .Lpopped\@
+    mov %rsi, -32(%rsp)
+    mov LANE(CLOCK, %r11), %rsi
+.Lpop\@:
+    mov FRAME_ARC(%rcx), %rax
+    sub %rsi, ARC_SEQS(%rax)
+    sub $FRAME_SIZE, %rcx
+    cmp %rdx, FRAME_POSITION(%rcx)
+    jbe .Lpop\@
+    mov -32(%rsp), %rsi
+.Lpopped\@:
+    load_bucket (%rsp), 8(\position), %rdx, %rax
+    imul $HASH_FACTOR, %rdx, %rdx
+    add FRAME_CHECK(%rcx), %rdx
+    sub \position, %rdx
+    add $FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
+    jz .Lgive_up\@
+.Lcompare\@:
+    cmp %rdx, ARC_KEY(%rax)
+    jne .Lother_key\@
+.Lpush\@:
+    pg_finish \position
+.Lother_key\@:
+    not %rdx
+    cmp %rdx, ARC_KEY(%rax)
+    jne .Lnext_arc\@
+    mov %rsi, -32(%rsp)
+    claim_function %rax, %rdx, %rsi, .Lactive\@
+.Lchosen\@:
+    mov -32(%rsp), %rsi
+    pg_finish \position
+.Lactive\@:
+    choose_twin %rax, %rdx, %rsi, %esi, .Lno_twin\@, .Lchosen\@
+.Lno_twin\@:
+    mov -32(%rsp), %rsi
+    jmp .Lgive_up\@
+.Lnext_arc\@:
+    not %rdx
+    mov ARC_NEXT(%rax), %rax
+    test %rax, %rax
+    jnz .Lcompare\@
+    /* This call may be on another stack, and those frames alive. The clock has not moved, so opening
+     * them again is exact. */
+.Lgive_up\@:
+    sub $FRAME_SIZE, %cx
+    mov LANE(CLOCK, %r11), %rdx
+1:  cmp LANE(TOP, %r11), %rcx
+    je 2f
+    add $FRAME_SIZE, %rcx
+    mov FRAME_ARC(%rcx), %rax
+    add %rdx, ARC_SEQS(%rax)
+    jmp 1b
+2:  mov LANE(TLS_OFFSET, %r11), %rax
+    mov %r11, %fs:(%rax)
+    mov -24(%rsp), %rcx
+    jmp .Lrestore\@
+
+    /* One instruction counts, so the lane need not be marked busy. */
+    .p2align 6
+.Llean\@:
+    load_offset LINK_LEAN_TLS_OFFSET, %rax, .Lrestore\@
+    load_lane %rax, .Lrestore\@
+    load_bucket (%rsp), 8(\position), %rdx, %rax
+1:  cmp %rdx, ARC_KEY(%rax)
+    jne 2f
+    mov LANE(STEP, %r11), %rdx
     add %rdx, ARC_CALLS(%rax)
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     ret
-.Llean_next\@:
-    mov (%rsp), %rdx
-    mov ARC_NEXT(%rax), %rax
+2:  mov ARC_NEXT(%rax), %rax
     test %rax, %rax
-    jnz .Llean_compare\@
-    mov -8(%rsp), %rax
-    mov -16(%rsp), %rdx
-    jmp .Lslowly\@
-
-    /* r11: lane, rax: arc, rcx: frame, rdx: pc and then the new frame's check, rsi: spare. */
-    .p2align 6
-.Lfull\@:
-    load_lane LINK_PG_TLS_OFFSET, %r11, .Lslowly\@
-    cmpq $0, LANE_BUSY(%r11)
-    jne .Lslowly\@
-    mov %rsp, LANE_BUSY(%r11)
-    mov %rax, -8(%rsp)
-    mov %rdx, -16(%rsp)
-    mov %rcx, -24(%rsp)
-    mov %rsi, -32(%rsp)
-    mov (%rsp), %rdx
-    mov 8(\position), %rsi
-    load_bucket %r11, %rdx, %rsi, %rax
-.Lcompare\@:
-    cmp %rdx, ARC_PC(%rax)
-    jne .Lnext_arc\@
-    cmp %rsi, ARC_SITE(%rax)
-    jne .Lnext_arc\@
-    /* A signal handler's first call never has a check, so this is the stack that the frames are on,
-     * and those at or below the new one have returned. The 3 allows for a sample's marks. */
-    cmpq $0, ARC_CALLER_CHECK(%rax)
-    je .Lnext_arc\@
-    mov LANE_TOP(%r11), %rcx
-    lea 3(\position), %rsi
-    sub FRAME_POSITION(%rcx), %rsi
-    cmp $SAME_STACK_SPAN, %rsi
-    jae .Lpopped\@
-.Lpop\@:
-    mov FRAME_ARC(%rcx), %rsi
-    mov LANE_CLOCK(%r11), %rdx
-    sub %rdx, ARC_SEQS(%rsi)
-    sub $FRAME_SIZE, %rcx
-    lea 3(\position), %rsi
-    sub FRAME_POSITION(%rcx), %rsi
-    cmp $SAME_STACK_SPAN, %rsi
-    jb .Lpop\@
-    mov (%rsp), %rdx
-.Lpopped\@:
-    shl $CHECK_SHIFT, %rdx
-    add \position, %rdx
-    mov FRAME_CHECK(%rcx), %rsi
-    sub %rdx, %rsi
-    cmp %rsi, ARC_CALLER_CHECK(%rax)
-    jne .Lother_caller\@
-    cmp $-FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
-    je .Lgive_up\@
-    mov ARC_ACTIVITY(%rax), %rsi
-    mov (%rsi), %rsi
-    cmpq $0, ARC_SEQS(%rsi)
-    js .Lrecursive\@
-    mov ARC_ACTIVITY(%rax), %rsi
-.Lpush\@:
-    add $FRAME_SIZE, %rcx
-    count_and_push %r11, %rax, %rsi, %rcx, %rdx, \position
-    mov -8(%rsp), %rax
-    mov -16(%rsp), %rdx
-    mov -24(%rsp), %rcx
-    mov -32(%rsp), %rsi
-    ret
-.Lrecursive\@:
-    mov %rdi, -40(%rsp)
-    mov %rsi, %rdi
-    choose_variant %rax, %rsi, %rdi, %edi, .Lno_variant\@, .Lchosen\@
-.Lchosen\@:
-    mov -40(%rsp), %rdi
-    jmp .Lpush\@
-.Lno_variant\@:
-    mov -40(%rsp), %rdi
-.Lgive_up\@:
-    mov %rcx, LANE_TOP(%r11)
-    jmp .Lrestore\@
-.Lother_caller\@:
-    mov %rcx, LANE_TOP(%r11)
-    mov (%rsp), %rdx
-    mov 8(\position), %rsi
-.Lnext_arc\@:
-    mov ARC_NEXT(%rax), %rax
-    test %rax, %rax
-    jnz .Lcompare\@
+    jnz 1b
 .Lrestore\@:
-    movq $0, LANE_BUSY(%r11)
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
-    mov -24(%rsp), %rcx
-    mov -32(%rsp), %rsi
 #endif
 .Lslowly\@:
     mov \position, %r11
