@@ -24,4 +24,5 @@ if mode_has lean; then
     assert_equal total "$(figure fib total.cpu)" null
 else
     assert_equal 'first call' "$(arc main fib first_seq)" 2
+    assert_equal 'first recursive call' "$(arc fib fib first_seq)" 3
 fi

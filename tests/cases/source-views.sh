@@ -16,6 +16,7 @@ assert_sum lines two_loops
 assert_sum lines descend
 assert_equal 'inlined line' "$(on_line lines stirring inlined_from)" stir
 assert_equal 'its owner' "$(on_line lines stirring function)" "$(figure descend id)"
+assert_equal 'a call, without --waiting' "$(on_line lines 'first call' calls)" 1
 assert_equal 'own line' "$(on_line lines heavy inlined_from)" null
 cprof-report --lines --top 1 >text
 assert_matches text "hot_lines\\.c:$(line_of heavy) +two_loops\$"

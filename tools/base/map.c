@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 struct map_entry {
     uint64_t first;
@@ -8,11 +9,16 @@ struct map_entry {
     uint32_t index_plus_one; /* So that zeroed memory is empty. */
 };
 
-static struct map_entry *find_entry(const struct map *map, uint64_t first, uint32_t second)
+static size_t first_slot(uint64_t first, uint32_t second)
 {
     uint64_t hash = (first ^ first >> 32) * 0x9e3779b97f4a7c15U + second;
     hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U;
-    for (size_t slot = hash >> 32;; slot++) {
+    return hash >> 32;
+}
+
+static struct map_entry *find_entry(const struct map *map, uint64_t first, uint32_t second)
+{
+    for (size_t slot = first_slot(first, second);; slot++) {
         struct map_entry *entry = &map->entries[slot & (map->capacity - 1)];
         if (!entry->index_plus_one || (entry->first == first && entry->second == second))
             return entry;
@@ -45,6 +51,12 @@ uint32_t map_intern(struct map *map, uint64_t first, uint32_t second, uint32_t f
         map->count++;
     }
     return entry->index_plus_one - 1;
+}
+
+void map_prefetch(const struct map *map, uint64_t first, uint32_t second)
+{
+    if (map->capacity)
+        prefetch(&map->entries[first_slot(first, second) & (map->capacity - 1)]);
 }
 
 void map_free(struct map *map)

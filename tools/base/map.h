@@ -17,4 +17,7 @@ uint32_t map_get(const struct map *map, uint64_t first, uint32_t second);
 /* The key's index, after giving it `fresh` if it had none. `fresh` is not NO_ID. */
 uint32_t map_intern(struct map *map, uint64_t first, uint32_t second, uint32_t fresh);
 
+/* For a key that will soon be looked up. */
+void map_prefetch(const struct map *map, uint64_t first, uint32_t second);
+
 void map_free(struct map *map);

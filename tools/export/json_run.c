@@ -110,7 +110,7 @@ void json_threads(struct json *json, const struct profile *profile)
         json_count(json, "tid", thread->tid);
         json_string(json, "name", thread->name);
         json_known_count(json, "calls", thread->calls, thread->calls_known);
-        json_measure(json, "self", profile, thread->self, true);
+        json_measure(json, "self", profile, thread->self, thread_was_timed(profile, thread));
         json_count(json, "threads", thread->threads);
         json_close(json, '}');
     }

@@ -16,7 +16,7 @@ struct load_options {
     const char *time_from; /* A profile whose self time replaces this one's. */
     const char *diff;      /* A base: see diff.h. */
     bool no_demangle;
-    bool site_lines;      /* Find the lines of call sites too. Those of samples are always found. */
+    bool site_lines;      /* Tell call sites apart, and find their lines as those of samples. */
     bool calls_by_thread; /* Fill the profile's `thread_calls`. */
     bool uncalled;        /* Add the program's functions that never ran, as gprof's -z does. */
     void (*progress)(size_t files_done, size_t files); /* Called after each file. */

@@ -269,6 +269,13 @@ static inline const char *process_argument(const struct profile *profile,
     return profile->strings.texts.items[profile_list(profile, process->command, at)];
 }
 
+/* Under --time-from, the threads of the counted run have no samples. */
+static inline bool thread_was_timed(const struct profile *profile, const struct thread *thread)
+{
+    return !profile->summary.time_is_borrowed ||
+           profile->processes.items[thread->process].lends_time;
+}
+
 static inline void amount_add(struct amount *sum, struct amount more)
 {
     sum->value += more.value;

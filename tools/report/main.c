@@ -7,6 +7,7 @@
 #include "report/progress.h"
 #include "report/rows.h"
 #include "view/dump.h"
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -24,6 +25,18 @@ static void tell_user(const char *kind, const char *message)
 static void tell_note(const char *message)
 {
     tell_user("note: ", message);
+}
+
+/* Not an error: a script may name every place where the files could be. */
+static void warn_of_missing_folders(const char *option, struct words folders)
+{
+    for (size_t i = 0; i < folders.count; i++) {
+        if (access(folders.items[i], F_OK) == 0)
+            continue;
+        char *message = format_string("%s %s: %s", option, folders.items[i], strerror(errno));
+        tell_note(message);
+        free(message);
+    }
 }
 
 static struct profile *load(const struct options *options, struct error *error)
@@ -44,6 +57,8 @@ static struct profile *load(const struct options *options, struct error *error)
     };
     for (size_t i = 0; i < options->views.count; i++)
         wanted.site_lines |= options->views.items[i].view->needs_site_lines;
+    warn_of_missing_folders("--debug-dir", wanted.debug_dirs);
+    warn_of_missing_folders("--source-dir", words_of(options->source_dirs));
     struct profile *profile = profile_load(&wanted, error);
     progress_clear();
     return profile;

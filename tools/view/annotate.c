@@ -140,16 +140,17 @@ static void print_csv(struct output *out, struct annotate_view *view, const uint
 static void print_terms(struct output *out, const struct request *request)
 {
     const struct style *style = &request->style;
+    start_terms(out, style);
     print_term(out, style, "self",
-               "samples taken on the line, or in code inlined there. A percentage is of the whole "
+               "Samples taken on the line, or in code inlined there. A percentage is of the whole "
                "profile.");
     if (request->profile->summary.totals_known)
-        print_term(out, style, "waiting", "samples taken during the line's calls.");
+        print_term(out, style, "waiting", "Samples taken during the line's calls.");
     if (request->profile->summary.calls_known)
-        print_term(out, style, "calls", "counted calls made from the line.");
+        print_term(out, style, "calls", "Counted calls made from the line.");
     if (request->profile->blocks.count)
         print_term(out, style, "executions",
-                   "the highest count of any basic block on the line. Optimisation blurs it.");
+                   "The highest count of any basic block on the line. Optimisation blurs it.");
 }
 
 bool print_annotate(struct output *out, const struct request *request, const char *name,

@@ -2,6 +2,7 @@
  * each arc instead. */
 #include "base/path.h"
 #include "profile/analysis/diff.h"
+#include "view/call_graph_prefetch.h"
 #include "view/call_lines.h"
 #include "view/changes.h"
 #include "view/legend.h"
@@ -266,8 +267,10 @@ bool print_call_graph(struct output *out, const struct request *request, const c
     print_heading(out, &request->style, "Call graph");
     add_columns(&graph.table, request);
     while (table_next_pass(&graph.table))
-        for (size_t i = 0; i < selection->functions.count; i++)
+        for (size_t i = 0; i < selection->functions.count; i++) {
+            prefetch_entries(request, graph.indexes, i);
             print_entry(&graph, selection->functions.items[i]);
+        }
     print_rows_left_out(out, request);
     if (selection->functions.count)
         print_terms(out, request);

@@ -155,10 +155,11 @@ static void print_remarks(struct output *out, struct disassemble_view *view)
                           instruction->image);
     }
     finish_source_warnings(out, request, &warnings);
-    print_term(out, &request->style, "%", "of the function's self time.");
+    start_terms(out, &request->style);
+    print_term(out, &request->style, "%", "Of the function's self time.");
     print_term(
         out, &request->style, "hits",
-        "samples taken at the instruction. They often land just after the one that was slow.");
+        "Samples taken at the instruction. They often land just after the one that was slow.");
 }
 
 bool print_disassemble(struct output *out, const struct request *request, const char *name,

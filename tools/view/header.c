@@ -55,9 +55,13 @@ void put_command(struct output *out, const struct profile *profile)
         put_shell_word(out, process_argument(profile, process, i));
         put_char(out, ' ');
     }
-    if (profile->processes.count > 1) {
+    size_t others = 0;
+    for (size_t i = 0; i < profile->processes.count; i++)
+        others +=
+            &profile->processes.items[i] != process && !profile->processes.items[i].lends_time;
+    if (others) {
         put_string(out, "(and ");
-        put_counted(out, profile->processes.count - 1, "other process)", "other processes)");
+        put_counted(out, others, "other process)", "other processes)");
     }
 }
 
@@ -86,6 +90,13 @@ static void put_run(struct output *out, const struct profile *profile)
                clock_text(summary->cpu_ns).text);
     put_counted(out, summary->threads, "thread", "threads");
     put_endings(out, profile);
+    bool is_since = false;
+    for (size_t i = 0; i < profile->processes.count; i++)
+        is_since |= profile->processes.items[i].was_subtracted;
+    if (is_since)
+        put_string(out, "; all figures are since the snapshot");
+    if (summary->time_is_borrowed)
+        put_string(out, "; times are those of --time-from");
 }
 
 static void put_calls(struct output *out, const struct summary *summary)

@@ -22,6 +22,12 @@ void print_rows_left_out(struct output *out, const struct request *request)
     print_more_not_shown(out, &request->style, selection->matched - selection->functions.count);
 }
 
+void start_terms(struct output *out, const struct style *style)
+{
+    if (!style->csv && !style->brief)
+        put_char(out, '\n');
+}
+
 void print_term(struct output *out, const struct style *style, const char *term, const char *text)
 {
     if (style->csv || style->brief)
@@ -43,7 +49,7 @@ void print_common_terms(struct output *out, const struct request *request)
         measured = measured || event_was_seen(event);
         sampled = sampled || (event_was_seen(event) && !event->exact);
     }
-    put_char(out, '\n');
+    start_terms(out, style);
     if (measured)
         print_term(out, style, "self",
                    "In the function's own code. A % is of the whole run, less cprof's overhead.");

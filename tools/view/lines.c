@@ -47,11 +47,12 @@ bool print_lines(struct output *out, const struct request *request, const char *
     if (!lines.rows.count) {
         print_paragraph(out, style, "No line has a sample.");
     } else {
+        start_terms(out, style);
         print_term(out, style, "self",
-                   "samples taken on the line. A function's lines sum to its self time.");
+                   "Samples taken on the line. A function's lines sum to its self time.");
         if (request->profile->blocks.count)
             print_term(out, style, "executions",
-                       "the highest count of any basic block on the line. Optimisation blurs it.");
+                       "The highest count of any basic block on the line. Optimisation blurs it.");
         print_term(out, style, "function",
                    "\"f in g\" is a line of f that was inlined, and counts as g's self time.");
     }

@@ -2,11 +2,12 @@
 #include "profile/analysis/overhead.h"
 #include "base/escape.h"
 #include "base/path.h"
+#include "object/names.h"
 #include "view/legend.h"
 #include "view/measures.h"
 #include "view/views.h"
 
-enum { CAUSES_BY_DEFAULT = 20 };
+enum { CAUSES_BY_DEFAULT = 20, UNSEEN_NAME_WIDTH = 60 };
 
 static void print_cost(struct output *out, const struct overhead *overhead)
 {
@@ -63,15 +64,19 @@ static void print_taken_along(struct output *out, const struct request *request,
     struct output text = {0};
     put_string(&text, "gcc matches substrings, so these would no longer be counted either:");
     size_t ran = overhead->taken_along.count, all = ran + overhead->taken_along_unseen.count;
+    char **unseen = shorten_names((const char *const *)overhead->taken_along_unseen.items,
+                                  all - ran, UNSEEN_NAME_WIDTH);
     for (size_t i = 0; i < all; i++)
         put_format(&text, " %s%c",
-                   i < ran ? request->labels[overhead->taken_along.items[i]]
-                           : overhead->taken_along_unseen.items[i - ran],
+                   i < ran ? request->labels[overhead->taken_along.items[i]] : unseen[i - ran],
                    i + 1 < all ? ',' : '.');
     if (all) {
         put_char(out, '\n');
         print_paragraph(out, &request->style, output_text(&text));
     }
+    for (size_t i = 0; i < all - ran; i++)
+        free(unseen[i]);
+    free((void *)unseen);
     output_free(&text);
 }
 

@@ -37,7 +37,7 @@ static void print_row(struct table *table, const struct profile *profile,
 {
     const struct process *process = &profile->processes.items[thread->process];
     double clock = (double)thread->cpu_ns / 1e9;
-    cells_measure(table, profile, thread->self, true);
+    cells_measure(table, profile, thread->self, thread_was_timed(profile, thread));
     cell_known_count(table, thread->calls, thread->calls_known);
     if (thread->cpu_ns)
         cell_number(table, clock, duration_text(clock));

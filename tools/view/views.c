@@ -5,7 +5,7 @@ const struct view views[] = {
     {"call-graph", .help = "each function's callers and callees (also -q)",
      .print = print_call_graph, .sort = SORT_TOTAL},
     {"tree", .help = "sampled stacks from the top down", .print = print_tree},
-    {"lines", .help = "self time per source line", .print = print_lines},
+    {"lines", .help = "self time per source line", .print = print_lines, .needs_site_lines = true},
     {"waiting", .help = "the calls that stacks waited on, and the lines that ran",
      .print = print_waiting, .needs_site_lines = true},
     {"annotate", "NAME", "a function's source, with samples and counts per line",

@@ -87,8 +87,9 @@ static void print_text(struct output *out, struct waiting_view *view)
 {
     const struct request *request = view->request;
     print_section(out, view, WAITING, "Waiting",
-                  request->profile->summary.totals_known
-                      ? "No sample was taken during a call."
+                  request->profile->summary.totals_known ? "No sample was taken during a call."
+                  : request->profile->summary.time_is_borrowed
+                      ? "The run that --time-from names has no stacks."
                       : "No stacks were recorded: they need -finstrument-functions, or -pg without "
                         "CPROF_LEAN.");
     print_section(out, view, SAMPLED, "Sampled", "No line has a sample.");
@@ -100,11 +101,12 @@ static void print_text(struct output *out, struct waiting_view *view)
         }
     finish_source_warnings(out, request, &warnings);
     print_missing_lines(out, request, &view->lines[SAMPLED]);
+    start_terms(out, &request->style);
     print_term(out, &request->style, "waiting",
-               "samples taken during a call from the line, each once however deep the recursion.");
+               "Samples taken during a call from the line, each once however deep the recursion.");
     print_term(out, &request->style, "->",
-               "the function that was called, where the text does not name it.");
-    print_term(out, &request->style, "self", "samples taken on the line itself.");
+               "The function that was called, where the text does not name it.");
+    print_term(out, &request->style, "self", "Samples taken on the line itself.");
 }
 
 bool print_waiting(struct output *out, const struct request *request, const char *name,

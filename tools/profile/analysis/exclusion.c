@@ -48,7 +48,8 @@ static char *exclusion_word(const struct function *function)
     char *readable = demangle(function->symbol);
     size_t last_scope = 0;
     char *plain = plain_name(readable, &last_scope);
-    char *word = copy_string(plain + last_scope);
+    /* With its "::", Filter<T>::Key does not take along everything that mentions a FilterKey. */
+    char *word = format_string("%s%s", last_scope ? "::" : "", plain + last_scope);
     free(plain);
     free(readable);
     return word;

@@ -83,10 +83,25 @@ static void list_candidates(const struct profile *profile, const uint32_t *ids, 
             snprintf(error->message + used, room, "%sand %zu more", separator, count - i);
             return;
         }
+        char **name = shorten_names(&function->name, 1, CANDIDATE_WIDTH);
         snprintf(error->message + used, room, "%s%.*s%s%.*s", separator, CANDIDATE_WIDTH,
                  function->shares_name ? place_of(profile, function) : "",
-                 function->shares_name ? ":" : "", CANDIDATE_WIDTH, function->name);
+                 function->shares_name ? ":" : "", CANDIDATE_WIDTH, name[0]);
+        free(name[0]);
+        free((void *)name);
     }
+}
+
+/* Why some functions have no names to find, or NULL. */
+static const char *why_nameless(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        const struct note *note = &profile->notes.items[i];
+        if (!strcmp(note->code, "image-changed") || !strcmp(note->code, "image-missing") ||
+            !strcmp(note->code, "stripped"))
+            return note->message;
+    }
+    return NULL;
 }
 
 uint32_t profile_find_function(const struct profile *profile, const char *name, struct error *error)
@@ -104,7 +119,9 @@ uint32_t profile_find_function(const struct profile *profile, const char *name, 
             array_push(&candidates, id);
     }
     const uint32_t found = best >= FIT_NAME && candidates.count == 1 ? candidates.items[0] : NO_ID;
-    if (best == FIT_NONE)
+    if (best == FIT_NONE && why_nameless(profile))
+        fail(error, "no function \"%s\" is named in this profile. %s", name, why_nameless(profile));
+    else if (best == FIT_NONE)
         fail(error, "no function \"%s\" ran in this profile; --flat lists those that did", name);
     else if (best < FIT_NAME)
         fail(error, "no function \"%s\" ran in this profile. Candidates:", name);

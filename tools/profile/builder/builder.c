@@ -1,4 +1,5 @@
 /* builder.c: the builder's life, and the call graph and stacks that it gathers. */
+#include "base/prefetch.h"
 #include "profile/builder/builder_state.h"
 
 #include <string.h>
@@ -100,6 +101,14 @@ uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee,
     profile->arcs.items[arc].sites.count++;
     array_push(&profile->sites, (struct site){.arc = arc, .location = location});
     return fresh;
+}
+
+void builder_prefetch_arc(const struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    const struct function *function = &builder->profile->functions.items[callee];
+    map_prefetch(&builder->arc_ids, caller, callee);
+    prefetch(&function->calls_known);
+    prefetch(&function->first_seq);
 }
 
 uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t callee,

@@ -72,6 +72,9 @@ void builder_function_image(struct builder *builder, uint32_t function, uint32_t
 /* The site, and with it the arc. `caller` and `location` may be NO_ID. */
 uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee, uint32_t location);
 
+/* Only for speed: says that builder_site and builder_calls will soon be called for this pair. */
+void builder_prefetch_arc(const struct builder *builder, uint32_t caller, uint32_t callee);
+
 struct counts {
     uint64_t calls;
     bool has_stack; /* Otherwise, as for gmon.out, there are no call_seqs and no totals. */

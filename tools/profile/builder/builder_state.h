@@ -86,6 +86,7 @@ void summarize_runs(struct profile *profile);
 void add_uncalled_functions(struct builder *builder);
 void drop_unused(struct builder *builder);
 void list_function_images(struct builder *builder);
+void list_sites_and_arcs(struct profile *profile);
 void sum_samples(struct profile *profile);
 void explain_images(struct builder *builder);
 void explain_borrowing(struct builder *builder);

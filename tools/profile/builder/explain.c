@@ -48,6 +48,14 @@ static bool any_waited(const struct profile *profile)
     return false;
 }
 
+static bool any_damaged(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->processes.count; i++)
+        if (profile->processes.items[i].is_damaged)
+            return true;
+    return false;
+}
+
 static void explain_no_samples(struct profile *profile, const struct event *cpu)
 {
     const struct number_text used = duration_text(event_value(cpu, cpu->expected));
@@ -55,6 +63,8 @@ static void explain_no_samples(struct profile *profile, const struct event *cpu)
     const uint64_t wall_ns = profile->summary.wall_ns, cpu_ns = profile->summary.cpu_ns;
     if (!cpu->period)
         profile_note(profile, "sampling-off", "No time was sampled, because CPROF_HZ was 0.");
+    else if (any_damaged(profile))
+        profile_note(profile, "unsampled", "No CPU samples are in what is left of the profile.");
     else if (any_waited(profile) && wall_ns / 5 > cpu->period && wall_ns / 10 > cpu_ns)
         profile_note(
             profile, "only-waited",

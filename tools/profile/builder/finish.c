@@ -86,79 +86,6 @@ static void settle_figures(struct builder *builder)
         settle_arc(builder, &profile->arcs.items[id]);
 }
 
-/* Gives a list room for the `count` ids that it will get, and empties it. */
-static void place_list(struct profile *profile, struct id_list *list)
-{
-    list->start = (uint32_t)profile->lists.count;
-    profile->lists.count += list->count;
-    list->count = 0;
-}
-
-static void list_add(struct profile *profile, struct id_list *list, uint32_t id)
-{
-    profile->lists.items[list->start + list->count++] = id;
-}
-
-static void list_sites(struct profile *profile)
-{
-    for (size_t id = 0; id < profile->arcs.count; id++)
-        profile->arcs.items[id].sites.count = 0;
-    for (size_t id = 0; id < profile->sites.count; id++)
-        profile->arcs.items[profile->sites.items[id].arc].sites.count++;
-    for (size_t id = 0; id < profile->arcs.count; id++)
-        place_list(profile, &profile->arcs.items[id].sites);
-    for (uint32_t id = 0; id < profile->sites.count; id++)
-        list_add(profile, &profile->arcs.items[profile->sites.items[id].arc].sites, id);
-}
-
-/* Going through each function's list to fill the opposite lists sorts those by that function. */
-static void refill_callees(struct profile *profile)
-{
-    struct function *functions = profile->functions.items;
-    for (size_t id = 0; id < profile->functions.count; id++)
-        for (size_t i = 0; i < functions[id].callers.count; i++) {
-            const uint32_t arc = profile_list(profile, functions[id].callers, i);
-            const uint32_t caller = profile->arcs.items[arc].caller;
-            if (caller != NO_ID)
-                list_add(profile, &functions[caller].callees, arc);
-        }
-}
-
-static void refill_callers(struct profile *profile)
-{
-    struct function *functions = profile->functions.items;
-    const struct arc *arcs = profile->arcs.items;
-    for (size_t id = 0; id < profile->functions.count; id++)
-        functions[id].callers.count = 0;
-    for (size_t id = 0; id < profile->functions.count; id++)
-        for (size_t i = 0; i < functions[id].callees.count; i++) {
-            const uint32_t arc = profile_list(profile, functions[id].callees, i);
-            list_add(profile, &functions[arcs[arc].callee].callers, arc);
-        }
-    for (uint32_t arc = 0; arc < profile->arcs.count; arc++)
-        if (arcs[arc].caller == NO_ID)
-            list_add(profile, &functions[arcs[arc].callee].callers, arc);
-}
-
-static void list_arcs(struct profile *profile)
-{
-    struct function *functions = profile->functions.items;
-    const struct arc *arcs = profile->arcs.items;
-    for (size_t id = 0; id < profile->arcs.count; id++) {
-        functions[arcs[id].callee].callers.count++;
-        if (arcs[id].caller != NO_ID)
-            functions[arcs[id].caller].callees.count++;
-    }
-    for (size_t id = 0; id < profile->functions.count; id++) {
-        place_list(profile, &functions[id].callers);
-        place_list(profile, &functions[id].callees);
-    }
-    for (uint32_t id = 0; id < profile->arcs.count; id++)
-        list_add(profile, &functions[arcs[id].callee].callers, id);
-    refill_callees(profile);
-    refill_callers(profile);
-}
-
 static void derive(struct builder *builder)
 {
     struct profile *profile = builder->profile;
@@ -171,10 +98,7 @@ static void derive(struct builder *builder)
     map_free(&builder->location_ids);
     drop_unused(builder);
     list_function_images(builder);
-    array_reserve(&profile->lists,
-                  profile->lists.count + profile->sites.count + 2 * profile->arcs.count);
-    list_sites(profile);
-    list_arcs(profile);
+    list_sites_and_arcs(profile);
     sum_samples(profile);
     settle_figures(builder);
     explain_images(builder);

@@ -139,9 +139,10 @@ static void explain_image(struct profile *profile, struct image *image,
         return;
     if (state->lacked_symbol && object_is_stripped(image->object))
         profile_note(profile, "stripped",
-                     "%s is stripped, so functions there have offsets for names. Name an "
-                     "unstripped copy, or give its debug file's directory to --debug-dir.",
-                     image->path);
+                     "%s is stripped, so its counted functions have offsets for names, and its "
+                     "self time is all in [%s]. Name an unstripped copy, or give its debug file's "
+                     "directory to --debug-dir.",
+                     image->path, image->name);
     const char *problem = object_debug_problem(image->object);
     if (problem)
         profile_note(profile, "debug-info", "Source lines of %s are missing: %s.", image->path,

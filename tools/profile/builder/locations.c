@@ -77,11 +77,10 @@ static uint32_t intern_location(struct builder *builder, struct code_address cod
 
 uint32_t location_at(struct builder *builder, struct code_address code, enum location_use use)
 {
-    if (code.image == NO_ID)
+    if (code.image == NO_ID || (use != LOCATION_OF_CODE && !builder->options->site_lines))
         return NO_ID;
     const uint32_t id = intern_location(builder, code, use == LOCATION_OF_INLINED_CALL);
-    if ((use == LOCATION_OF_CODE || builder->options->site_lines) &&
-        !builder->line_was_sought.items[id]) {
+    if (!builder->line_was_sought.items[id]) {
         builder->line_was_sought.items[id] = true;
         find_line(builder, &builder->profile->locations.items[id]);
     }

@@ -160,6 +160,12 @@ uint32_t builder_function_at(struct builder *builder, uint32_t image, uint64_t a
     return function_around(builder, (struct code_address){image, address}, PARTS_KEPT);
 }
 
+void prefetch_hook(const struct builder *builder, struct code_address code, bool is_pg)
+{
+    map_prefetch(&builder->code_functions, code.address,
+                 question_key(code.image, is_pg ? PG_HOOK : HOOK));
+}
+
 uint32_t function_of_pg_hook(struct builder *builder, struct code_address hook_call)
 {
     const uint32_t id = recall(builder, hook_call, PG_HOOK);

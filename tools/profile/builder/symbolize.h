@@ -24,8 +24,11 @@ uint32_t function_of_import(struct builder *builder, const char *name, struct co
 
 enum location_use {
     LOCATION_OF_CODE,         /* A sample or a block: always with its line. */
-    LOCATION_OF_CALL,         /* With its line only if the options ask. */
+    LOCATION_OF_CALL,         /* NO_ID unless the options ask for site lines. */
     LOCATION_OF_INLINED_CALL, /* The same, for the hook call of an inlined function. */
 };
 
 uint32_t location_at(struct builder *builder, struct code_address code, enum location_use use);
+
+/* Only for speed: a -pg hook call, or else an entry, whose function will soon be asked for. */
+void prefetch_hook(const struct builder *builder, struct code_address code, bool is_pg);

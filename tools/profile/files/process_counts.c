@@ -9,100 +9,6 @@ enum { LANES_MAX = 256 };
 
 enum { MODULES_SEARCHED_MAX = 1024 };
 
-void survey_arcs(struct process_reader *reader)
-{
-    if (!(reader->process.hooks & (CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN)))
-        return;
-    for (size_t i = 0; i < reader->arcs.spans.count; i++) {
-        const struct file_record *record = reader->arcs.spans.items[i].record;
-        for (uint32_t at = 0; at < record->header.count; at++) {
-            struct cprof_arc arc;
-            profile_file_item(reader->file, record, at, &arc, sizeof arc);
-            struct module *module = reader_module(reader, arc.pc_module);
-            if (module)
-                module->has_pg_hooks |= arc.flags & (CPROF_ARC_PG | CPROF_ARC_LEAN);
-        }
-    }
-}
-
-static uint32_t callee_of(struct process_reader *reader, uint32_t index,
-                          const struct cprof_arc *arc)
-{
-    struct arc_meaning *meaning = &reader->arc_meanings[index];
-    if (!meaning->callee_plus_one) {
-        const struct code_address hook_call = reader_address(reader, arc->pc_module, arc->pc - 1);
-        const struct code_address entry = reader_address(reader, arc->callee_module, arc->callee);
-        meaning->callee_plus_one = 1 + (arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN)
-                                            ? function_of_pg_hook(reader->builder, hook_call)
-                                            : function_of_hook(reader->builder, entry, hook_call));
-    }
-    return meaning->callee_plus_one - 1;
-}
-
-/* Without a stack the caller is the code that made the call, unless that only starts threads. */
-static uint32_t code_that_called(struct process_reader *reader, const struct cprof_arc *arc,
-                                 uint32_t callee)
-{
-    const struct module *module = reader_module(reader, arc->site_module);
-    if (!module || module->is_runtime)
-        return NO_ID;
-    const uint32_t caller = reader_function_at(reader, arc->site_module, arc->site - 1);
-    const struct function *functions = builder_profile(reader->builder)->functions.items;
-    const bool starts_main =
-        !strcmp(functions[callee].symbol, "main") &&
-        (!module->has_pg_hooks || strstr(functions[caller].symbol, "libc_start"));
-    return starts_main ? NO_ID : caller;
-}
-
-static uint32_t caller_of(struct process_reader *reader, const struct cprof_arc *arc,
-                          uint32_t callee)
-{
-    if (arc->flags & CPROF_ARC_LEAN)
-        return code_that_called(reader, arc, callee);
-    if (!arc->caller)
-        return NO_ID;
-    struct cprof_arc outer;
-    const uint32_t index = item_find(reader, &reader->arcs, arc->caller, &outer, sizeof outer);
-    if (index != NO_ID)
-        return callee_of(reader, index, &outer);
-    reader->broken_references++;
-    return function_around(reader->builder, (struct code_address){NO_ID, 0}, PARTS_FOLDED);
-}
-
-static uint32_t place_of_call(struct process_reader *reader, const struct cprof_arc *arc)
-{
-    if (arc->flags & CPROF_ARC_INLINED)
-        return location_at(reader->builder, reader_address(reader, arc->pc_module, arc->pc - 1),
-                           LOCATION_OF_INLINED_CALL);
-    const struct module *module = reader_module(reader, arc->site_module);
-    if (module && module->is_runtime)
-        return NO_ID;
-    return location_at(reader->builder, reader_address(reader, arc->site_module, arc->site - 1),
-                       LOCATION_OF_CALL);
-}
-
-static const struct arc_meaning *meaning_of(struct process_reader *reader, uint32_t index,
-                                            const struct cprof_arc *arc)
-{
-    struct arc_meaning *meaning = &reader->arc_meanings[index];
-    if (!meaning->has_site) {
-        const uint32_t callee = callee_of(reader, index, arc);
-        meaning->caller = caller_of(reader, arc, callee);
-        meaning->site =
-            builder_site(reader->builder, meaning->caller, callee, place_of_call(reader, arc));
-        meaning->has_site = true;
-    }
-    return meaning;
-}
-
-const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
-                                     struct cprof_arc *arc)
-{
-    const uint32_t index = item_find(reader, &reader->arcs, ref, arc, sizeof *arc);
-    reader->broken_references += index == NO_ID;
-    return index == NO_ID ? NULL : meaning_of(reader, index, arc);
-}
-
 static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
 {
     const uint8_t *items = reader->file->bytes + record->offset + sizeof record->header;
@@ -182,7 +88,8 @@ static void read_arc(struct process_reader *reader, const struct sequence *seque
     struct cprof_arc arc;
     const cprof_ref ref = profile_file_item(reader->file, record, at, &arc, sizeof arc);
     const uint64_t seqs = finished_seqs(&arc, sequence->from_lane[lane_of(record)]);
-    if (!arc.calls && !seqs)
+    /* A recursive arc may keep its first number in one item and its calls in others. */
+    if (!arc.calls && !seqs && !arc.first_seq)
         return;
     const struct arc_meaning *meaning = reader_arc(reader, ref, &arc);
     if (!meaning)
@@ -271,8 +178,11 @@ void read_thread_counts(struct process_reader *reader, const struct thread_recor
     for (size_t i = 0; i < records->count; i++) {
         const struct file_record *record = records->items[i];
         for (uint32_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count;
-             at++)
+             at++) {
+            if (at % ARC_BATCH == 0)
+                prepare_arcs(reader, record, at);
             read_arc(reader, &sequence, record, at);
+        }
     }
     for (size_t i = 0; i < records->count; i++) {
         const struct file_record *record = records->items[i];

@@ -13,8 +13,8 @@ struct module {
 /* What an arc of the file became. Zero until `callee_plus_one` is set. */
 struct arc_meaning {
     uint32_t callee_plus_one;
-    uint32_t caller, site; /* Valid if `has_site`. */
-    bool has_site;
+    uint32_t caller, site;
+    bool has_caller, has_site;
 };
 
 /* The items of one record, so that a reference can be turned into a dense index. */
@@ -45,8 +45,8 @@ struct process_reader {
     struct item_index arcs, nodes;
     struct arc_meaning *arc_meanings;
     uint32_t *node_frames; /* Each node's frame plus one; 0 until it has one. */
-    ARRAY(struct given_seqs)
-    given; /* A builder's arc at twice its id, a function at that plus 1. */
+    /* A builder's arc at twice its id, a function at that plus 1. */
+    ARRAY(struct given_seqs) given;
     uint32_t threads_read;
     uint64_t broken_references, lost_calls, cut_samples;
     struct map hook_kinds; /* By function: whether -pg's. */
@@ -86,6 +86,11 @@ void survey_arcs(struct process_reader *reader);
 /* The arc at `ref` with its meaning, site included; NULL if there is none. */
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
                                      struct cprof_arc *arc);
+
+enum { ARC_BATCH = 16 };
+
+/* Looks up a batch of arcs before they are read, so that their cache misses overlap. */
+void prepare_arcs(struct process_reader *reader, const struct file_record *record, uint32_t first);
 
 /* `calls_made` is what the thread's record says. */
 void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
