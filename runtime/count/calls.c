@@ -31,8 +31,10 @@ static struct call describe(struct thread *thread, const struct hook_call *hook)
 static cprof_ref caller_name(const struct lane *lane, const struct frame *frame)
 {
     /* A handler's first call comes from whatever the interrupted lane was running. */
-    for (uint32_t level = lane->level; !frame && level > 0; level--)
-        frame = stack_top(&lane->thread->lanes[level - 1]);
+    for (const struct lane *lower = lane; !frame && lower->level > 0;) {
+        lower--;
+        frame = find_running(lower, lane_holders[lower->level], 0);
+    }
     return frame ? arc_function(frame->arc)->name : 0;
 }
 
@@ -79,10 +81,9 @@ static void count(struct lane *lane, struct cprof_arc *arc)
 {
     const uint64_t step = load_relaxed(&lane->step);
     store_relaxed(&arc->calls, arc->calls + step);
-    /* The calls open in interrupted lanes take this one in, and a handler may do the same to ours.
-     */
-    for (uint32_t level = 0; level <= lane->level; level++)
-        arch_add_unsplit(&lane->thread->lanes[level].clock, -(int64_t)step);
+    arch_add_unsplit(&lane->clock, -(int64_t)step);
+    for (struct lane *lower = lane - lane->level; lower < lane; lower++)
+        lane_credit(lower, step);
 }
 
 static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
@@ -90,6 +91,7 @@ static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
     const struct call call = describe(lane->thread, hook);
     const struct caller caller = find_caller(lane, &call);
     stack_pop_to(lane, caller.frame);
+    lane_collect(lane);
     struct cprof_arc *base = arc_for(lane, &call, caller);
     struct cprof_arc *arc = base ? arc_variant(lane, base) : NULL;
     if (!arc || !stack_push(lane, arc, call.position))

@@ -64,13 +64,6 @@ void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots)
         store_relaxed(mask, 0);
 }
 
-static bool needs_refresh(const struct lane *lane)
-{
-    return lane->generation != load_relaxed(&generation) ||
-           (lane->arc_slots && !load_relaxed(&lane->arc_mask)) ||
-           (lane->block_slots && !load_relaxed(&lane->block_mask));
-}
-
 static void lane_refresh(struct lane *lane)
 {
     const signal_mask saved = signals_block();
@@ -78,6 +71,27 @@ static void lane_refresh(struct lane *lane)
     arcs_refresh(lane);
     blocks_refresh(lane);
     signals_restore(saved);
+}
+
+static void reopen_tables(struct lane *lane)
+{
+    if (lane->generation != load_relaxed(&generation))
+        lane_refresh(lane);
+    if (lane->arc_slots && !load_relaxed(&lane->arc_mask) && !load_relaxed(&lane->owed))
+        lane_set_mask(lane, &lane->arc_mask, lane->arc_slots);
+    if (lane->block_slots && !load_relaxed(&lane->block_mask))
+        lane_set_mask(lane, &lane->block_mask, lane->block_slots);
+}
+
+void lane_credit(struct lane *lane, uint64_t calls)
+{
+    const struct frame *top = stack_top(lane);
+    if (top && top->arc->flags & CPROF_ARC_PG) {
+        arch_add_unsplit(&lane->owed, (int64_t)calls);
+        lane_retire(lane);
+    } else {
+        arch_add_unsplit(&lane->clock, -(int64_t)calls);
+    }
 }
 
 static bool open_spare(struct lane *lane, struct thread *thread, uint32_t level)
@@ -100,8 +114,7 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
         lane_hold(lane, stack_pointer);
         if (abandoned)
             stack_drop_closed(lane);
-        if (needs_refresh(lane))
-            lane_refresh(lane);
+        reopen_tables(lane);
         return lane;
     }
     return NULL;

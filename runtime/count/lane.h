@@ -65,6 +65,7 @@ struct lane {
 
     struct thread *thread;
     uint32_t level;
+    int64_t owed;        /* See lane_credit. */
     uint64_t generation; /* Of lanes_invalidate, when it was last refreshed. */
     struct segment *first_segment;
     struct arena arena;
@@ -117,6 +118,19 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer);
 
 /* The innermost lane that has frames or is at work. */
 struct lane *lane_current(struct thread *thread);
+
+/* Gives the calls that are open in an interrupted lane a handler's calls. Under -pg some of them
+ * may have returned, so the clock is moved only by lane_collect, once those are closed. */
+void lane_credit(struct lane *lane, uint64_t calls);
+
+static inline void lane_collect(struct lane *lane)
+{
+    const int64_t owed = load_relaxed(&lane->owed);
+    if (owed) {
+        arch_add_unsplit(&lane->owed, -owed);
+        arch_add_unsplit(&lane->clock, -owed);
+    }
+}
 
 /* Opens a table of this many slots to the hooks, unless it is due for a refresh. */
 void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots);

@@ -32,7 +32,9 @@ struct thread *threads_first(void)
 
 uint64_t thread_call_seq(const struct thread *thread)
 {
-    return (uint64_t)(-1 - load_relaxed(&thread->lanes[0].clock)) - thread->seq_base;
+    const struct lane *lane = thread->lanes;
+    return (uint64_t)(load_relaxed(&lane->owed) - 1 - load_relaxed(&lane->clock)) -
+           thread->seq_base;
 }
 
 static void read_name(const struct thread *thread, char *name)
@@ -73,8 +75,10 @@ void threads_update_records(void)
 
 static void close_calls(struct thread *thread)
 {
-    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++)
+    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
+        lane_collect(lane);
         stack_pop_to(lane, NULL);
+    }
 }
 
 /* Holds the lock. */

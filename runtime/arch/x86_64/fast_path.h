@@ -41,8 +41,7 @@
     mov LANE(STEP, %r11), \frame
     add \check, ARC_SEQS(\arc)
     add \frame, ARC_CALLS(\arc)
-    sub \frame, \check
-    mov \check, LANE(CLOCK, %r11)
+    sub \frame, LANE(CLOCK, %r11) /* In one instruction, since a handler's calls move it too. */
 .endm
 
 /* For a callee that may recurse (arc_variant). Goes to \active, with the arc by which it is, if so. */
