@@ -173,3 +173,23 @@ struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
     struct cprof_arc *inner = repeat->runtime_recursive;
     return inner && arc_is_open(inner->runtime_activity->latest) ? repeat : inner;
 }
+
+static uint64_t chain_calls(const struct cprof_arc *arc)
+{
+    uint64_t calls = 0;
+    for (; arc; arc = arc->runtime_next) {
+        calls += arc->flags & CPROF_ARC_LEAN ? 0 : arc->calls;
+        if (arc->flags & ARC_MAY_RECURSE)
+            for (const struct cprof_arc *twin = arc; (twin = twin->runtime_recursive);)
+                calls += twin->calls;
+    }
+    return calls;
+}
+
+uint64_t arcs_total_calls(const struct lane *lane)
+{
+    uint64_t calls = chain_calls(lane->dormant_arcs);
+    for (size_t i = 1; i <= lane->arc_slots; i++)
+        calls += chain_calls(lane->arc_buckets[i]);
+    return calls;
+}

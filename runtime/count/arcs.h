@@ -78,3 +78,6 @@ struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc);
 
 /* Sets aside the arcs of unloaded modules, and makes each of the others go through C once more. */
 void arcs_refresh(struct lane *lane);
+
+/* The calls that have moved the lane's clock, or were about to. */
+uint64_t arcs_total_calls(const struct lane *lane);

@@ -94,6 +94,18 @@ void lane_credit(struct lane *lane, uint64_t calls)
     }
 }
 
+/* The hook may have counted its call without moving the clock, or left its frame half done. */
+static void recover(struct lane *lane)
+{
+    const signal_mask saved = signals_block();
+    uint64_t calls = 0;
+    for (const struct lane *each = lane; each < lane->thread->lanes + LANES && each->top; each++)
+        calls += arcs_total_calls(each);
+    lane->clock = lane->owed - 1 - (int64_t)calls;
+    stack_drop_closed(lane);
+    signals_restore(saved);
+}
+
 static bool open_spare(struct lane *lane, struct thread *thread, uint32_t level)
 {
     const signal_mask saved = signals_block();
@@ -113,7 +125,7 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
             continue;
         lane_hold(lane, stack_pointer);
         if (abandoned)
-            stack_drop_closed(lane);
+            recover(lane);
         reopen_tables(lane);
         return lane;
     }
