@@ -254,9 +254,10 @@ struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp)
     struct frame *top = stack_top(lane);
     if (!top)
         return NULL;
-    const struct call here = {.position = sp - 2 * (uintptr_t)WORD, .flags = CPROF_ARC_PG};
-    if (!machine_stack_has(stack, sp))
+    if (!machine_stack_has(stack, sp)) {
+        const struct call here = {.position = sp - 2 * (uintptr_t)WORD, .flags = CPROF_ARC_PG};
         return find_elsewhere(stack, top, &here, (struct stretch){0, 0}).frame;
+    }
     if (!has_record(top) && frame_position(top) + WORD >= sp && frame_position(top) <= sp + WORD)
         return top;
     if (frame_position(top) + SAME_STACK_SPAN / 16 < sp && stretch_has(alternate_stack(), sp))

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "count/liveness.h"
+#include "count/stack.h"
 #include "imports/heap.h"
 #include "imports/import.h"
 #include "process/modules.h"
@@ -68,13 +69,19 @@ static void record(struct thread *thread, const struct registers *caller, uint64
         store_loss(CPROF_LOSS_SAMPLES,
                    1); /* From a handler, with the table perhaps half written. */
     } else if (load_relaxed(&lane->step)) {
-        struct sample sample = {.pc = caller->pc,
-                                .top = find_running(lane, caller->sp, caller->fp),
-                                .lane = lane,
-                                .event = CPROF_EVENT_HEAP,
-                                .flags = CPROF_SAMPLE_RETURN_PC,
-                                .value = bytes};
-        sample.site = sample.top ? find_pending_call(lane, sample.top, caller) : 0;
+        /* Nearly always the top frame has called the allocator itself. */
+        struct frame *top = stack_top(lane);
+        const bool direct = !top || (!(top->arc->flags & ARC_RECORD) &&
+                                     frame_position(top) + sizeof(uintptr_t) == caller->sp);
+        top = direct ? top : find_running(lane, caller->sp, caller->fp);
+        const struct sample sample = {.pc = caller->pc,
+                                      .site =
+                                          !direct && top ? find_pending_call(lane, top, caller) : 0,
+                                      .top = top,
+                                      .lane = lane,
+                                      .event = CPROF_EVENT_HEAP,
+                                      .flags = CPROF_SAMPLE_RETURN_PC,
+                                      .value = bytes};
         samples_add(&thread->samples[MARK_HEAP], &sample);
     }
     if (lane)

@@ -49,14 +49,13 @@ static bool is_on_path(const struct sample_table *table, cprof_ref node, cprof_r
     return false;
 }
 
-/* The node for `parent`'s stack and one more call; 0 if there is no room. */
-static cprof_ref child_of(struct sample_table *table, cprof_ref parent, struct cprof_arc *called)
+static __attribute__((noinline)) cprof_ref add_child(struct sample_table *table, cprof_ref parent,
+                                                     struct cprof_arc *called)
 {
     const cprof_ref arc = arc_base(called)->self;
-    const struct index_key key = {parent, arc, 0};
-    cprof_ref node = (cprof_ref)index_get(&table->nodes, key);
-    if (node || !charge(NODE_COST))
-        return node;
+    cprof_ref node = 0;
+    if (!charge(NODE_COST))
+        return 0;
     if (called->flags & CPROF_ARC_REPEAT && is_on_path(table, parent, arc)) {
         node = parent;
     } else {
@@ -67,8 +66,17 @@ static cprof_ref child_of(struct sample_table *table, cprof_ref parent, struct c
         list_commit(&table->node_list);
         index_put(&table->nodes, &table->arena, (struct index_key){node, 0, 1}, (uintptr_t)item);
     }
-    index_put(&table->nodes, &table->arena, key, node);
+    index_put(&table->nodes, &table->arena, (struct index_key){parent, arc, 0}, node);
     return node;
+}
+
+/* The node for `parent`'s stack and one more call; 0 if there is no room. */
+static inline cprof_ref child_of(struct sample_table *table, cprof_ref parent,
+                                 struct cprof_arc *called)
+{
+    const cprof_ref node =
+        (cprof_ref)index_get(&table->nodes, (struct index_key){parent, arc_base(called)->self, 0});
+    return node ? node : add_child(table, parent, called);
 }
 
 struct path {
@@ -78,8 +86,9 @@ struct path {
 
 /* Extends the path by a lane's frames up to `top`. With a mark, only those pushed since the last
  * sample are looked up, so depth costs nothing. */
-static void extend(struct sample_table *table, struct path *path, const struct lane *lane,
-                   struct frame *top, enum frame_mark mark)
+static inline __attribute__((always_inline)) void extend(struct sample_table *table,
+                                                         struct path *path, const struct lane *lane,
+                                                         struct frame *top, enum frame_mark mark)
 {
     struct frame *frame = NULL;
     if (mark != MARK_NONE)
@@ -111,56 +120,66 @@ static struct path intern_stack(struct sample_table *table, const struct sample 
     return path;
 }
 
-static struct index_key key_of(const struct cprof_sample *item)
+/* What tells one sample item from another, besides its PC and site. */
+struct place {
+    cprof_ref node, top;
+    uint8_t flags;
+};
+
+static struct index_key key_of(const struct sample *sample, struct place place)
 {
-    return (struct index_key){item->pc ^ (uint64_t)item->pc_module << 48,
-                              item->site ^ (uint64_t)item->event << 56 ^
-                                  (uint64_t)item->flags << 60,
-                              (uint64_t)item->node << 32 | item->top};
+    return (struct index_key){
+        sample->pc, sample->site ^ (uint64_t)sample->event << 56 ^ (uint64_t)place.flags << 60,
+        (uint64_t)place.node << 32 | place.top};
 }
 
-static struct cprof_sample *item_for(struct sample_table *table, struct cprof_sample *wanted)
+static inline struct cprof_sample *find_item(const struct sample_table *table,
+                                             const struct sample *sample, struct place place)
 {
-    struct cprof_sample *item = (struct cprof_sample *)index_get(&table->samples, key_of(wanted));
-    if (!item && wanted->node && !charge(SAMPLE_COST)) {
+    struct cprof_sample *item =
+        (struct cprof_sample *)index_get(&table->samples, key_of(sample, place));
+    return item && module_is_loaded(item->pc_module) ? item : NULL;
+}
+
+static __attribute__((noinline)) struct cprof_sample *
+add_item(struct sample_table *table, const struct sample *sample, struct place place)
+{
+    struct cprof_sample *item = NULL;
+    if (place.node && !charge(SAMPLE_COST)) {
         /* Without a stack, their number is bounded by the program's size. */
-        wanted->node = 0;
-        wanted->flags |= CPROF_SAMPLE_CUT;
-        item = (struct cprof_sample *)index_get(&table->samples, key_of(wanted));
+        place.node = 0;
+        place.flags |= CPROF_SAMPLE_CUT;
+        item = find_item(table, sample, place);
     }
     if (item)
         return item;
     item = list_reserve(&table->sample_list, NULL);
     if (!item)
         return NULL;
-    *item = *wanted;
+    *item = (struct cprof_sample){.pc = sample->pc,
+                                  .site = sample->site,
+                                  .node = place.node,
+                                  .top = place.top,
+                                  .pc_module = sample->pc ? module_at(sample->pc) : 0,
+                                  .event = (uint8_t)sample->event,
+                                  .flags = place.flags};
     list_commit(&table->sample_list);
-    index_put(&table->samples, &table->arena, key_of(item), (uintptr_t)item);
+    index_put(&table->samples, &table->arena, key_of(sample, place), (uintptr_t)item);
     return item;
 }
 
-void samples_repeat(struct cprof_sample *item, uint64_t value)
-{
-    store_relaxed(&item->hits, item->hits + 1);
-    store_relaxed(&item->value, item->value + value);
-}
-
-struct cprof_sample *samples_add(struct sample_table *table, const struct sample *sample)
+void samples_add(struct sample_table *table, const struct sample *sample)
 {
     const struct path path = intern_stack(table, sample);
-    struct cprof_sample wanted = {
-        .pc = sample->pc,
-        .site = sample->site,
-        .node = path.node,
-        .top = sample->top ? arc_base(load_relaxed(&sample->top->arc))->self : 0,
-        .pc_module = sample->pc ? module_at(sample->pc) : 0,
-        .event = (uint8_t)sample->event,
-        .flags = (uint8_t)(sample->flags | (path.cut ? CPROF_SAMPLE_CUT : 0)),
-    };
-    struct cprof_sample *item = item_for(table, &wanted);
-    if (item)
-        samples_repeat(item, sample->value);
-    else
+    const struct place place = {path.node,
+                                sample->top ? arc_base(load_relaxed(&sample->top->arc))->self : 0,
+                                (uint8_t)(sample->flags | (path.cut ? CPROF_SAMPLE_CUT : 0))};
+    struct cprof_sample *item = find_item(table, sample, place);
+    item = item ? item : add_item(table, sample, place);
+    if (!item) {
         store_loss(CPROF_LOSS_SAMPLES, 1);
-    return item;
+        return;
+    }
+    store_relaxed(&item->hits, item->hits + 1);
+    store_relaxed(&item->value, item->value + sample->value);
 }

@@ -22,9 +22,7 @@ struct sample {
 
 void samples_reset(struct sample_table *table, cprof_ref thread, enum frame_mark mark);
 
-/* Returns the item that it added to, or NULL. */
-struct cprof_sample *samples_add(struct sample_table *table, const struct sample *sample);
-void samples_repeat(struct cprof_sample *item, uint64_t value);
+void samples_add(struct sample_table *table, const struct sample *sample);
 
 /* In a forked child: the room for stacks is whole again. */
 void samples_forget(void);
