@@ -20,3 +20,7 @@ serve request 30 30
 main request 1 1
 END
 assert_equal 'call_seqs of a call that was open' "$(figure serve call_seqs)" 30
+
+cprof-report -o warm.cprof warm
+report --since warm.cprof
+assert_equal 'since a merged snapshot' "$(figure request calls)" 31

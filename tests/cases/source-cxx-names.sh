@@ -21,6 +21,7 @@ assert_status 0 cprof-report --annotate 'price(double)'
 assert_contains stdout 'static_cast<int>(n)'
 assert_status 0 cprof-report --annotate 'shop::tally<long>'
 assert_contains stdout 'burn_ms(10)'
+assert_status 0 cprof-report --annotate 'shop::tally<long>(...)'
 
 report --lines
 assert_between 'lines inlined from the library' "$(query lines 'inlined_from!=null' :count)" 1 10000

@@ -44,7 +44,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(decode_instruction(object_elf(object), symbol->address).size <= code.size);
     }
     check_names(symbols);
-    object_imports(object, "mcount");
     elf_has_note(object_elf(object), "cprof");
     object_close(object);
     return 0;

@@ -45,6 +45,8 @@ static void test_matching(void)
     CHECK(name_matches(name, "Cart::add"));
     CHECK(name_matches(name, "shop::Cart<long>::add<char>"));
     CHECK(name_matches(name, "add<char>(std::pair<int,char> &, void(*)(int))"));
+    CHECK(name_matches(name, "shop::Cart<...>::add<...>(...) [char]"));
+    CHECK(!name_matches(name, "shop::Cart<...>::add<...>(...) [double]"));
     CHECK(!name_matches(name, "dd"));
     CHECK(!name_matches(name, "Cart"));
     CHECK(!name_matches(name, "const"));

@@ -4,6 +4,17 @@
 #include "support/unit.h"
 #include "view/table.h"
 
+static bool utf8_is_valid(const char *text, size_t size)
+{
+    uint32_t character;
+    for (size_t done = 0, length; done < size; done += length) {
+        length = utf8_decode(text + done, size - done, &character);
+        if (!length)
+            return false;
+    }
+    return true;
+}
+
 static void check_written(void (*put)(struct output *, const char *), const char *text,
                           const char *expected)
 {

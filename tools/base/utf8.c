@@ -55,17 +55,6 @@ size_t utf8_decode(const char *text, size_t size, uint32_t *character)
     return length;
 }
 
-bool utf8_is_valid(const char *text, size_t size)
-{
-    uint32_t character;
-    for (size_t done = 0, length; done < size; done += length) {
-        length = utf8_decode(text + done, size - done, &character);
-        if (!length)
-            return false;
-    }
-    return true;
-}
-
 bool character_is_control(uint32_t character)
 {
     return is_among(character, controls, COUNT_OF(controls));

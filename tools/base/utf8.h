@@ -7,8 +7,6 @@
 /* The length of the character that starts `text`, or 0 if no valid one does. `size` is not 0. */
 size_t utf8_decode(const char *text, size_t size, uint32_t *character);
 
-bool utf8_is_valid(const char *text, size_t size);
-
 /* Whether it could move the cursor, break the line or reorder the text around it. */
 bool character_is_control(uint32_t character);
 

@@ -36,6 +36,28 @@ static char *without_templates(const char *name)
     return plain;
 }
 
+enum { ELISION_LENGTH = sizeof "<...>" - 1 };
+
+/* If wanted[0, left) ends with <...> or (...), as a name copied from a table does, and
+ * name[0, length) with such brackets: how long they are in `name`. Otherwise 0. */
+static size_t elided_length(const char *name, size_t length, const char *wanted, size_t left)
+{
+    if (left < ELISION_LENGTH || !length)
+        return 0;
+    const char *elision = wanted + left - ELISION_LENGTH;
+    const char open = elision[0], close = elision[ELISION_LENGTH - 1];
+    if (!(starts_with(elision, "<...>") || starts_with(elision, "(...)")) ||
+        name[length - 1] != close)
+        return 0;
+    size_t depth = 0;
+    for (size_t at = length; at-- > 0;) {
+        depth += name[at] == close;
+        if (name[at] == open && --depth == 0)
+            return length - at;
+    }
+    return 0;
+}
+
 /* Whether name[0, length) ends with `wanted`, spaces aside, after a scope or a return type. */
 static bool ends_with_name(const char *name, size_t length, const char *wanted)
 {
@@ -45,8 +67,13 @@ static bool ends_with_name(const char *name, size_t length, const char *wanted)
             continue;
         while (length && name[length - 1] == ' ')
             length--;
-        if (!length || name[--length] != wanted[left - 1])
+        const size_t elided = elided_length(name, length, wanted, left);
+        if (elided) {
+            length -= elided;
+            left -= ELISION_LENGTH - 1;
+        } else if (!length || name[--length] != wanted[left - 1]) {
             return false;
+        }
     }
     return length < whole && (!length || name[length - 1] == ' ' || name[length - 1] == ':');
 }
@@ -60,7 +87,7 @@ static bool matches_any_ending(const char *name, const char *wanted)
              ends_with_name(name, (size_t)(close + 1 - name), wanted)));
 }
 
-bool name_matches(const char *name, const char *wanted)
+static bool matches_in_any_form(const char *name, const char *wanted)
 {
     if (strcmp(name, wanted) == 0 || matches_any_ending(name, wanted))
         return true;
@@ -70,4 +97,25 @@ bool name_matches(const char *name, const char *wanted)
     const bool matches = matches_any_ending(plain, wanted);
     free(plain);
     return matches;
+}
+
+/* A table tells shortened names apart by a word from the whole one: "Stack<...>::Top() [Writer]".
+ */
+static bool matches_with_hint(const char *name, const char *wanted)
+{
+    const char *hint = strrchr(wanted, '[');
+    if (!hint || hint == wanted || hint[-1] != ' ')
+        return false;
+    char *shortened = format_string("%.*s", (int)(hint - wanted), wanted);
+    char *word = format_string("%.*s", (int)strcspn(hint + 1, " ]"), hint + 1);
+    const bool matches = strstr(name, word) && matches_in_any_form(name, shortened);
+    free(shortened);
+    free(word);
+    return matches;
+}
+
+bool name_matches(const char *name, const char *wanted)
+{
+    return matches_in_any_form(name, wanted) ||
+           (strstr(wanted, "...") && matches_with_hint(name, wanted));
 }

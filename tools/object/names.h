@@ -23,7 +23,8 @@ bool demangler_was_missed(void);
 size_t name_length_without_arguments(const char *name);
 
 /* Whether a user who types `wanted` means this demangled name: with or without its argument list,
- * return type, template arguments and leading scopes, however it is spaced. */
+ * return type, template arguments and leading scopes, however it is spaced, or as shorten_names has
+ * it. */
 bool name_matches(const char *name, const char *wanted);
 
 /* New strings in a new array, one for each name. C++ names longer than `width` lose template and

@@ -118,11 +118,6 @@ const struct symbol *object_symbol_named(struct object *object, const char *name
     return symbol_table_named(symbols_of(object), name);
 }
 
-bool object_imports(struct object *object, const char *name)
-{
-    return elf_imports(&object->elf, name);
-}
-
 bool object_is_stripped(struct object *object)
 {
     return !elf_section_of_type(&object->elf, SHT_SYMTAB) &&

@@ -48,9 +48,6 @@ const struct symbol *object_symbol_at(struct object *object, uint64_t address);
 /* A defined function by any of its aliases, a global one first; never a stub. NULL if none. */
 const struct symbol *object_symbol_named(struct object *object, const char *name);
 
-/* Whether the dynamic symbol table has `name` undefined, as "mcount" is under -pg. */
-bool object_imports(struct object *object, const char *name);
-
 /* Whether only exported functions have names: no symbol table here or in a debug file. */
 bool object_is_stripped(struct object *object);
 

@@ -216,15 +216,3 @@ void symbol_table_free(struct symbol_table *table)
     string_pool_free(&table->names);
     array_free(&table->alias_of_name);
 }
-
-bool elf_imports(const struct elf_file *elf, const char *name)
-{
-    const struct elf_section *section = elf_section_of_type(elf, SHT_DYNSYM);
-    Elf64_Sym raw;
-    for (size_t i = 0; section && bytes_item(section->contents, i, &raw, sizeof raw); i++) {
-        const char *import = string_at(elf_linked_contents(elf, section), raw.st_name);
-        if (raw.st_shndx == SHN_UNDEF && import && strcmp(import, name) == 0)
-            return true;
-    }
-    return false;
-}

@@ -22,5 +22,3 @@ void symbol_table_read(struct symbol_table *table, const struct elf_file *elf,
 const struct symbol *symbol_table_at(const struct symbol_table *table, uint64_t address);
 const struct symbol *symbol_table_named(struct symbol_table *table, const char *name);
 void symbol_table_free(struct symbol_table *table);
-
-bool elf_imports(const struct elf_file *elf, const char *name);

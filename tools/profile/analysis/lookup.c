@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CANDIDATES_SHOWN = 10, CANDIDATE_WIDTH = 160 };
+enum { CANDIDATES_SHOWN = 10, SHORTENED_WIDTH = 80, CANDIDATE_WIDTH = 160 };
 
 /* Worst first. */
 enum fit { FIT_NONE, FIT_TYPO, FIT_PART, FIT_NAME, FIT_EXACT };
@@ -75,21 +75,26 @@ static const char *place_of(const struct profile *profile, const struct function
 static void list_candidates(const struct profile *profile, const uint32_t *ids, size_t count,
                             struct error *error)
 {
-    for (size_t i = 0; i < count && i <= CANDIDATES_SHOWN; i++) {
+    const char *whole[CANDIDATES_SHOWN] = {0};
+    const size_t shown = count < CANDIDATES_SHOWN ? count : CANDIDATES_SHOWN;
+    for (size_t i = 0; i < shown; i++)
+        whole[i] = profile->functions.items[ids[i]].name;
+    char **names = shorten_names(whole, shown, SHORTENED_WIDTH);
+    for (size_t i = 0; i < count; i++) {
         const struct function *function = &profile->functions.items[ids[i]];
         const size_t used = strlen(error->message), room = sizeof error->message - used;
         const char *separator = i ? "; " : " ";
         if (i == CANDIDATES_SHOWN || room < 2 * (size_t)CANDIDATE_WIDTH + 32) {
             snprintf(error->message + used, room, "%sand %zu more", separator, count - i);
-            return;
+            break;
         }
-        char **name = shorten_names(&function->name, 1, CANDIDATE_WIDTH);
         snprintf(error->message + used, room, "%s%.*s%s%.*s", separator, CANDIDATE_WIDTH,
                  function->shares_name ? place_of(profile, function) : "",
-                 function->shares_name ? ":" : "", CANDIDATE_WIDTH, name[0]);
-        free(name[0]);
-        free((void *)name);
+                 function->shares_name ? ":" : "", CANDIDATE_WIDTH, names[i]);
     }
+    for (size_t i = 0; i < shown; i++)
+        free(names[i]);
+    free((void *)names);
 }
 
 /* Why some functions have no names to find, or NULL. */

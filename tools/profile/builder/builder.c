@@ -86,6 +86,8 @@ static uint32_t find_site(const struct builder *builder, uint32_t arc, uint32_t 
 uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee, uint32_t location)
 {
     struct profile *profile = builder->profile;
+    if (!builder->options->site_lines)
+        location = NO_ID; /* For every kind of input alike, or --since would not find its sites. */
     const uint32_t fresh = (uint32_t)profile->sites.count;
     const uint32_t arc =
         map_intern(&builder->arc_ids, caller, callee, (uint32_t)profile->arcs.count);
