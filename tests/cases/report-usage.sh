@@ -23,6 +23,7 @@ refused '--flat takes no value' --flat=yes
 for bad in -1 1.5 ten 3x; do refused "not '$bad'" --top "$bad"; done
 for bad in -1 nan inf 1x 0x10 %; do refused "not '$bad'" --diff base --fail-above "$bad"; done
 refused 'use self, total, calls, seqs, first or name' --sort time
+refused "unknown event 'cups'" --events cpu,cups
 refused 'use one of text, json, csv' --format xml
 refused 'use auto, always or never' --color blue
 refused '--fail-above needs --diff' --fail-above 1

@@ -1,4 +1,5 @@
 /* options.c: reads the command line in the GNU manner, then settles what it left open. */
+#include "profile/builder/events.h"
 #include "report/option_table.h"
 
 struct parser {
@@ -117,6 +118,9 @@ static void settle_format(struct options *options)
 static bool check_combination(const struct options *options, struct error *error)
 {
     const struct format *format = options->format;
+    for (size_t i = 0; i < options->events.count; i++)
+        if (!check_event_names(options->events.items[i], error))
+            return false;
     if (options->gated && !options->diff)
         return fail(error, "--fail-above needs --diff BASE, the profile to compare with");
     if (options->sum && format->write != write_cprof && format != format_named("gmon"))

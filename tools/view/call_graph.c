@@ -1,6 +1,7 @@
 /* call_graph.c: each function between its callers and its callees, as in gprof. CSV has a row for
  * each arc instead. */
 #include "base/path.h"
+#include "base/prefetch.h"
 #include "profile/analysis/diff.h"
 #include "view/call_graph_prefetch.h"
 #include "view/call_lines.h"
@@ -21,6 +22,8 @@ struct graph {
     const struct request *request;
     const struct profile *profile;
     uint32_t *indexes;    /* By function: its entry's number, or 0 if it has none. */
+    struct output names;  /* Each function's label and [index], packed to stay in the cache. */
+    size_t *name_starts;  /* By function, in `names`. */
     struct map base_arcs; /* By callee and caller in the base. */
     ARRAY(struct ranked_arc) ranked;
     struct call_lines lines;
@@ -72,14 +75,22 @@ static void put_index(struct output *out, uint32_t index)
     put_char(out, ']');
 }
 
-static void put_name(struct graph *graph, uint32_t function)
+static void pack_names(struct graph *graph)
 {
-    struct output *text = &graph->text;
-    put_string(text, function == NO_ID ? "<spontaneous>" : graph->request->labels[function]);
-    if (function != NO_ID && graph->indexes[function]) {
-        put_char(text, ' ');
-        put_index(text, graph->indexes[function]);
+    for (uint32_t id = 0; id < graph->profile->functions.count; id++) {
+        graph->name_starts[id] = graph->names.size;
+        put_string(&graph->names, graph->request->labels[id]);
+        if (graph->indexes[id]) {
+            put_char(&graph->names, ' ');
+            put_index(&graph->names, graph->indexes[id]);
+        }
+        put_char(&graph->names, '\0');
     }
+}
+
+static const char *name_of(const struct graph *graph, uint32_t function)
+{
+    return function == NO_ID ? "<spontaneous>" : graph->names.bytes + graph->name_starts[function];
 }
 
 static void put_place(struct output *out, const struct call_line *line)
@@ -134,7 +145,7 @@ static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t o
     table->indent = whole ? ARC_INDENT : LINE_INDENT;
     graph->text.size = 0;
     if (whole && table->pass == TABLE_PRINTING) /* The last column needs no measuring. */
-        put_name(graph, other);
+        put_string(&graph->text, name_of(graph, other));
     if (line && (line->file || !whole))
         put_place(&graph->text, line);
     cell_text(table, output_text(&graph->text));
@@ -172,6 +183,10 @@ static void rank_arcs(struct graph *graph, struct id_list arcs)
         const struct arc *arc = &profile->arcs.items[id];
         uint64_t total = profile->events.count ? profile_amount(profile, arc->total, 0).value : 0;
         array_push(&graph->ranked, (struct ranked_arc){total, arc->call_seqs, arc->calls, id});
+        if (graph->table.pass == TABLE_PRINTING) {
+            prefetch(name_of(graph, arc->caller));
+            prefetch(name_of(graph, arc->callee));
+        }
     }
     if (graph->table.pass == TABLE_PRINTING)
         array_sort(&graph->ranked, compare_weights);
@@ -206,9 +221,7 @@ static void print_function(struct graph *graph, uint32_t id)
         cell_blank(table);
     cell_known_count(table, function->call_seqs, function->seqs_known);
     table->tone = TONE_NAME;
-    graph->text.size = 0;
-    put_name(graph, id);
-    cell_text(table, output_text(&graph->text));
+    cell_text(table, name_of(graph, id));
     table_end_row(table);
 }
 
@@ -257,18 +270,20 @@ bool print_call_graph(struct output *out, const struct request *request, const c
     const struct profile *profile = request->profile;
     const struct selection *selection = request->selection;
     struct graph graph = {table_start(out, &request->style), request, profile,
-                          .indexes = allocate(profile->functions.count, sizeof(uint32_t))};
+                          .indexes = allocate(profile->functions.count, sizeof(uint32_t)),
+                          .name_starts = allocate(profile->functions.count, sizeof(size_t))};
     for (uint32_t i = 0; i < selection->functions.count; i++)
         graph.indexes[selection->functions.items[i]] = i + 1;
     for (uint32_t id = 0; profile->base && id < profile->base->arcs.count; id++)
         map_intern(&graph.base_arcs, profile->base->arcs.items[id].callee,
                    profile->base->arcs.items[id].caller, id);
+    pack_names(&graph);
 
     print_heading(out, &request->style, "Call graph");
     add_columns(&graph.table, request);
     while (table_next_pass(&graph.table))
         for (size_t i = 0; i < selection->functions.count; i++) {
-            prefetch_entries(request, graph.indexes, i);
+            prefetch_entries(request, i);
             print_entry(&graph, selection->functions.items[i]);
         }
     print_rows_left_out(out, request);
@@ -276,6 +291,8 @@ bool print_call_graph(struct output *out, const struct request *request, const c
         print_terms(out, request);
 
     free(graph.indexes);
+    free(graph.name_starts);
+    output_free(&graph.names);
     map_free(&graph.base_arcs);
     array_free(&graph.ranked);
     array_free(&graph.lines);

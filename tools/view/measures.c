@@ -20,15 +20,20 @@ const char *event_column_unit(const struct event *event)
     return strcmp(event->unit, "bytes") == 0 ? "bytes" : "count";
 }
 
-struct number_text event_column_text(const struct event *event, double value)
+static unsigned column_decimals(const struct event *event)
 {
     if (!event->is_time)
-        return fixed_text(value, 0);
+        return 0;
     double whole = whole_of(event);
     if (whole >= milliseconds_below)
-        return fixed_text(value, 3);
-    bool fine = whole < decimal_below || event_value(event, event->period) < 1e-3;
-    return fixed_text(value * 1000, fine ? 1 : 0);
+        return 3;
+    return whole < decimal_below || event_value(event, event->period) < 1e-3 ? 1 : 0;
+}
+
+struct number_text event_column_text(const struct event *event, double value)
+{
+    bool in_milliseconds = event->is_time && whole_of(event) < milliseconds_below;
+    return fixed_text(in_milliseconds ? value * 1000 : value, column_decimals(event));
 }
 
 struct number_text event_text(const struct event *event, double value)
@@ -88,6 +93,18 @@ void cell_error(struct table *table, const struct event *event, double error)
     cell_number(table, error, shown);
 }
 
+/* Nearly every row of a large table, so its text is not worked out again for each. */
+static void cells_nothing(struct table *table, const struct event *event)
+{
+    static const char *const zeros[] = {"0", "0.0", "0.00", "0.000"};
+    table->tone = TONE_FAINT;
+    cell_text(table, "0.0%");
+    cell_text(table, event->exact ? "" : "0");
+    table->tone = TONE_FAINT;
+    cell_text(table, zeros[column_decimals(event)]);
+    cell_blank(table);
+}
+
 void cells_amount(struct table *table, const struct event *event, const struct amount *amount)
 {
     if (!table_wants_cells(table, AMOUNT_COLUMNS)) {
@@ -99,6 +116,10 @@ void cells_amount(struct table *table, const struct event *event, const struct a
         cell_unknown(table);
         cell_unknown(table);
         cell_blank(table);
+        return;
+    }
+    if (!amount->value && !amount->hits && !table->style->csv) {
+        cells_nothing(table, event);
         return;
     }
     double value = event_value(event, amount->value);

@@ -95,9 +95,31 @@ static bool choose_word(struct builder *builder, struct event_order *order, cons
                 builder->profile->inputs.items[0], (int)length, word, *present ? present : "none");
 }
 
+static const char separators[] = ", \t\r\n";
+
+bool check_event_names(const char *list, struct error *error)
+{
+    while (*(list += strspn(list, separators))) {
+        const size_t length = strcspn(list, separators);
+        bool known = false;
+        for (uint32_t id = 0; id < PROFILE_EVENTS_MAX; id++)
+            known |= is_named(id, list, length);
+        if (!known) {
+            fail(error, "unknown event '%.*s'; use one of heap", (int)length, list);
+            for (size_t id = 0; id < PROFILE_EVENTS_MAX; id++) {
+                const size_t used = strlen(error->message);
+                snprintf(error->message + used, sizeof error->message - used, ", %s",
+                         event_types[id].name);
+            }
+            return false;
+        }
+        list += length;
+    }
+    return true;
+}
+
 static bool choose_events(struct builder *builder, struct event_order *order)
 {
-    static const char separators[] = ", \t\r\n";
     const struct words lists = builder->options->events;
     for (size_t i = 0; i < lists.count; i++) {
         const char *word = lists.items[i];

@@ -1,5 +1,6 @@
 /* events.h: the events that a profile can hold. */
 #pragma once
+#include "base/error.h"
 #include "profile/profile.h"
 
 /* Each column is fed by one kind of recorded event, from its samples' values or from their hits. */
@@ -10,3 +11,6 @@ struct event_type {
 };
 
 extern const struct event_type event_types[PROFILE_EVENTS_MAX];
+
+/* Whether each word of a list for `load_options.events` names an event, recorded or not. */
+bool check_event_names(const char *list, struct error *error);

@@ -1,4 +1,5 @@
 /* process_arcs.c: which caller, callee and site each arc of a process file stands for. */
+#include "base/prefetch.h"
 #include "profile/files/process_reader.h"
 
 #include <string.h>
@@ -127,6 +128,9 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
         if (!arcs[i].calls)
             continue;
         const struct arc_meaning *meaning = ends_of(reader, first_index + i, &arcs[i]);
-        builder_prefetch_arc(reader->builder, meaning->caller, meaning->callee_plus_one - 1);
+        const uint32_t callee = meaning->callee_plus_one - 1;
+        builder_prefetch_arc(reader->builder, meaning->caller, callee);
+        if ((size_t)callee * 2 + 1 < reader->given.count)
+            prefetch(&reader->given.items[(size_t)callee * 2 + 1]);
     }
 }
