@@ -101,17 +101,27 @@ static long move_if_absent(const char *from, const char *to)
     return file_status(to, &status, AT_SYMLINK_NOFOLLOW) == 0 ? -EEXIST : move(from, to);
 }
 
+/* Or the old profile would be reported as if it were this run's. */
+static bool succeeded_or_warned(long result, const char *path)
+{
+    if (result == -EACCES || result == -EPERM)
+        warn("cannot replace ", path, ": ", error_words((int)result),
+             "; this profile goes beside it");
+    return result >= 0;
+}
+
 static bool replace(const char *draft, const char *path, struct file_start *start)
 {
     const int old_file = file_open(path, O_RDWR | O_NOFOLLOW);
-    if (old_file < 0)
+    if (!succeeded_or_warned(old_file, path))
         return false;
     struct stat opened = {0}, named;
     /* Unlinking first, since ext4 flushes a file that is renamed over another. */
-    const bool replaced =
-        is_replaceable(old_file, path, start) && sys(SYS_fstat, old_file, &opened) == 0 &&
-        file_status(path, &named, 0) == 0 && same_file(&opened, &named) &&
-        sys(SYS_unlinkat, AT_FDCWD, path, 0) == 0 && move_if_absent(draft, path) == 0;
+    const bool replaced = is_replaceable(old_file, path, start) &&
+                          sys(SYS_fstat, old_file, &opened) == 0 &&
+                          file_status(path, &named, 0) == 0 && same_file(&opened, &named) &&
+                          succeeded_or_warned(sys(SYS_unlinkat, AT_FDCWD, path, 0), path) &&
+                          move_if_absent(draft, path) == 0;
     file_close(old_file);
     return replaced;
 }

@@ -5,8 +5,9 @@
 #include <sys/auxv.h>
 
 #include "base/system.h"
+#include "base/warn.h"
 
-static bool add_variable(struct span *rest, struct text *path)
+static bool add_variable(struct span *rest, struct text *pattern)
 {
     if (!span_skip(rest, "{"))
         return false;
@@ -15,18 +16,37 @@ static bool add_variable(struct span *rest, struct text *path)
     if (name.length == 0 || name.length == before)
         return false;
     const char *value = environment_value(name);
-    text_add(path, value ? value : "");
+    if (!value) {
+        char buffer[128];
+        struct text shown = text_in(buffer, sizeof buffer);
+        text_add_span(&shown, name);
+        warn("CPROF_OUTPUT uses ", buffer, ", which is not set; it is left out of the name");
+    }
+    for (; value && *value; value++)
+        text_add_span(pattern, *value == '%' ? span_of("%%") : (struct span){value, 1});
     return true;
 }
 
-static bool expand(struct span rest, const struct output_names *names, struct text *path)
+bool output_pattern_read(struct span given, struct text *pattern)
 {
     for (;;) {
-        const size_t before = rest.length;
-        const struct span literal = span_split(&rest, '%');
-        text_add_span(path, literal);
+        const size_t before = given.length;
+        const struct span literal = span_split(&given, '%');
+        text_add_span(pattern, literal);
         if (literal.length == before)
-            return true;
+            return !pattern->overflowed;
+        if (span_skip(&given, "p") || span_skip(&given, "h") || span_skip(&given, "e") ||
+            span_skip(&given, "%"))
+            text_add_span(pattern, (struct span){given.start - 2, 2});
+        else if (!span_skip(&given, "q") || !add_variable(&given, pattern))
+            return false;
+    }
+}
+
+static void expand(struct span rest, const struct output_names *names, struct text *path)
+{
+    while (rest.length) {
+        text_add_span(path, span_split(&rest, '%'));
         if (span_skip(&rest, "p"))
             text_add_number(path, names->pid);
         else if (span_skip(&rest, "h"))
@@ -35,16 +55,7 @@ static bool expand(struct span rest, const struct output_names *names, struct te
             text_add(path, names->program);
         else if (span_skip(&rest, "%"))
             text_add(path, "%");
-        else if (!span_skip(&rest, "q") || !add_variable(&rest, path))
-            return false;
     }
-}
-
-bool output_pattern_valid(struct span pattern)
-{
-    char nowhere[1];
-    struct text ignored = text_in(nowhere, sizeof nowhere);
-    return expand(pattern, &(struct output_names){"", "", "", 0}, &ignored);
 }
 
 static void make_directories(const struct text *path)
@@ -90,6 +101,6 @@ bool output_path(const char *pattern, const struct output_names *names, struct t
     text_add(path, has_slash ? "" : "/");
     if (!exists)
         make_directories(path);
-    text_add(path, "cprof.out");
+    text_add(path, DEFAULT_OUTPUT);
     return true;
 }

@@ -3,7 +3,6 @@
 
 #include "count/liveness.h"
 #include "count/stack.h"
-#include "imports/heap.h"
 #include "imports/import.h"
 #include "process/modules.h"
 #include "process/thread.h"
@@ -53,21 +52,12 @@ static bool is_nested(const struct thread *thread, uintptr_t here)
            *(const volatile uintptr_t *)thread->allocator_slot == thread->allocator_site;
 }
 
-void heap_ignore_below(const uintptr_t *return_slot)
-{
-    struct thread *thread = this_thread;
-    if (!thread)
-        return;
-    thread->allocator_site = return_slot ? *return_slot : 0;
-    thread->allocator_slot = (uintptr_t)return_slot;
-}
-
 static void record(struct thread *thread, const struct registers *caller, uint64_t bytes)
 {
     struct lane *lane = lane_take(thread, (uintptr_t)&bytes);
     if (!lane || lane->level) {
-        store_loss(CPROF_LOSS_SAMPLES,
-                   1); /* From a handler, with the table perhaps half written. */
+        /* From a handler, with the table perhaps half written. */
+        store_loss(CPROF_LOSS_SAMPLES, 1);
     } else if (load_relaxed(&lane->step)) {
         /* Nearly always the top frame has called the allocator itself. */
         struct frame *top = stack_top(lane);
@@ -97,12 +87,13 @@ uintptr_t heap_allocate(uintptr_t a, uintptr_t b, uintptr_t c, struct import *im
     if (import->counted)
         libcall_count(import, caller.pc);
     struct thread *thread = thread_current();
-    if (!thread || is_nested(thread, (uintptr_t)frame_record))
+    if (!thread || thread->unrecorded || is_nested(thread, (uintptr_t)frame_record))
         return import_forward(a, b, c, import);
 
-    heap_ignore_below(&frame_record[1]);
+    thread->allocator_site = frame_record[1];
+    thread->allocator_slot = (uintptr_t)&frame_record[1];
     const uintptr_t result = import_forward(a, b, c, import);
-    heap_ignore_below(NULL);
+    thread->allocator_slot = 0;
     const struct allocator *allocator = import->allocator;
     const uintptr_t arguments[] = {a, b, c, [NO_ARGUMENT] = 1};
     if (allocator->returns_error ? (int)result == 0 : result != 0)

@@ -4,6 +4,16 @@
 #include "process/process.h"
 #include "process/thread.h"
 
+extern const char __start_cprof_text[] __attribute__((visibility("hidden")));
+extern const char __stop_cprof_text[] __attribute__((visibility("hidden")));
+
+/* libcprof.a calls libc through the program's table, also while its own state is half made. */
+static bool is_own_call(uintptr_t site)
+{
+    const struct stretch code = {(uintptr_t)__start_cprof_text, (uintptr_t)__stop_cprof_text};
+    return stretch_has(code, site) || (this_thread && this_thread->unrecorded);
+}
+
 static void set_target(struct cprof_libcall *item, const struct import *import)
 {
     const uintptr_t target = load_relaxed(&import->target);
@@ -16,7 +26,7 @@ add_item(struct lane *lane, struct import *import, uintptr_t site)
 {
     struct cprof_libcall wanted = {.site = site, .site_module = module_at(site - 1)};
     set_target(&wanted, import);
-    /* Calls within a library or back to the program, and the runtime's own, go in no file. */
+    /* Calls within a library or back to the program, and another copy's own, go in no file. */
     const bool counts = wanted.site_module != wanted.target_module &&
                         !stretch_has(module_program(), wanted.target) &&
                         !module_is_runtime_code(wanted.site_module, site);
@@ -39,12 +49,14 @@ add_item(struct lane *lane, struct import *import, uintptr_t site)
 
 void libcall_count(struct import *import, uintptr_t site)
 {
+    if (is_own_call(site))
+        return;
     struct lane *lane = thread_take_lane((uintptr_t)&site);
     if (!lane)
         return;
     struct cprof_libcall *item = (struct cprof_libcall *)index_get(
         &lane->libcalls, (struct index_key){site, (uintptr_t)import, 0});
-    if (!item || !module_is_loaded(item->site_module))
+    if (!item || (!module_is_loaded(item->site_module) && module_at(site - 1) != item->site_module))
         item = add_item(lane, import, site);
     else if (!item->target)
         set_target(item, import);

@@ -49,11 +49,19 @@ static struct regions {
     bool was_paused;
 } regions;
 
+static _Thread_local unsigned own_regions __attribute__((tls_model("initial-exec")));
+
+void control_forget(void)
+{
+    regions = (struct regions){.open = own_regions, .was_paused = regions.was_paused};
+}
+
 static uint64_t begin_region(uint64_t period)
 {
-    if (period && !signals_take_sampling())
+    if (period && (!event_wanted(CPROF_EVENT_CPU) || !signals_take_sampling()))
         period = 0;
     lock_acquire(&regions.lock);
+    own_regions++;
     if (regions.open++ == 0)
         regions.was_paused = is_paused();
     const uint64_t before = sampler_period();
@@ -67,6 +75,7 @@ static uint64_t begin_region(uint64_t period)
 static void end_region(uint64_t period)
 {
     lock_acquire(&regions.lock);
+    own_regions--;
     const bool last = --regions.open == 0;
     if (last)
         set_paused(regions.was_paused);

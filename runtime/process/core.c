@@ -10,6 +10,7 @@
 #include "imports/imports.h"
 #include "process/control.h"
 #include "process/module_facts.h"
+#include "process/module_scan.h"
 #include "process/modules.h"
 #include "process/process.h"
 #include "process/settings.h"
@@ -55,10 +56,9 @@ static int look_for_core(struct dl_phdr_info *module, size_t size, void *state)
 
 static void keep_loaded(const char *library)
 {
-    static any_function open_library;
     /* By name, since a static link warns of any mention of dlopen. */
-    if (!RUNTIME_IS_SHARED && library && library[0] && next_function(&open_library, "dlopen"))
-        ((__typeof__(&dlopen))open_library)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (!RUNTIME_IS_SHARED && library && library[0] && NEXT(dlopen))
+        NEXT(dlopen)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 const struct core *core_in_use(void)
@@ -76,6 +76,11 @@ const struct core *core_in_use(void)
         errno = saved;
     }
     return chosen;
+}
+
+void core_library_loaded(void)
+{
+    core_in_use()->modules_changed(true);
 }
 
 static void modules_changed(bool loading)

@@ -4,3 +4,6 @@
 
 /* Starts this copy unless another has started. */
 const struct core *core_in_use(void);
+
+/* For a library's start-up code to call, after its relocation and before its constructors. */
+void core_library_loaded(void);

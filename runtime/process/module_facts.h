@@ -1,8 +1,7 @@
-/* module_facts.h: describes a module from its ELF headers in memory, and from /proc/self/maps. */
+/* module_facts.h: describes a module from its ELF headers in memory. */
 #pragma once
 #include <link.h>
 
-#include "base/text.h"
 #include "cprof_format.h"
 
 /* Fills in the bias, extent and build-id. */
@@ -12,7 +11,3 @@ void module_read_headers(struct cprof_module *module, uintptr_t bias, const Elf6
 /* The contents of the first note with this name and type, and their size; NULL if there is none. */
 const uint8_t *module_find_note(uintptr_t bias, const Elf64_Phdr *headers, size_t count,
                                 const char *name, uint32_t type, uint32_t *size);
-
-/* Describes whatever is mapped at the address, without the loader's help or its lock. One caller at
- * a time. False if that cannot be found out. */
-bool module_from_mappings(uintptr_t address, struct cprof_module *module, struct text *path);

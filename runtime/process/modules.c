@@ -2,13 +2,10 @@
 
 #include <limits.h>
 #include <string.h>
-#include <sys/auxv.h>
 
 #include "base/system.h"
 #include "count/lane.h"
-#include "process/identity.h"
-#include "process/module_facts.h"
-#include "wrap/next.h"
+#include "process/mappings.h"
 
 enum { MAX_MODULES = UINT16_MAX, FAILED_LOOKUPS = 64 };
 
@@ -24,7 +21,6 @@ struct module {
     struct stretch runtime_code;
     enum module_state state;
     uint32_t times_loaded;
-    bool listed; /* By the scan in progress. */
 };
 
 /* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
@@ -161,68 +157,35 @@ struct stretch module_program(void)
                    : (struct stretch){0, 0};
 }
 
-/* Holds the lock. */
-static struct module *notice_listed(const struct dl_phdr_info *listed, struct cprof_module *facts)
+void module_listed(struct cprof_module *facts, const char *name)
 {
-    const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
-    const bool is_program = last_id == 0;
-    const char *name = listed->dlpi_name ? listed->dlpi_name : "";
-    if (vdso && vdso >= facts->start && vdso < facts->end) {
-        facts->flags = CPROF_MODULE_NO_FILE;
-        return notice(facts, "vdso");
+    lock_acquire(&writer.lock);
+    const struct module *known = find_loaded(facts->start);
+    if (!known || !is_same(known, facts)) {
+        struct cprof_module mapped;
+        struct text path = text_in(path_buffer, sizeof path_buffer);
+        const bool named = name[0] == '/' || facts->flags & CPROF_MODULE_NO_FILE ||
+                           !module_from_mappings(facts->start, &mapped, &path);
+        notice(facts, named ? name : path.start);
     }
-    if (is_program) {
-        facts->flags = CPROF_MODULE_PROGRAM;
-        /* Unless the loader itself was run, with the program as its argument. */
-        if (getauxval(AT_BASE) || !is_dynamically_linked())
-            return notice(facts, identity_program());
-    } else if (RUNTIME_IS_SHARED && facts->start <= (uintptr_t)&writer &&
-               (uintptr_t)&writer < facts->end) {
-        facts->flags = CPROF_MODULE_RUNTIME;
-    }
-    struct cprof_module mapped;
-    struct text path = text_in(path_buffer, sizeof path_buffer);
-    if (name[0] == '/' || !module_from_mappings(facts->start, &mapped, &path))
-        return notice(facts, name);
-    return notice(facts, path.start);
+    lock_release(&writer.lock);
 }
 
-static int visit(struct dl_phdr_info *listed, size_t size, void *first)
+void modules_finish_unloading(void)
 {
-    (void)size;
-    struct cprof_module facts;
-    module_read_headers(&facts, listed->dlpi_addr, listed->dlpi_phdr, listed->dlpi_phnum);
-    if (facts.start >= facts.end)
-        return 0;
     lock_acquire(&writer.lock);
-    for (uint32_t id = 1; *(bool *)first && id <= last_id; id++) {
-        by_id[id]->listed = false;
+    for (uint32_t id = 1; id <= last_id; id++)
         if (by_id[id]->state == MODULE_UNLOADING)
             set_state(by_id[id], MODULE_GONE);
-    }
-    *(bool *)first = false;
-    struct module *module = find_loaded(facts.start);
-    if (!module || !is_same(module, &facts))
-        module = notice_listed(listed, &facts);
-    if (module)
-        module->listed = true;
     lock_release(&writer.lock);
-    return 0;
 }
 
-void modules_scan(void)
+void modules_drop_unmapped(void)
 {
-    bool first = true;
-    const uint32_t known = load_published(&last_id);
-    dl_iterate_phdr(visit, &first);
     lock_acquire(&writer.lock);
-    for (uint32_t id = 1; id <= known; id++) {
-        struct module *module = by_id[id];
-        /* Another thread's scan may have cleared the mark; the mapping is what counts. */
-        if (!module->listed && module->state == MODULE_LOADED &&
-            !address_readable(module->facts.start))
-            set_state(module, MODULE_GONE);
-    }
+    for (uint32_t id = 1; id <= last_id; id++)
+        if (by_id[id]->state == MODULE_LOADED && !address_readable(by_id[id]->facts.start))
+            set_state(by_id[id], MODULE_GONE);
     lock_release(&writer.lock);
 }
 

@@ -1,7 +1,5 @@
 /* modules.h: which program or library an address belongs to. Each is recorded when first seen. */
 #pragma once
-#include <link.h>
-
 #include "count/machine_stack.h"
 #include "cprof_format.h"
 
@@ -13,8 +11,11 @@ bool module_is_loaded(cprof_module_id id);
 uint32_t module_times_loaded(cprof_module_id id);
 struct stretch module_program(void);
 
-/* Asks the loader what has come and gone. It takes the loader's lock: not for hooks or handlers. */
-void modules_scan(void);
+/* The loader has this module. A relative `name` is looked up among the mappings. */
+void module_listed(struct cprof_module *facts, const char *name);
+/* Takes those that have run their last destructor for gone, until they are listed again. */
+void modules_finish_unloading(void);
+void modules_drop_unmapped(void);
 
 /* The module at this address is running its last destructor. */
 void module_unloading(uintptr_t address);

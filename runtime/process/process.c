@@ -9,7 +9,9 @@
 #include "count/calls.h"
 #include "file/extents.h"
 #include "imports/imports.h"
+#include "process/control.h"
 #include "process/identity.h"
+#include "process/module_scan.h"
 #include "process/modules.h"
 #include "process/pause.h"
 #include "process/settings.h"
@@ -17,6 +19,7 @@
 #include "process/thread.h"
 #include "sample/events.h"
 #include "sample/wall.h"
+#include "wrap/next.h"
 
 bool process_started;
 _Alignas(SMALLEST_PAGE) union fork_witness fork_witness;
@@ -102,6 +105,7 @@ void process_restart_if_forked(void)
         samples_forget();
         wall_forget();
         imports_forget();
+        control_forget();
         begin_profile(true);
         modules_record_again();
         sampler_inherit();
@@ -130,7 +134,7 @@ static void after_fork_in_child(void)
 {
     const int saved = errno;
     process_restart_if_forked();
-    wall_start();
+    thread_run_unrecorded(wall_start);
     after_fork();
     errno = saved;
 }
@@ -169,6 +173,7 @@ void process_start(void)
     signals_restore(saved);
 
     /* These may allocate, and the allocator may have hooks. */
+    next_find_all();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     wall_start();
     imports_start();

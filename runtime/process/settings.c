@@ -49,11 +49,12 @@ static int signal_number(struct span name)
 
 static bool read_output(struct span value)
 {
-    if (value.length >= sizeof settings.output || !output_pattern_valid(value))
-        return false;
     struct text output = text_in(settings.output, sizeof settings.output);
-    text_add_span(&output, value);
-    return true;
+    if (output_pattern_read(value, &output))
+        return true;
+    output = text_in(settings.output, sizeof settings.output);
+    text_add(&output, DEFAULT_OUTPUT);
+    return false;
 }
 
 static bool read_hz(struct span value)
@@ -150,11 +151,11 @@ static const struct variable {
     bool (*read)(struct span value);
     const char *fallback, *expected;
 } variables[] = {
-    {"CPROF_OUTPUT", read_output, "cprof.out", "a path, with only %p, %h, %e, %q{VAR} and %%"},
+    {"CPROF_OUTPUT", read_output, DEFAULT_OUTPUT, "a path, with only %p, %h, %e, %q{VAR} and %%"},
     {"CPROF_HZ", read_hz, "250", "a whole number from 0 to 100000"},
     {"CPROF_EVENTS", read_events, "cpu",
-     "a list of cpu, wall, heap, page-faults[:N], cycles[:N], instructions[:N] (N from 100000), "
-     "cache-misses[:N] and branch-misses[:N] (N from 1000)"},
+     "a list of cpu, wall, heap, page-faults[:N] (N from 2), cycles[:N] and instructions[:N] "
+     "(N from 100000), cache-misses[:N] and branch-misses[:N] (N from 1000)"},
     {"CPROF_STACKS_MB", read_stacks_mb, "256", "a whole number of megabytes"},
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},

@@ -22,9 +22,8 @@ extern int __sigaction(int number, const struct sigaction *action, struct sigact
 
 static int real_sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
-    static any_function next;
-    if (next_function(&next, "sigaction"))
-        return ((__typeof__(&sigaction))next)(number, action, old);
+    if (NEXT(sigaction))
+        return NEXT(sigaction)(number, action, old);
     if (__sigaction)
         return __sigaction(number, action, old);
     errno = ENOSYS;

@@ -87,7 +87,9 @@ static void mark_finished(struct thread *thread)
     if (thread->finished)
         return;
     sampler_disarm(thread);
+    wall_exclude(true); /* The wall sampler may be reading the stack that is about to be freed. */
     store_relaxed(&thread->finished, true);
+    wall_exclude(false);
     or_relaxed(&thread->record->flags, CPROF_THREAD_FINISHED);
     thread->next_finished = registry.finished;
     registry.finished = thread;
@@ -227,6 +229,18 @@ struct thread *thread_current(void)
     if (!thread_if_started() && !store_is_full())
         arch_call_saving_vectors(start_thread);
     return this_thread;
+}
+
+void thread_run_unrecorded(void (*work)(void))
+{
+    struct thread *thread = this_thread;
+    const signal_mask saved = signals_block(); /* A handler's calls are the program's. */
+    if (thread)
+        thread->unrecorded++;
+    work();
+    if (thread)
+        thread->unrecorded--;
+    signals_restore(saved);
 }
 
 struct lane *thread_take_lane(uintptr_t stack_pointer)

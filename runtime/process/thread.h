@@ -17,6 +17,7 @@ struct thread {
     struct thread *next_finished;
     int32_t tid;
     bool finished;
+    uint8_t unrecorded; /* Nonzero in thread_run_unrecorded. */
     struct cprof_thread *record;
     cprof_ref ref;
     uint64_t seq_base; /* Calls by earlier threads that share the record. */
@@ -36,6 +37,9 @@ struct thread *thread_current(void);
 struct thread *thread_if_started(void);
 /* Its first free lane, now busy. If there is none, counts a lost call and returns NULL. */
 struct lane *thread_take_lane(uintptr_t stack_pointer);
+
+/* For the runtime's own use of libc: its allocations and library calls are not counted. */
+void thread_run_unrecorded(void (*work)(void));
 
 uint64_t thread_call_seq(const struct thread *thread);
 

@@ -6,12 +6,13 @@
 #include "process/settings.h"
 #include "sample/perf_abi.h"
 
-/* Periods are prime, so that samples don't fall in step with a loop. */
+/* Periods are prime, so that samples don't fall in step with a loop. The kernel starts a fault
+ * again if a signal is pending, so with a signal for every fault it would never finish. */
 const struct event_type event_types[CPROF_EVENT_KINDS] = {
     [CPROF_EVENT_CPU] = {"cpu", 0, 0, PERF_SOFTWARE, PERF_TASK_CLOCK},
     [CPROF_EVENT_WALL] = {"wall", 0, 0, 0, 0},
     [CPROF_EVENT_HEAP] = {"heap", 0, 0, 0, 0},
-    [CPROF_EVENT_PAGE_FAULTS] = {"page-faults", 53, 1, PERF_SOFTWARE, PERF_PAGE_FAULTS},
+    [CPROF_EVENT_PAGE_FAULTS] = {"page-faults", 53, 2, PERF_SOFTWARE, PERF_PAGE_FAULTS},
     [CPROF_EVENT_CYCLES] = {"cycles", 10000019, 100000, PERF_HARDWARE, PERF_CYCLES},
     [CPROF_EVENT_INSTRUCTIONS] = {"instructions", 10000019, 100000, PERF_HARDWARE,
                                   PERF_INSTRUCTIONS},

@@ -1,4 +1,4 @@
-/* handler.c: takes a sample. It runs with every signal blocked, and makes no call into libc. */
+/* handler.c: takes a sample. It runs with every signal blocked, and keeps errno. */
 #include "count/liveness.h"
 #include "process/modules.h"
 #include "process/pause.h"

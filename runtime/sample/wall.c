@@ -72,6 +72,10 @@ static bool sample_threads(uint64_t elapsed)
 void *wall_thread(void *unused)
 {
     sys(SYS_prctl, PR_SET_NAME, "cprof-wall");
+    /* libc leaves its own signals out of this: setuid waits for every thread to take one. */
+    sigset_t programs_signals;
+    sigfillset(&programs_signals);
+    pthread_sigmask(SIG_SETMASK, &programs_signals, NULL);
     const uint64_t period = settings.periods[CPROF_EVENT_WALL];
     /* It must not be what keeps the process alive; but a thread may be just about to register. */
     const uint64_t patience = NS_PER_SECOND / 10;

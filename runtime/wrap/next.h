@@ -2,18 +2,30 @@
 #pragma once
 #include <stdbool.h>
 
+/* clang-format off */
+#define NEXT_NAMES(X) \
+    X(sigaction) X(signal) X(bsd_signal) X(sysv_signal) X(__sysv_signal) X(ssignal) \
+    X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd) X(sigsuspend) \
+    X(ppoll) X(__ppoll_chk) X(pselect) X(epoll_pwait) X(epoll_pwait2) \
+    X(_setjmp) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk) \
+    X(pthread_create) X(thrd_create) X(dlopen) X(dlclose)
+/* clang-format on */
+
+#define NEXT_ENUMERATOR(name) NEXT_##name,
+enum next_name { NEXT_NAMES(NEXT_ENUMERATOR) NEXT_COUNT };
+
 typedef void (*any_function)(void);
 
 bool is_dynamically_linked(void);
 
-/* Looks it up once, into `cache`. NULL in a static program. Keeps errno. */
-any_function next_function(any_function *cache, const char *name);
+/* Looks them all up, before the program runs. Later, dlsym would wait for the loader's lock, clear
+ * the program's dlerror, and be unsafe in a signal handler. */
+void next_find_all(void);
+
+/* NULL in a static program, or if libc has no such function. Keeps errno. */
+any_function next_function(enum next_name name);
 
 #define WRAPPER __attribute__((visibility("default")))
 
 /* The next definition of a function, with its type. */
-#define NEXT(name)                                                                                 \
-    (__extension__({                                                                               \
-        static any_function cache;                                                                 \
-        (__typeof__(&(name)))next_function(&cache, #name);                                         \
-    }))
+#define NEXT(name) ((__typeof__(&(name)))next_function(NEXT_##name))

@@ -10,10 +10,6 @@
 
 typedef void (*jump_function)(jmp_buf, int) __attribute__((noreturn));
 
-enum jump_kind { JUMP_PLAIN, JUMP_BARE, JUMP_WITH_MASK, JUMP_CHECKED, JUMP_KINDS };
-
-static const char *const names[JUMP_KINDS] = {"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"};
-static any_function next[JUMP_KINDS];
 static uintptr_t secret;
 static bool secret_known;
 
@@ -22,46 +18,43 @@ static __attribute__((noinline)) uintptr_t callers_stack_pointer(void)
     return (uintptr_t)__builtin_dwarf_cfa();
 }
 
-/* Early, since dlsym is not for signal handlers. */
 __attribute__((constructor(101))) static void prepare_jumps(void)
 {
-    for (enum jump_kind kind = 0; kind < JUMP_KINDS; kind++)
-        next_function(&next[kind], names[kind]);
     /* glibc scrambles the stack pointer that it saves. A sanitizer's setjmp must not see this. */
-    any_function save = NULL;
+    const any_function save = next_function(NEXT__setjmp);
     jmp_buf buffer;
-    if (!next_function(&save, "_setjmp"))
+    if (!save)
         return;
     ((int (*)(jmp_buf))save)(buffer);
     secret = arch_jump_word((const uintptr_t *)buffer) ^ callers_stack_pointer();
     secret_known = true;
 }
 
-static _Noreturn void jump(enum jump_kind kind, jmp_buf buffer, int value)
+static _Noreturn void jump(enum next_name name, jmp_buf buffer, int value)
 {
     if (process_started && secret_known)
         calls_jump_to(arch_jump_word((const uintptr_t *)buffer) ^ secret);
-    ((jump_function)next_function(&next[kind], names[kind]))(buffer, value);
+    ((jump_function)next_function(name))(buffer, value);
 }
 
 WRAPPER void longjmp(jmp_buf buffer, int value)
 {
-    jump(JUMP_PLAIN, buffer, value);
+    jump(NEXT_longjmp, buffer, value);
 }
 
 WRAPPER void _longjmp(jmp_buf buffer, int value)
 {
-    jump(JUMP_BARE, buffer, value);
+    jump(NEXT__longjmp, buffer, value);
 }
 
 WRAPPER void siglongjmp(sigjmp_buf buffer, int value)
 {
-    jump(JUMP_WITH_MASK, buffer, value);
+    jump(NEXT_siglongjmp, buffer, value);
 }
 
 WRAPPER _Noreturn void __longjmp_chk(jmp_buf buffer, int value);
 
 void __longjmp_chk(jmp_buf buffer, int value)
 {
-    jump(JUMP_CHECKED, buffer, value);
+    jump(NEXT___longjmp_chk, buffer, value);
 }

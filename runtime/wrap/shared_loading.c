@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "process/core.h"
+#include "process/process.h"
 #include "wrap/next.h"
 
 /* Every library's start-up code calls this if it exists, after relocation and before constructors.
@@ -12,8 +13,9 @@ WRAPPER void __gmon_start__(void);
 
 void __gmon_start__(void)
 {
-    if (environ)
-        core_in_use()->modules_changed(true);
+    /* Before libc is ready there is no environment; nor is there after clearenv. */
+    if (environ || process_started)
+        core_library_loaded();
 }
 
 WRAPPER int dlclose(void *library)

@@ -22,6 +22,7 @@ static struct launch *launches;
 
 static struct launch *claim_launch(void)
 {
+    process_notice_fork(); /* While the child still has one thread. */
     for (struct launch *launch = load_published(&launches); launch; launch = launch->next)
         if (!load_relaxed(&launch->in_use) &&
             !__atomic_exchange_n(&launch->in_use, true, __ATOMIC_ACQUIRE))

@@ -2,6 +2,7 @@
  *
  * Calls that accept signals do not accept ours, and calls that unblock signals while they wait
  * leave ours blocked. */
+#include <errno.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
@@ -67,3 +68,26 @@ WRAPPER int epoll_pwait(int file, struct epoll_event *events, int count, int tim
 {
     return NEXT(epoll_pwait)(file, events, count, timeout, WITH_OURS(mask));
 }
+
+#ifdef __GLIBC__
+/* ppoll under _FORTIFY_SOURCE. */
+WRAPPER int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *timeout,
+                        const sigset_t *mask, size_t room);
+
+int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *timeout,
+                const sigset_t *mask, size_t room)
+{
+    return NEXT(__ppoll_chk)(files, count, timeout, WITH_OURS(mask), room);
+}
+
+#if __GLIBC_PREREQ(2, 35)
+WRAPPER int epoll_pwait2(int file, struct epoll_event *events, int count,
+                         const struct timespec *timeout, const sigset_t *mask)
+{
+    if (NEXT(epoll_pwait2))
+        return NEXT(epoll_pwait2)(file, events, count, timeout, WITH_OURS(mask));
+    errno = ENOSYS;
+    return -1;
+}
+#endif
+#endif

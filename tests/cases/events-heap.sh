@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-plain-run
-# all-modes: gcc-O0 clang-O2 gcc-O2-pg gcc-O2-pg-run gcc-O2-nopie gcc-O2-portable aarch64-O2
+# all-modes: gcc-O0 clang-O2 gcc-O2-pg gcc-O2-pg-run gcc-O2-nopie gcc-O2-portable aarch64-O2 musl-O2
 
 # allocated FUNCTION self|total: allocations, then bytes.
 allocated() {
@@ -29,6 +29,7 @@ program allocator_user -L. -lallocator -Wl,-rpath,"$PWD"
 profile CPROF_EVENTS=cpu,heap ./allocator_user
 assert_equal 'its malloc' "$(allocated allocates self)" '4000 400000'
 
+if mode_has musl; then finish; fi # It has no C++ compiler.
 program heap_new -std=c++17
 profile CPROF_EVENTS=heap ./heap_new
 assert_equal new "$(allocated objects self)" '10 240'

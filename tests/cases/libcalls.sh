@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2-plain-run cc-O2
 # all-modes: gcc-O0-plain-run clang-O2-plain-run gcc-O2-plain-run-nopie gcc-O2-plain-run-lld
-# all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2
+# all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2 musl-O2
 
 mkdir plugins
 compile -shared -fPIC -o plugins/libbeside.so "$PROGRAMS/library.c" -DENTRY=entry -DINSIDE=leaf
@@ -16,6 +16,7 @@ for flags in -Wl,-z,lazy -Wl,-z,now,-z,relro -fno-plt; do
     assert_equal 'from threads' "$(arc asks_in_parallel rand_r calls)" 1000000
 done
 
+if mode_has musl; then finish; fi # It has no C++ compiler.
 program exceptions
 profile CPROF_LIBCALLS=1 ./exceptions 100
 assert_equal throws "$(figure __cxa_throw calls)" 100

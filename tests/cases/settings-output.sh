@@ -20,7 +20,11 @@ lands 'p.%p.%p' p.PID.PID
 lands 'h.%h' "h.$(uname -n)"
 lands '%e.profile' fib.profile
 lands 'rank.%q{RANK}.x' rank.7.x
-lands 'unset.%q{NOT_SET_ANYWHERE}.x' unset..x
+export SHARE=5%p
+lands 'share.%q{SHARE}' share.5%p
+assert_status 0 launch 'CPROF_OUTPUT=unset.%q{NOT_SET_ANYWHERE}.x' ./fib
+assert_warning NOT_SET_ANYWHERE
+assert 'an unset variable is left out' test -s unset..x
 lands '100%%p' '100%p'
 lands 'made/' made
 lands 'made/deeper/still/' made/deeper/still
@@ -43,3 +47,12 @@ for bad in 'x.%z' 'x.%q{OPEN' 'x.%q' 'x.%'; do
     assert_warning CPROF_OUTPUT
     assert "the default instead of $bad" test -s cprof.out
 done
+
+echo 'An old profile that cannot be replaced.'
+chmod a-w plain
+if [ -w plain ]; then
+    skip_part 'this user may write any file'
+else
+    assert_status 0 launch CPROF_OUTPUT=plain ./fib
+    assert_warning 'cannot replace'
+fi

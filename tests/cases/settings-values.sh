@@ -34,7 +34,7 @@ for off in 0 '' no False OFF; do
     assert_equal "calls with CPROF_PAUSED=$off" "$(query summary.calls)" 2
 done
 
-for bad in HZ=fast HZ=-1 HZ=12x HZ=99999999999999999999 EVENTS=bogus EVENTS=page-faults:0 \
+for bad in HZ=fast HZ=-1 HZ=12x HZ=99999999999999999999 EVENTS=bogus EVENTS=page-faults:1 \
     EVENTS=cycles:many EVENTS=heap:5 LIBCALLS=maybe LEAN=2 PAUSED=soon TOGGLE=NOSUCH TOGGLE=KILL \
     TOGGLE=PROF SIGNAL=STOP SIGNAL=0 SIGNAL=999 STACKS_MB=lots STACKS_MB=-5; do
     echo "CPROF_$bad"

@@ -4,6 +4,8 @@
 
 #include <signal.h>
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 COUNTED static void *work(void *unused)
 {
     burn_ms(60);
@@ -18,6 +20,10 @@ int main(int argc, char **argv)
             sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         else if (has_argument(argc, argv, "sysv_signal"))
             __sysv_signal(number, SIG_DFL);
+        else if (has_argument(argc, argv, "sigset"))
+            sigset(number, SIG_DFL);
+        else if (has_argument(argc, argv, "sigignore"))
+            sigignore(number);
         else
             signal(number, SIG_DFL);
     }

@@ -18,7 +18,7 @@ static const struct {
     {"cpu", 0},
     {"wall", 0},
     {"heap", 0},
-    {"page-faults", 1},
+    {"page-faults", 2},
     {"cycles", 100000},
     {"instructions", 100000},
     {"cache-misses", 1000},

@@ -1,0 +1,23 @@
+/* A thread loads a library after the main thread has exited. */
+#include "support/threading.h"
+
+#include <dlfcn.h>
+
+static pthread_t main_thread;
+
+COUNTED static void *survivor(void *unused)
+{
+    join_thread(main_thread);
+    sleep_ms(20);
+    void *library = dlopen("./plugin.so", RTLD_LAZY);
+    EXPECT(library);
+    ((void (*)(long, long))dlsym(library, "entry"))(3, 0);
+    return unused;
+}
+
+int main(void)
+{
+    main_thread = pthread_self();
+    start_thread(survivor, NULL, 0);
+    pthread_exit(NULL);
+}
