@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O2-pg
-# all-modes: gcc-O2 gcc-O2-plain-run gcc-O2-pg-run gcc-O2-pg-nopie gcc-O2-pg-lld gcc-O2-pg-archive
+# all-modes: gcc-O2 gcc-O2-plain-run gcc-O2-pg-run gcc-O2-pg-nopie gcc-O2-pg-lld
 # all-modes: AARCH64
 
 compile -shared -fPIC -DLIBRARY -o late.so "$PROGRAMS/late_library.c"

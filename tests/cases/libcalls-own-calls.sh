@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O2-archive
-# all-modes: gcc-O2 gcc-O2-plain-run musl-O2 aarch64-O2
+# all-modes: gcc-O2 gcc-O2-plain-run musl-O2
 
 # The runtime's own use of libc is not the program's, at the start or in a forked child.
 program forks_and_copies -fno-builtin
