@@ -24,8 +24,7 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
 
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
 {
-    *lane = (struct lane){.tls_offset = lane_holders_offset(),
-                          .clock = -1,
+    *lane = (struct lane){.clock = -1,
                           .arc_buckets = &empty_arc_bucket,
                           .block_buckets = &empty_block_bucket,
                           .thread = thread,

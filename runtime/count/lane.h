@@ -28,7 +28,7 @@ enum arc_runtime_flags {
     ARC_MAY_RECURSE = 1 << 10, /* Its callee may be active when it is called. */
 };
 
-/* A stack tree that has this frame sets its bit in `position`, which every push overwrites. */
+/* A stack tree that has this frame takes its bit off `position`, which every push overwrites. */
 enum frame_mark { MARK_SIGNAL, MARK_HEAP, MARK_NONE };
 enum { MARK_BITS = 3 };
 
@@ -52,7 +52,6 @@ struct block_entry {
 };
 
 struct lane {
-    intptr_t tls_offset; /* For mcount, which has no register to keep it in. */
     struct frame *top;
     int64_t clock; /* -1 less the calls so far, so that adding it to `seqs` opens an arc. */
     uint64_t step; /* 1, or 0 during a pause. */
@@ -79,7 +78,12 @@ struct lane {
 
 static inline uintptr_t frame_position(const struct frame *frame)
 {
-    return frame->position & ~(uintptr_t)MARK_BITS;
+    return (frame->position + MARK_BITS) & ~(uintptr_t)MARK_BITS;
+}
+
+static inline bool frame_has_mark(const struct frame *frame, enum frame_mark mark)
+{
+    return -frame->position >> mark & 1;
 }
 
 /* For each of this thread's lanes, the stack pointer of the hook at work in it; see LANE_FREE. */
@@ -143,7 +147,6 @@ void lanes_invalidate(void);
 
 #define SAME_OFFSET(type, member, offset)                                                          \
     _Static_assert(offsetof(struct type, member) == (offset), #offset)
-SAME_OFFSET(lane, tls_offset, LANE_TLS_OFFSET);
 SAME_OFFSET(lane, top, LANE_TOP);
 SAME_OFFSET(lane, clock, LANE_CLOCK);
 SAME_OFFSET(lane, step, LANE_STEP);

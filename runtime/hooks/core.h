@@ -17,6 +17,7 @@ struct hook_link {
 
 /* A set of hooks, as it introduces itself. */
 struct hook_set {
+    intptr_t tls_offset; /* As in the link, but never zeroed: mcount reads it again as it ends. */
     struct hook_link *link; /* Alone on its page, which the core has the kernel zero in a child. */
     uintptr_t code_start, code_end;
     uint64_t early_calls;

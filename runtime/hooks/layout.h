@@ -10,14 +10,13 @@
  * work keeps its stack pointer there, so one load both finds the lane and tests it. */
 #define LANE_FREE 1
 
-#define LANE_TLS_OFFSET 0
-#define LANE_TOP 8
-#define LANE_CLOCK 16
-#define LANE_STEP 24
-#define LANE_ARC_MASK 32
-#define LANE_ARC_BUCKETS 40
-#define LANE_BLOCK_MASK 48
-#define LANE_BLOCK_BUCKETS 56
+#define LANE_TOP 0
+#define LANE_CLOCK 8
+#define LANE_STEP 16
+#define LANE_ARC_MASK 24
+#define LANE_ARC_BUCKETS 32
+#define LANE_BLOCK_MASK 40
+#define LANE_BLOCK_BUCKETS 48
 
 #define FRAME_ARC 0
 #define FRAME_CHECK 8
@@ -36,6 +35,8 @@
 #define BLOCK_ENTRY_PC 0
 #define BLOCK_ENTRY_COUNT 8
 #define BLOCK_ENTRY_NEXT 16
+
+#define HOOKS_TLS_OFFSET 0
 
 #define LINK_TLS_OFFSET 0
 #define LINK_PG_TLS_OFFSET 8

@@ -15,15 +15,15 @@ _Alignas(SMALLEST_PAGE) union stub_page stub_page;
 extern const char __start_cprof_text[] __attribute__((visibility("hidden")));
 extern const char __stop_cprof_text[] __attribute__((visibility("hidden")));
 
-static struct hook_set hooks;
+struct hook_set stub_hooks;
 static const struct core *core;
 
 static void attach(void)
 {
-    hooks.link = &stub_page.link;
-    hooks.code_start = (uintptr_t)__start_cprof_text;
-    hooks.code_end = (uintptr_t)__stop_cprof_text;
-    __atomic_store_n(&core, cprof_core_1.attach(&hooks), __ATOMIC_RELEASE);
+    stub_hooks.link = &stub_page.link;
+    stub_hooks.code_start = (uintptr_t)__start_cprof_text;
+    stub_hooks.code_end = (uintptr_t)__stop_cprof_text;
+    __atomic_store_n(&core, cprof_core_1.attach(&stub_hooks), __ATOMIC_RELEASE);
 }
 
 static __attribute__((noinline)) const struct core *attach_from_hook(void)
@@ -47,7 +47,7 @@ void stub_enter(const struct hook_call *call)
     if (runtime)
         runtime->enter(call);
     else
-        hooks.early_calls++;
+        stub_hooks.early_calls++;
 }
 
 void stub_exit(const struct hook_call *call)
@@ -72,7 +72,7 @@ __attribute__((constructor(101))) static void stub_loaded(void)
 __attribute__((destructor(101))) static void stub_unloading(void)
 {
     if (core)
-        core->detach(&hooks);
+        core->detach(&stub_hooks);
 }
 
 /* -pg's start-up code calls these. Doing nothing keeps glibc's timer off and gmon.out unwritten. */

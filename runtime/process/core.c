@@ -111,7 +111,8 @@ static const struct core *attach(struct hook_set *hooks)
         hooks->attached = true;
     }
     const intptr_t offset = lane_holders_offset();
-    *(settings.lean ? &hooks->link->lean_tls_offset : &hooks->link->pg_tls_offset) = offset;
+    hooks->tls_offset = offset;
+    publish(settings.lean ? &hooks->link->lean_tls_offset : &hooks->link->pg_tls_offset, offset);
     publish(&hooks->link->tls_offset, offset);
     return core;
 }

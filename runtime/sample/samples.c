@@ -92,7 +92,7 @@ static inline __attribute__((always_inline)) void extend(struct sample_table *ta
 {
     struct frame *frame = NULL;
     if (mark != MARK_NONE)
-        for (frame = top; frame && !(frame->position >> mark & 1);)
+        for (frame = top; frame && !frame_has_mark(frame, mark);)
             frame = frame_below(frame);
     if (frame)
         path->node = frame->nodes[mark];
@@ -103,7 +103,7 @@ static inline __attribute__((always_inline)) void extend(struct sample_table *ta
         path->node = node ? node : path->node;
         if (node && mark != MARK_NONE) {
             frame->nodes[mark] = node;
-            frame->position |= 1U << mark;
+            frame->position -= 1U << mark;
         }
     }
 }

@@ -6,7 +6,7 @@
     imul $CHECK_FACTOR, (%rsp), %rdx
     add \position, %rdx
     push_and_count %rax, %rcx, %rdx, \position
-    mov LANE(TLS_OFFSET, %r11), %rax
+    mov stub_hooks + HOOKS_TLS_OFFSET(%rip), %rax
     mov %r11, %fs:(%rax)
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
@@ -26,20 +26,17 @@ hook \name
     load_lane %rax, .Lrestore\@
     mov %rsp, %fs:(%rax)
     mov %rcx, -24(%rsp)
-    /* Frames at or below the new one have returned. The 3 allows for a sample's marks. */
+    /* Frames at or below the new one have returned. */
     mov LANE(TOP, %r11), %rcx
-    lea 3(\position), %rdx
-    cmp %rdx, FRAME_POSITION(%rcx)
+    cmp \position, FRAME_POSITION(%rcx)
     ja .Lpopped\@
-    mov %rsi, -32(%rsp)
-    mov LANE(CLOCK, %r11), %rsi
+    mov LANE(CLOCK, %r11), %rdx
 .Lpop\@:
     mov FRAME_ARC(%rcx), %rax
-    sub %rsi, ARC_SEQS(%rax)
+    sub %rdx, ARC_SEQS(%rax)
     sub $FRAME_SIZE, %rcx
-    cmp %rdx, FRAME_POSITION(%rcx)
+    cmp \position, FRAME_POSITION(%rcx)
     jbe .Lpop\@
-    mov -32(%rsp), %rsi
 .Lpopped\@:
     load_bucket (%rsp), 8(\position), %rdx, %rax
     imul $HASH_FACTOR, %rdx, %rdx
@@ -82,7 +79,7 @@ hook \name
     mov FRAME_ARC(%rcx), %rax
     add %rdx, ARC_SEQS(%rax)
     jmp 1b
-2:  mov LANE(TLS_OFFSET, %r11), %rax
+2:  mov stub_hooks + HOOKS_TLS_OFFSET(%rip), %rax
     mov %r11, %fs:(%rax)
     mov -24(%rsp), %rcx
     jmp .Lrestore\@
