@@ -1,6 +1,7 @@
 #include "process/signals.h"
 
 #include <errno.h>
+#include <spawn.h>
 
 #include "base/warn.h"
 #include "process/pause.h"
@@ -19,6 +20,12 @@ static struct claim sampling, toggle;
 /* glibc and musl both have it; a static program cannot look up the next definition. */
 extern int __sigaction(int number, const struct sigaction *action, struct sigaction *old)
     __attribute__((weak, visibility("default")));
+
+#ifndef __GLIBC__
+/* A weak reference takes nothing from libc.a, and a strong one fails with musl's libc.so, which
+ * hides that name. posix_spawn needs the same object file. */
+__attribute__((used)) static __typeof__(&posix_spawn) const brings_in_sigaction = posix_spawn;
+#endif
 
 static int real_sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
