@@ -51,8 +51,7 @@ static bool may_skip_checks(const struct cprof_arc *arc, struct caller caller,
     if (!(call->flags & CPROF_ARC_PG))
         return !caller.frame || !(caller.frame->arc->flags & CPROF_ARC_PG);
     return caller.frame && arc->site_module == caller.frame->arc->pc_module &&
-           (caller.relation == CALLED_DIRECTLY || !call->caller_record) &&
-           !arch_handler_context(call->position + sizeof(uintptr_t));
+           (caller.relation == CALLED_DIRECTLY || !call->caller_record) && !interrupted_by(call);
 }
 
 static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, struct caller caller)

@@ -1,6 +1,7 @@
 #include "count/liveness.h"
 
 #include "count/stack.h"
+#include "process/modules.h"
 #include "process/thread.h"
 
 enum {
@@ -175,12 +176,19 @@ static void learn_frame_size(struct lane *lane, const struct call *call, uintptr
         index_put(&lane->frame_sizes, &lane->arena, hook, slot - call->position);
 }
 
+const ucontext_t *interrupted_by(const struct call *call)
+{
+    /* A coroutine's first function may have any word for a return address. */
+    const bool has_code = call->flags & ARC_RECORD && module_at(call->site);
+    return has_code ? arch_handler_context(call->position + WORD) : NULL;
+}
+
 static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
                                        const struct call *call, uintptr_t slot)
 {
     uintptr_t floor = slot ? slot : call->position;
     /* The kernel steps over the red zone, leaving the frames that have returned there intact. */
-    const ucontext_t *interrupted = call->flags & ARC_RECORD ? arch_handler_context(slot) : NULL;
+    const ucontext_t *interrupted = interrupted_by(call);
     if (interrupted && arch_registers(interrupted).sp > floor)
         floor = arch_registers(interrupted).sp - 1;
 
@@ -223,9 +231,8 @@ struct caller find_caller(struct lane *lane, const struct call *call)
 
     const struct caller caller = find_on_own_stack(stack, top, call, slot);
     /* Under -pg the top may be the previous handler's, and so no lower than this one. */
-    const bool is_handler = call->flags & ARC_RECORD && arch_handler_context(call->position + WORD);
     if (top_is_own && caller.relation == CALLED_SOMEHOW &&
-        (is_handler || frame_position(top) + PUSHED_ARGUMENTS < call->position)) {
+        (frame_position(top) + PUSHED_ARGUMENTS < call->position || interrupted_by(call))) {
         /* A sigaltstack may be an array in an outer frame, far above frames that are alive. */
         const struct stretch alternate = alternate_stack();
         if (stretch_has(alternate, call->position))

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # glibc's own gmon.out gives the counts and self times that gprof shows.
-# all-modes: gcc-O0-nopie clang-O2-lld gcc-O2-gold aarch64-O2
+# all-modes: gcc-O0-nopie clang-O2-lld gcc-O2-gold aarch64-O2 cc-O1-sanitized
 # modes: cc-O2
 # shellcheck source=tests/support/exports.sh
 . "$ROOT/tests/support/exports.sh"

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O2
-# all-modes: gcc-O2 clang-O2 clang-O2-lld gcc-O2-gold aarch64-O2
+# all-modes: gcc-O2 clang-O2 clang-O2-lld gcc-O2-gold aarch64-O2 cc-O1-sanitized
 # File, line and inline chain agree with llvm-symbolizer's, in each dialect of DWARF.
 # shellcheck source=tests/fixtures/object/probe.sh
 . "$FIXTURES/object/probe.sh"

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O1
-# all-modes: gcc-O1-nopie clang-O1-lld gcc-O1-gold aarch64-O1 aarch64-O1-nopie
+# all-modes: gcc-O1-nopie clang-O1-lld gcc-O1-gold aarch64-O1 aarch64-O1-nopie cc-O1-sanitized
 # Which name an address gets, and where instructions begin.
 # shellcheck source=tests/fixtures/object/probe.sh
 . "$FIXTURES/object/probe.sh"

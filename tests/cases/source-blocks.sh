@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O0-plain
-# all-modes: gcc-O0 clang-O0 clang-O0-plain gcc-O0-pg gcc-O0-plain-static aarch64-O0-plain
+# all-modes: gcc-O0 clang-O0 clang-O0-plain gcc-O0-pg gcc-O0-plain-static aarch64-O0-plain cc-O0-plain-sanitized
 # Executions per line are exact at -O0, under threads.
 # shellcheck source=tests/fixtures/object/lines.sh
 . "$FIXTURES/object/lines.sh"
