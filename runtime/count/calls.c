@@ -50,8 +50,10 @@ static bool may_skip_checks(const struct cprof_arc *arc, struct caller caller,
 {
     if (!(call->flags & CPROF_ARC_PG))
         return !caller.frame || !(caller.frame->arc->flags & CPROF_ARC_PG);
-    return caller.frame && arc->site_module == caller.frame->arc->pc_module &&
-           (caller.relation == CALLED_DIRECTLY || !call->caller_record) && !interrupted_by(call);
+    const bool direct =
+        !caller.frame || (arc->site_module == caller.frame->arc->pc_module &&
+                          (caller.relation == CALLED_DIRECTLY || !call->caller_record));
+    return direct && !interrupted_sp(call);
 }
 
 static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, struct caller caller)

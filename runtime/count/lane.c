@@ -98,8 +98,11 @@ static void recover(struct lane *lane)
 {
     const signal_mask saved = signals_block();
     uint64_t calls = 0;
-    for (const struct lane *each = lane; each < lane->thread->lanes + LANES && each->top; each++)
+    for (struct lane *each = lane; each < lane->thread->lanes + LANES && each->top; each++) {
         calls += arcs_total_calls(each);
+        if (each != lane)
+            stack_pop_to(each, NULL); /* The handler's own calls. */
+    }
     lane->clock = lane->owed - 1 - (int64_t)calls;
     stack_drop_closed(lane);
     signals_restore(saved);

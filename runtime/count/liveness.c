@@ -176,11 +176,11 @@ static void learn_frame_size(struct lane *lane, const struct call *call, uintptr
         index_put(&lane->frame_sizes, &lane->arena, hook, slot - call->position);
 }
 
-const ucontext_t *interrupted_by(const struct call *call)
+uintptr_t interrupted_sp(const struct call *call)
 {
     /* A coroutine's first function may have any word for a return address. */
     const bool has_code = call->flags & ARC_RECORD && module_at(call->site);
-    return has_code ? arch_handler_context(call->position + WORD) : NULL;
+    return has_code ? arch_interrupted_sp(call->position + WORD) : 0;
 }
 
 static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
@@ -188,9 +188,9 @@ static struct caller find_on_own_stack(struct machine_stack *stack, struct frame
 {
     uintptr_t floor = slot ? slot : call->position;
     /* The kernel steps over the red zone, leaving the frames that have returned there intact. */
-    const ucontext_t *interrupted = interrupted_by(call);
-    if (interrupted && arch_registers(interrupted).sp > floor)
-        floor = arch_registers(interrupted).sp - 1;
+    const uintptr_t interrupted = interrupted_sp(call);
+    if (interrupted > floor)
+        floor = interrupted - 1;
 
     for (; frame; frame = frame_below(frame)) {
         const uintptr_t position = frame_position(frame);
@@ -232,7 +232,7 @@ struct caller find_caller(struct lane *lane, const struct call *call)
     const struct caller caller = find_on_own_stack(stack, top, call, slot);
     /* Under -pg the top may be the previous handler's, and so no lower than this one. */
     if (top_is_own && caller.relation == CALLED_SOMEHOW &&
-        (frame_position(top) + PUSHED_ARGUMENTS < call->position || interrupted_by(call))) {
+        (frame_position(top) + PUSHED_ARGUMENTS < call->position || interrupted_sp(call))) {
         /* A sigaltstack may be an array in an outer frame, far above frames that are alive. */
         const struct stretch alternate = alternate_stack();
         if (stretch_has(alternate, call->position))

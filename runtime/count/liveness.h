@@ -27,8 +27,8 @@ struct caller {
 
 struct caller find_caller(struct lane *lane, const struct call *call);
 
-/* What the call interrupted, if it is known to be of a signal handler; else NULL. */
-const ucontext_t *interrupted_by(const struct call *call);
+/* If the call is known to be of a signal handler, where the stack was at the signal; else 0. */
+uintptr_t interrupted_sp(const struct call *call);
 
 /* For code that is running with these registers: a sample, or an allocator just entered. */
 struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp);

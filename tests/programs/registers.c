@@ -44,13 +44,16 @@ COUNTED static struct large in_memory(long last)
     return (struct large){.words[7] = last};
 }
 
+/* Keeps the compiler from making one call serve for all rounds. */
+static volatile int one = 1;
+
 UNCOUNTED static void *check_scalars(void *unused)
 {
     for (int round = 0; round < 3; round++) {
         errno = EDOM;
-        EXPECT(doubles(1, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
-        EXPECT(integers(1, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
-        EXPECT(long_doubles(1, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
+        EXPECT(doubles(one, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
+        EXPECT(integers(one, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
+        EXPECT(long_doubles(one, 2, 3, 4, 5, 6, 7, 8) == WEIGHTED_ONE_TO_EIGHT);
         EXPECT(variadic(8, 1., 2., 3., 4., 5., 6., 7., 8.) == WEIGHTED_ONE_TO_EIGHT);
         EXPECT(in_memory(round).words[7] == round);
         EXPECT(errno == EDOM);
@@ -76,7 +79,7 @@ UNCOUNTED static void *check_vectors(void *unused)
     for (int lane = 0; lane < LANES; lane++)
         v[lane] = lane + 1;
     for (int round = 0; round < 3; round++) {
-        vector sum = vectors(v, 2 * v, 3 * v, 4 * v, 5 * v, 6 * v, 7 * v, 8 * v);
+        vector sum = vectors(one * v, 2 * v, 3 * v, 4 * v, 5 * v, 6 * v, 7 * v, 8 * v);
         for (int lane = 0; lane < LANES; lane++)
             EXPECT(sum[lane] == WEIGHTED_ONE_TO_EIGHT * (lane + 1));
     }

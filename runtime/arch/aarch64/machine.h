@@ -67,23 +67,15 @@ static inline enum last_syscall arch_last_syscall(const ucontext_t *context)
     return context->uc_mcontext.regs[8] == SYS_rt_sigprocmask ? SYSCALL_SIGPROCMASK : SYSCALL_OTHER;
 }
 
-static inline const ucontext_t *arch_handler_context(uintptr_t return_slot)
+static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
 {
     /* A handler returns to "mov x8, #139; svc 0". */
     const uintptr_t *record = (const uintptr_t *)return_slot - 1;
     const uint32_t *code = (const uint32_t *)arch_plain_address(record[1]);
     if (code[0] != 0xd2801168 || code[1] != 0xd4000001)
-        return NULL;
-    /* Its record leads to one that the kernel made of the interrupted registers. The context, at no
-     * fixed distance, lies between the two and holds the same pair. */
-    const uintptr_t *interrupted = (const uintptr_t *)record[0];
-    for (uintptr_t at = record[0] - offsetof(mcontext_t, __reserved); at > return_slot; at -= 16) {
-        const ucontext_t *context = (const ucontext_t *)(at - offsetof(ucontext_t, uc_mcontext));
-        if (context->uc_mcontext.regs[29] == interrupted[0] &&
-            context->uc_mcontext.regs[30] == interrupted[1])
-            return context;
-    }
-    return NULL;
+        return 0;
+    /* Its record leads to one that the kernel made, at the very top of the signal's frame. */
+    return record[0] + 2 * sizeof(uintptr_t);
 }
 
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)

@@ -66,15 +66,15 @@ static inline enum last_syscall arch_last_syscall(const ucontext_t *context)
                                                                   : SYSCALL_OTHER;
 }
 
-static inline const ucontext_t *arch_handler_context(uintptr_t return_slot)
+static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
 {
     /* A handler returns to "mov $15, %rax; syscall", with the kernel's frame above. */
     static const uint8_t sigreturn[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
     const uint8_t *code = *(const uint8_t *const *)return_slot;
     for (size_t i = 0; i < sizeof sigreturn; i++)
         if (code[i] != sigreturn[i])
-            return NULL;
-    return (const ucontext_t *)(return_slot + sizeof(uintptr_t));
+            return 0;
+    return arch_registers((const ucontext_t *)(return_slot + sizeof(uintptr_t))).sp;
 }
 
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
