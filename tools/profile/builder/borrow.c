@@ -169,9 +169,9 @@ void explain_borrowing(struct builder *builder)
     struct profile *profile = builder->profile;
     if (!profile->summary.time_is_borrowed)
         return;
-    profile_note(
-        profile, "time-from",
-        "Counts and time come from two runs. Nothing measured totals, so they are left out.");
+    profile_note(profile, "time-from",
+                 "Counts come from one run, and time and all other events from the other. Nothing "
+                 "measured totals, so they are left out.");
     for (size_t i = 0; i < profile->processes.count; i++)
         if (profile->processes.items[i].lends_time && profile->processes.items[i].hooks)
             profile_note(profile, "time-from",
