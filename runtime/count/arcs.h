@@ -41,13 +41,24 @@ static inline uint64_t arc_hash(uintptr_t pc, uintptr_t site)
 
 /* All that the fast paths compare: the arc, its caller and the caller's distance, mixed into 64
  * bits. `check_step` is the caller's frame check less the new one's. */
-static inline uint64_t arc_fast_key(const struct cprof_arc *arc, uint64_t check_step)
+static inline uint64_t arc_plain_key(const struct cprof_arc *arc, uint64_t check_step)
 {
     /* Under -pg the callee is the pc over again, and mcount has no register to spare for it. */
     const uint64_t without_callee = arc->flags & CPROF_ARC_PG ? arc->callee * CHECK_FACTOR : 0;
-    const uint64_t key = arc_hash(arc->pc, arc->site) * HASH_FACTOR + check_step + without_callee;
-    /* Failing the first comparison spares other arcs a test. */
+    return arc_hash(arc->pc, arc->site) * HASH_FACTOR + check_step + without_callee;
+}
+
+/* Arcs that need more work fail the first comparison, which spares the others a test. */
+static inline uint64_t arc_fast_key(const struct cprof_arc *arc, uint64_t check_step)
+{
+    const uint64_t key = arc_plain_key(arc, check_step);
     return arc->flags & ARC_MAY_RECURSE ? ~key : key;
+}
+
+/* For a call under -pg that comes through code without hooks. */
+static inline uint64_t arc_callback_key(const struct cprof_arc *arc, uint64_t check_step)
+{
+    return -arc_plain_key(arc, check_step);
 }
 
 /* Byte offset 0 is the bucket that is always empty; its arcs are kept after the last one. */

@@ -2,11 +2,13 @@
 
 #include "count/liveness.h"
 #include "count/stack.h"
+#include "process/modules.h"
 #include "process/settings.h"
 #include "process/thread.h"
 
-static struct call describe(struct thread *thread, const struct hook_call *hook)
+static struct call describe(struct lane *lane, const struct hook_call *hook)
 {
+    struct thread *thread = lane->thread;
     struct call call = {
         .callee = hook->callee, .pc = hook->pc, .site = hook->site, .position = hook->below};
     if (!hook->callee) {
@@ -24,6 +26,12 @@ static struct call describe(struct thread *thread, const struct hook_call *hook)
             call.caller_record = record[0];
             call.flags = ARC_RECORD;
         }
+    }
+    /* A coroutine's first function may have any word for a return address. */
+    if (call.flags & ARC_RECORD && call.site &&
+        (call.site == lane->known_site || module_at(call.site))) {
+        lane->known_site = call.site;
+        call.interrupted_sp = arch_interrupted_sp(call.position + sizeof(uintptr_t));
     }
     return call;
 }
@@ -43,17 +51,23 @@ static uint64_t next_seq(const struct lane *lane)
     return thread_call_seq(lane->thread) + 1;
 }
 
-/* Whether the fast path may take a top frame of the same function, at the same distance, as alive.
- * Under -pg a frame that has returned stays on top, and only a direct call proves otherwise. */
-static bool may_skip_checks(const struct cprof_arc *arc, struct caller caller,
-                            const struct call *call)
+/* Lets the fast path take a top frame of the same function, at the same distance, as the caller.
+ * Under -pg a frame that has returned stays on top, so only a direct call proves that it is alive.
+ */
+static void set_fast_key(struct lane *lane, struct cprof_arc *arc, struct caller caller,
+                         const struct call *call)
 {
-    if (!(call->flags & CPROF_ARC_PG))
-        return !caller.frame || !(caller.frame->arc->flags & CPROF_ARC_PG);
-    const bool direct =
-        !caller.frame || (arc->site_module == caller.frame->arc->pc_module &&
-                          (caller.relation == CALLED_DIRECTLY || !call->caller_record));
-    return direct && !interrupted_sp(call);
+    const uint64_t step = lane->top->check - frame_check(call->callee, call->position);
+    const struct frame *frame = caller.frame;
+    const bool under_pg = frame && frame->arc->flags & CPROF_ARC_PG;
+    if (call->interrupted_sp || (under_pg && !(call->flags & CPROF_ARC_PG)))
+        return;
+    if (!frame || !(call->flags & CPROF_ARC_PG) ||
+        (arc->site_module == frame->arc->pc_module &&
+         (caller.relation == CALLED_DIRECTLY || !call->caller_record)))
+        arc->runtime_key = arc_fast_key(arc, step);
+    else if (under_pg && stretch_has(lane->thread->machine_stack.known, call->position))
+        arc->runtime_key = arc_callback_key(arc, step);
 }
 
 static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, struct caller caller)
@@ -72,9 +86,7 @@ static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, str
         store_relaxed(&arc->flags, (uint16_t)(arc->flags & ~ARC_DIRECT));
     if (!arc->first_seq && load_relaxed(&lane->step))
         store_relaxed(&arc->first_seq, next_seq(lane));
-    if (may_skip_checks(arc, caller, call))
-        arc->runtime_key =
-            arc_fast_key(arc, lane->top->check - frame_check(call->callee, call->position));
+    set_fast_key(lane, arc, caller, call);
     return arc;
 }
 
@@ -89,7 +101,7 @@ static void count(struct lane *lane, struct cprof_arc *arc)
 
 static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
 {
-    const struct call call = describe(lane->thread, hook);
+    const struct call call = describe(lane, hook);
     const struct caller caller = find_caller(lane, &call);
     stack_pop_to(lane, caller.frame);
     lane_collect(lane);

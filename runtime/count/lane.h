@@ -30,7 +30,6 @@ enum arc_runtime_flags {
 
 /* A stack tree that has this frame takes its bit off `position`, which every push overwrites. */
 enum frame_mark { MARK_SIGNAL, MARK_HEAP, MARK_NONE };
-enum { MARK_BITS = 3 };
 
 struct frame {
     struct cprof_arc *arc;
@@ -64,8 +63,9 @@ struct lane {
 
     struct thread *thread;
     uint32_t level;
-    int64_t owed;        /* See lane_credit. */
-    uint64_t generation; /* Of lanes_invalidate, when it was last refreshed. */
+    uintptr_t known_site; /* The last return address found to be in a module. */
+    int64_t owed;         /* See lane_credit. */
+    uint64_t generation;  /* Of lanes_invalidate, when it was last refreshed. */
     struct segment *first_segment;
     struct arena arena;
     struct index activities, libcalls, frame_sizes;
@@ -161,6 +161,7 @@ SAME_OFFSET(cprof_arc, runtime_key, ARC_KEY);
 SAME_OFFSET(cprof_arc, runtime_activity, ARC_ACTIVITY);
 SAME_OFFSET(cprof_arc, calls, ARC_CALLS);
 SAME_OFFSET(cprof_arc, seqs, ARC_SEQS);
+SAME_OFFSET(cprof_arc, site, ARC_SITE);
 SAME_OFFSET(cprof_arc, callee, ARC_CALLEE);
 SAME_OFFSET(cprof_arc, runtime_next, ARC_NEXT);
 SAME_OFFSET(cprof_arc, runtime_recursive, ARC_RECURSIVE);

@@ -1,7 +1,6 @@
 #include "count/liveness.h"
 
 #include "count/stack.h"
-#include "process/modules.h"
 #include "process/thread.h"
 
 enum {
@@ -24,7 +23,7 @@ static bool has_record(const struct frame *frame)
 }
 
 /* The frame of the machine function that this one is inlined in, or else itself. */
-static struct frame *host_of(struct frame *frame)
+static inline struct frame *host_of(struct frame *frame)
 {
     while (frame->arc->flags & CPROF_ARC_INLINED && frame_below(frame))
         frame = frame_below(frame);
@@ -40,14 +39,10 @@ static uintptr_t find_word(uintptr_t from, uintptr_t end, uintptr_t address)
     return 0;
 }
 
-/* Whether the frame's return address is still on the stack, above `floor`. */
-static bool is_intact(struct machine_stack *stack, struct frame *frame, uintptr_t floor)
+/* For a frame without a record, whose return address must be searched for. */
+static bool is_found_on_stack(struct machine_stack *stack, struct frame *host, uintptr_t floor)
 {
-    struct frame *host = host_of(frame);
     const uintptr_t position = frame_position(host), site = host->arc->site;
-    if (has_record(host))
-        return position + WORD > floor && return_address_at(position + WORD) == site;
-
     const struct frame *parent = frame_below(host);
     uintptr_t end = stack->known.end;
     if (parent && frame_position(parent) > position && frame_position(parent) < end) {
@@ -66,6 +61,16 @@ static bool is_intact(struct machine_stack *stack, struct frame *frame, uintptr_
     if (slot)
         *hint = (uint32_t)(slot - position);
     return slot != 0;
+}
+
+/* Whether the frame's return address is still on the stack, above `floor`. */
+static inline bool is_intact(struct machine_stack *stack, struct frame *frame, uintptr_t floor)
+{
+    struct frame *host = host_of(frame);
+    if (!has_record(host))
+        return is_found_on_stack(stack, host, floor);
+    const uintptr_t slot = frame_position(host) + WORD;
+    return slot > floor && return_address_at(slot) == host->arc->site;
 }
 
 /* The innermost frame, from this one down, that has nothing dead below it. */
@@ -176,19 +181,12 @@ static void learn_frame_size(struct lane *lane, const struct call *call, uintptr
         index_put(&lane->frame_sizes, &lane->arena, hook, slot - call->position);
 }
 
-uintptr_t interrupted_sp(const struct call *call)
-{
-    /* A coroutine's first function may have any word for a return address. */
-    const bool has_code = call->flags & ARC_RECORD && module_at(call->site);
-    return has_code ? arch_interrupted_sp(call->position + WORD) : 0;
-}
-
 static struct caller find_on_own_stack(struct machine_stack *stack, struct frame *frame,
                                        const struct call *call, uintptr_t slot)
 {
     uintptr_t floor = slot ? slot : call->position;
     /* The kernel steps over the red zone, leaving the frames that have returned there intact. */
-    const uintptr_t interrupted = interrupted_sp(call);
+    const uintptr_t interrupted = call->interrupted_sp;
     if (interrupted > floor)
         floor = interrupted - 1;
 
@@ -232,7 +230,7 @@ struct caller find_caller(struct lane *lane, const struct call *call)
     const struct caller caller = find_on_own_stack(stack, top, call, slot);
     /* Under -pg the top may be the previous handler's, and so no lower than this one. */
     if (top_is_own && caller.relation == CALLED_SOMEHOW &&
-        (frame_position(top) + PUSHED_ARGUMENTS < call->position || interrupted_sp(call))) {
+        (frame_position(top) + PUSHED_ARGUMENTS < call->position || call->interrupted_sp)) {
         /* A sigaltstack may be an array in an outer frame, far above frames that are alive. */
         const struct stretch alternate = alternate_stack();
         if (stretch_has(alternate, call->position))

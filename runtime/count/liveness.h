@@ -9,9 +9,10 @@
 
 struct call {
     uintptr_t callee, pc, site;
-    uintptr_t position;      /* As in a frame. */
-    uintptr_t caller_record; /* The frame pointer it was called with, or 0. */
-    uint16_t flags;          /* CPROF_ARC_PG, ARC_RECORD. */
+    uintptr_t position;       /* As in a frame. */
+    uintptr_t caller_record;  /* The frame pointer it was called with, or 0. */
+    uintptr_t interrupted_sp; /* If it is known to be of a signal handler; else 0. */
+    uint16_t flags;           /* CPROF_ARC_PG, ARC_RECORD. */
 };
 
 enum relation {
@@ -26,9 +27,6 @@ struct caller {
 };
 
 struct caller find_caller(struct lane *lane, const struct call *call);
-
-/* If the call is known to be of a signal handler, where the stack was at the signal; else 0. */
-uintptr_t interrupted_sp(const struct call *call);
 
 /* For code that is running with these registers: a sample, or an allocator just entered. */
 struct frame *find_running(const struct lane *lane, uintptr_t sp, uintptr_t fp);

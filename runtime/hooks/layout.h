@@ -22,12 +22,14 @@
 #define FRAME_CHECK 8
 #define FRAME_POSITION 16
 #define FRAME_SIZE 32
+#define MARK_BITS 3 /* Of a position: see frame_mark. */
 
 #define ARC_KEY 0
 #define ARC_CALLS 8
 #define ARC_SEQS 16
 #define ARC_CALLEE 24
 #define ARC_ACTIVITY 32
+#define ARC_SITE 48
 #define ARC_NEXT 56
 #define ARC_RECURSIVE 72
 #define ARC_CALLER 80

@@ -4,10 +4,10 @@
 
 # Two files of one name, each with its own static `helper` and its copy of a header's `shared`.
 mkdir one two
-echo 'static inline void shared(void) { __asm__ volatile(""); }' >shared.h
+echo 'static inline void shared(void) { __asm__ volatile(""); }' >common.h
 for part in one:1 two:20; do
     cat >"${part%:*}/util.c" <<END
-#include "../shared.h"
+#include "../common.h"
 static void helper(void) { shared(); }
 void ${part%:*}(void) { for (int i = 0; i < ${part#*:}; i++) helper(); }
 END
@@ -31,7 +31,7 @@ assert_status 0 cprof-report --annotate two/util.c:helper
 echo 'Under a diff each finds its own base, though the tree has moved.'
 cprof-report --format cprof -o base.cprof
 mkdir moved
-cp -R one two main.c shared.h moved
+cp -R one two main.c common.h moved
 build twins moved/main.c moved/two/util.c moved/one/util.c
 profile ./twins
 assert_status 0 cprof-report --diff base.cprof --fail-above 0 --function '*'

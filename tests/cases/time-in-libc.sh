@@ -18,5 +18,5 @@ assert_equal callbacks "$(arc sorts compare calls)" "$(cat stdout)"
 assert_equal 'all calls of the callback' "$(figure compare calls)" "$(cat stdout)"
 assert_between memset "$(libc_time_under clears)" 0.15 0.25
 assert_between "its caller's self" "$(figure clears self.cpu)" 0 0.03
-assert_between qsort "$(libc_time_under sorts)" 0.02 0.45
+assert_between qsort "$(libc_time_under sorts)" 0.02 1.05
 assert_equal 'counts in libc' "$(query functions 'images~*libc.*' calls!=null :count)" 0

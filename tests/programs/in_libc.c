@@ -25,7 +25,7 @@ COUNTED static void sorts(void)
 {
     static int numbers[NUMBERS];
     uint64_t seed = 1;
-    struct cpu_deadline end = cpu_deadline_in(400);
+    struct cpu_deadline end = cpu_deadline_in(1000);
     while (!has_passed(&end)) {
         for (int i = 0; i < NUMBERS; i++)
             numbers[i] = random_below(&seed, NUMBERS);

@@ -52,19 +52,34 @@ hook \name
 .Lother_key\@:
     not %rdx
     cmp %rdx, ARC_KEY(%rax)
-    jne .Lnext_arc\@
+    jne .Lcallback\@
     mov %rsi, -32(%rsp)
+.Lclaim\@:
     claim_function %rax, %rdx, %rsi, .Lactive\@
 .Lchosen\@:
     mov -32(%rsp), %rsi
     pg_finish \position
 .Lactive\@:
-    choose_twin %rax, %rdx, %rsi, %esi, .Lno_twin\@, .Lchosen\@
-.Lno_twin\@:
+    choose_twin %rax, %rdx, %rsi, %esi, .Lunsuitable\@, .Lchosen\@
+.Lunsuitable\@:
     mov -32(%rsp), %rsi
     jmp .Lgive_up\@
+    /* See arc_callback_key: the caller is alive if its return address is still in place. */
+.Lcallback\@:
+    inc %rdx
+    cmp %rdx, ARC_KEY(%rax)
+    jne .Lnext_arc\@
+    mov %rsi, -32(%rsp)
+    mov FRAME_POSITION - FRAME_SIZE(%rcx), %rdx
+    add $MARK_BITS, %rdx
+    and $~MARK_BITS, %rdx
+    mov FRAME_ARC - FRAME_SIZE(%rcx), %rsi
+    mov ARC_SITE(%rsi), %rsi
+    cmp %rsi, 8(%rdx)
+    je .Lclaim\@
+    jmp .Lunsuitable\@
 .Lnext_arc\@:
-    not %rdx
+    neg %rdx
     mov ARC_NEXT(%rax), %rax
     test %rax, %rax
     jnz .Lcompare\@
