@@ -54,7 +54,7 @@ static bool is_nested(const struct thread *thread, uintptr_t here)
 
 static void record(struct thread *thread, const struct registers *caller, uint64_t bytes)
 {
-    struct lane *lane = lane_take(thread, (uintptr_t)&bytes);
+    struct lane *lane = thread_borrow_lane((uintptr_t)&bytes);
     if (!lane || lane->level) {
         /* From a handler, with the table perhaps half written. */
         store_loss(CPROF_LOSS_SAMPLES, 1);
@@ -86,7 +86,8 @@ uintptr_t heap_allocate(uintptr_t a, uintptr_t b, uintptr_t c, struct import *im
                                      .fp = frame_record[0]};
     if (import->counted)
         libcall_count(import, caller.pc);
-    struct thread *thread = thread_current();
+    process_notice_fork();
+    struct thread *thread = this_thread ? this_thread : thread_current();
     if (!thread || thread->unrecorded || is_nested(thread, (uintptr_t)frame_record))
         return import_forward(a, b, c, import);
 

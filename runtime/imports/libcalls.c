@@ -51,7 +51,7 @@ void libcall_count(struct import *import, uintptr_t site)
 {
     if (is_own_call(site))
         return;
-    struct lane *lane = thread_take_lane((uintptr_t)&site);
+    struct lane *lane = thread_borrow_lane((uintptr_t)&site);
     if (!lane)
         return;
     struct cprof_libcall *item = (struct cprof_libcall *)index_get(

@@ -26,6 +26,7 @@ struct module {
 /* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
 static struct module *by_id[MAX_MODULES];
 static uint32_t last_id;
+bool modules_have_left;
 
 static struct writer {
     struct lock lock;
@@ -65,6 +66,7 @@ static void set_state(struct module *module, enum module_state state)
     if (module->state == state)
         return;
     const bool was_loaded = module->state == MODULE_LOADED;
+    store_relaxed(&modules_have_left, true);
     store_relaxed(&module->state, state);
     module->times_loaded += state == MODULE_LOADED;
     if (was_loaded || state == MODULE_LOADED)
@@ -141,7 +143,7 @@ cprof_module_id module_at(uintptr_t address)
                : 0;
 }
 
-bool module_is_loaded(cprof_module_id id)
+bool module_is_still_there(cprof_module_id id)
 {
     return id == 0 || load_relaxed(&by_id[id]->state) == MODULE_LOADED;
 }

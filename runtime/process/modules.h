@@ -5,7 +5,15 @@
 
 /* Safe in a signal handler. 0 if the address is in none. */
 cprof_module_id module_at(uintptr_t address);
-bool module_is_loaded(cprof_module_id id);
+
+/* Few programs unload anything, and every allocation and library call asks. */
+extern bool modules_have_left;
+bool module_is_still_there(cprof_module_id id);
+
+static inline bool module_is_loaded(cprof_module_id id)
+{
+    return !__atomic_load_n(&modules_have_left, __ATOMIC_RELAXED) || module_is_still_there(id);
+}
 
 /* How often it has come back after being unloaded. */
 uint32_t module_times_loaded(cprof_module_id id);

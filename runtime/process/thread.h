@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "count/lane.h"
 #include "count/machine_stack.h"
+#include "process/process.h"
 #include "sample/sampler.h"
 #include "sample/samples.h"
 
@@ -40,6 +41,17 @@ struct lane *thread_take_lane(uintptr_t stack_pointer);
 
 /* For the runtime's own use of libc: its allocations and library calls are not counted. */
 void thread_run_unrecorded(void (*work)(void));
+
+/* The same, for a caller that uses neither arcs nor blocks and so need not refresh them. */
+static inline struct lane *thread_borrow_lane(uintptr_t stack_pointer)
+{
+    const uintptr_t holder = load_relaxed(&lane_holders[0]);
+    if (!(holder & LANE_FREE) || !load_relaxed(&fork_witness.in_same_process))
+        return thread_take_lane(stack_pointer);
+    struct lane *lane = this_thread->lanes;
+    lane_hold(lane, stack_pointer);
+    return lane;
+}
 
 uint64_t thread_call_seq(const struct thread *thread);
 
