@@ -8,7 +8,6 @@
 
 static struct call describe(struct lane *lane, const struct hook_call *hook)
 {
-    struct thread *thread = lane->thread;
     struct call call = {
         .callee = hook->callee, .pc = hook->pc, .site = hook->site, .position = hook->below};
     if (!hook->callee) {
@@ -18,8 +17,8 @@ static struct call describe(struct lane *lane, const struct hook_call *hook)
         call.flags = CPROF_ARC_PG | ARC_RECORD;
     } else if (ARCH_FRAME_RECORDS && hook->record > hook->below &&
                hook->record % sizeof(uintptr_t) == 0 &&
-               machine_stack_has(&thread->machine_stack, hook->below) &&
-               hook->record + sizeof(uintptr_t) < thread->machine_stack.known.end) {
+               machine_stack_has(&lane->thread->machine_stack, hook->below) &&
+               hook->record + sizeof(uintptr_t) < lane->thread->machine_stack.known.end) {
         const uintptr_t *record = (const uintptr_t *)hook->record;
         if (arch_plain_address(record[1]) == hook->site) {
             call.position = hook->record;

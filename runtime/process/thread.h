@@ -46,7 +46,7 @@ void thread_run_unrecorded(void (*work)(void));
 static inline struct lane *thread_borrow_lane(uintptr_t stack_pointer)
 {
     const uintptr_t holder = load_relaxed(&lane_holders[0]);
-    if (!(holder & LANE_FREE) || !load_relaxed(&fork_witness.in_same_process))
+    if (!this_thread || !(holder & LANE_FREE) || !load_relaxed(&fork_witness.in_same_process))
         return thread_take_lane(stack_pointer);
     struct lane *lane = this_thread->lanes;
     lane_hold(lane, stack_pointer);
