@@ -6,6 +6,8 @@
 #pragma once
 #include <stdint.h>
 
+#include "cprof_events.h"
+
 #define CPROF_VERSION "1.0.0"
 #define CPROF_MAGIC "\177cprof\r\n"
 
@@ -132,17 +134,8 @@ struct cprof_module {
     uint8_t build_id[CPROF_BUILD_ID_MAX];
 };
 
-enum cprof_event_kind {
-    CPROF_EVENT_CPU, /* In nanoseconds, as is wall. */
-    CPROF_EVENT_WALL,
-    CPROF_EVENT_HEAP, /* Exact: a sample's value is bytes requested, and its hits allocations. */
-    CPROF_EVENT_PAGE_FAULTS,
-    CPROF_EVENT_CYCLES,
-    CPROF_EVENT_INSTRUCTIONS,
-    CPROF_EVENT_CACHE_MISSES,
-    CPROF_EVENT_BRANCH_MISSES,
-    CPROF_EVENT_KINDS,
-};
+#define CPROF_EVENT_KIND(kind, ...) kind,
+enum cprof_event_kind { CPROF_EVENT_TABLE(CPROF_EVENT_KIND) CPROF_EVENT_KINDS };
 
 /* One for each event that was asked for. */
 struct cprof_event {

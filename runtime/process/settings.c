@@ -146,6 +146,11 @@ static bool read_run(struct span value)
     return valid;
 }
 
+#define TIME_USAGE(least) ""
+#define HEAP_USAGE(least) ""
+#define COUNTER_USAGE(least) "[:N] (N from " #least ")"
+#define EVENT_USAGE(kind, name, form, period, least, ...) name form##_USAGE(least) ", "
+
 static const struct variable {
     const char *name;
     bool (*read)(struct span value);
@@ -154,8 +159,7 @@ static const struct variable {
     {"CPROF_OUTPUT", read_output, DEFAULT_OUTPUT, "a path, with only %p, %h, %e, %q{VAR} and %%"},
     {"CPROF_HZ", read_hz, "250", "a whole number from 0 to 100000"},
     {"CPROF_EVENTS", read_events, "cpu",
-     "a list of cpu, wall, heap, page-faults[:N] (N from 2), cycles[:N] and instructions[:N] "
-     "(N from 100000), cache-misses[:N] and branch-misses[:N] (N from 1000)"},
+     "a list of " CPROF_EVENT_TABLE(EVENT_USAGE) "separated by commas"},
     {"CPROF_STACKS_MB", read_stacks_mb, "256", "a whole number of megabytes"},
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},

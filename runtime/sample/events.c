@@ -6,19 +6,8 @@
 #include "process/settings.h"
 #include "sample/perf_abi.h"
 
-/* Periods are prime, so that samples don't fall in step with a loop. The kernel starts a fault
- * again if a signal is pending, so with a signal for every fault it would never finish. */
-const struct event_type event_types[CPROF_EVENT_KINDS] = {
-    [CPROF_EVENT_CPU] = {"cpu", 0, 0, PERF_SOFTWARE, PERF_TASK_CLOCK},
-    [CPROF_EVENT_WALL] = {"wall", 0, 0, 0, 0},
-    [CPROF_EVENT_HEAP] = {"heap", 0, 0, 0, 0},
-    [CPROF_EVENT_PAGE_FAULTS] = {"page-faults", 53, 2, PERF_SOFTWARE, PERF_PAGE_FAULTS},
-    [CPROF_EVENT_CYCLES] = {"cycles", 10000019, 100000, PERF_HARDWARE, PERF_CYCLES},
-    [CPROF_EVENT_INSTRUCTIONS] = {"instructions", 10000019, 100000, PERF_HARDWARE,
-                                  PERF_INSTRUCTIONS},
-    [CPROF_EVENT_CACHE_MISSES] = {"cache-misses", 10007, 1000, PERF_HARDWARE, PERF_CACHE_MISSES},
-    [CPROF_EVENT_BRANCH_MISSES] = {"branch-misses", 20011, 1000, PERF_HARDWARE, PERF_BRANCH_MISSES},
-};
+#define EVENT_TYPE(kind, name, form, ...) {name, __VA_ARGS__},
+const struct event_type event_types[CPROF_EVENT_KINDS] = {CPROF_EVENT_TABLE(EVENT_TYPE)};
 
 static struct cprof_event *records[CPROF_EVENT_KINDS];
 static const char *refusals[CPROF_EVENT_KINDS]; /* A forked child keeps them. */

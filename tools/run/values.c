@@ -2,6 +2,7 @@
 #include "run/values.h"
 
 #include "base/memory.h"
+#include "cprof_events.h"
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -11,19 +12,13 @@
 
 enum { HZ_MAX = 100000, MEGABYTES_MAX = 1 << 20 };
 
+#define EVENT(kind, name, form, period, least, ...) {name, least},
+#define EVENT_IN_LIST(kind, name, ...) ", " name
+
 static const struct {
     const char *name;
     uint64_t least_period; /* 0 if it takes none. */
-} events[] = {
-    {"cpu", 0},
-    {"wall", 0},
-    {"heap", 0},
-    {"page-faults", 2},
-    {"cycles", 100000},
-    {"instructions", 100000},
-    {"cache-misses", 1000},
-    {"branch-misses", 1000},
-};
+} events[] = {CPROF_EVENT_TABLE(EVENT)};
 
 /* Those that a program may have to spare. */
 static const struct {
@@ -111,10 +106,8 @@ static char *read_event(char *item, struct error *error)
             return format_string("%s:%" PRIu64, events[i].name, period);
         return NULL;
     }
-    fail(error,
-         "'%s' is not an event; choose from cpu, wall, heap, page-faults, cycles, instructions, "
-         "cache-misses and branch-misses",
-         name);
+    static const char choices[] = CPROF_EVENT_TABLE(EVENT_IN_LIST);
+    fail(error, "'%s' is not an event; choose from %s", name, &choices[strlen(", ")]);
     return NULL;
 }
 

@@ -7,17 +7,15 @@
 #include <string.h>
 #include <strings.h>
 
-const struct event_type event_types[PROFILE_EVENTS_MAX] = {
-    {"cpu", "seconds", CPROF_EVENT_CPU, .is_time = true},
-    {"wall", "seconds", CPROF_EVENT_WALL, .is_time = true},
-    {"heap-bytes", "bytes", CPROF_EVENT_HEAP, .exact = true},
-    {"heap-allocations", "allocations", CPROF_EVENT_HEAP, .exact = true, .counts_hits = true},
-    {"page-faults", "events", .kind = CPROF_EVENT_PAGE_FAULTS},
-    {"cycles", "events", .kind = CPROF_EVENT_CYCLES},
-    {"instructions", "events", .kind = CPROF_EVENT_INSTRUCTIONS},
-    {"cache-misses", "events", .kind = CPROF_EVENT_CACHE_MISSES},
-    {"branch-misses", "events", .kind = CPROF_EVENT_BRANCH_MISSES},
-};
+#define COLUMN(...) {__VA_ARGS__},
+#define TIME_COLUMNS(kind, name) COLUMN(name, "seconds", kind, .is_time = true)
+#define COUNTER_COLUMNS(kind, name) COLUMN(name, "events", kind, .exact = false)
+#define HEAP_COLUMNS(kind, name)                                                                   \
+    COLUMN(name "-bytes", "bytes", kind, .exact = true)                                            \
+    COLUMN(name "-allocations", "allocations", kind, .exact = true, .counts_hits = true)
+#define COLUMNS(kind, name, form, ...) form##_COLUMNS(kind, name)
+
+const struct event_type event_types[PROFILE_EVENTS_MAX] = {CPROF_EVENT_TABLE(COLUMNS)};
 
 uint32_t builder_event(struct builder *builder, const char *name, uint64_t period,
                        const char *unavailable)
