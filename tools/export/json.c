@@ -12,15 +12,56 @@ void json_function_id(struct json_report *report, const char *key, uint32_t func
     json_id(&report->json, key, function);
 }
 
-static void write_figures(struct json *json, const struct profile *profile,
-                          const struct function *function)
+static void write_counts(struct json *json, const struct function *function)
 {
     json_known_count(json, "calls", function->calls, function->calls_known);
     json_known_count(json, "call_seqs", function->call_seqs, function->seqs_known);
+}
+
+static void write_figures(struct json *json, const struct profile *profile,
+                          const struct function *function)
+{
+    write_counts(json, function);
     json_measure(json, "self", profile, function->self, true);
     json_measure(json, "total", profile, function->total, function->total_known);
     json_errors(json, "self_error", profile, function->self, true);
     json_errors(json, "total_error", profile, function->total, function->total_known);
+}
+
+enum figure { FIGURE_VALUE, FIGURE_ERROR };
+
+/* A measure of the base, under the keys of the profile beside it. */
+static void write_base_measure(struct json *json, const char *key, const struct profile *profile,
+                               struct measure measure, bool known, enum figure figure)
+{
+    json_open(json, key, '{');
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const uint32_t id = profile->events.items[i].base;
+        if (!known || id == NO_ID) {
+            json_null(json, profile->events.items[i].name);
+            continue;
+        }
+        const struct event *event = &profile->base->events.items[id];
+        const struct amount amount = profile_amount(profile->base, measure, id);
+        if (figure == FIGURE_ERROR)
+            json_number(json, event->name, event_error(event, amount));
+        else
+            json_event_value(json, event->name, event, amount.value);
+    }
+    json_close(json, '}');
+}
+
+static void write_base(struct json *json, const struct profile *profile,
+                       const struct function *before)
+{
+    json_open(json, "base", '{');
+    write_counts(json, before);
+    write_base_measure(json, "self", profile, before->self, true, FIGURE_VALUE);
+    write_base_measure(json, "total", profile, before->total, before->total_known, FIGURE_VALUE);
+    write_base_measure(json, "self_error", profile, before->self, true, FIGURE_ERROR);
+    write_base_measure(json, "total_error", profile, before->total, before->total_known,
+                       FIGURE_ERROR);
+    json_close(json, '}');
 }
 
 static void write_function(struct json *json, const struct profile *profile, uint32_t id)
@@ -38,13 +79,10 @@ static void write_function(struct json *json, const struct profile *profile, uin
     json_string(json, "file", function->file);
     json_known_count(json, "line", function->line, function->line != 0);
     write_figures(json, profile, function);
-    if (profile->base && function->base == NO_ID) {
+    if (profile->base && function->base == NO_ID)
         json_null(json, "base");
-    } else if (profile->base) {
-        json_open(json, "base", '{');
-        write_figures(json, profile->base, &profile->base->functions.items[function->base]);
-        json_close(json, '}');
-    }
+    else if (profile->base)
+        write_base(json, profile, &profile->base->functions.items[function->base]);
     json_close(json, '}');
 }
 

@@ -97,6 +97,7 @@ static bool add_base(struct profile *profile, const struct load_options *options
 {
     const struct load_options base_options = {.debug_dirs = options->debug_dirs,
                                               .threads = options->threads,
+                                              .compared_with = profile,
                                               .no_demangle = options->no_demangle,
                                               .progress = options->progress};
     struct inputs inputs;

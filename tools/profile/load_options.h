@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+struct profile;
+
 /* Zero is the default for each. */
 struct load_options {
     /* Profiles, directories of them, gmon.out files and programs, told apart by content. With no
@@ -15,6 +17,8 @@ struct load_options {
     const char *since;     /* A snapshot to subtract. */
     const char *time_from; /* A profile whose self time replaces this one's. */
     const char *diff;      /* A base: see diff.h. */
+    /* For loading a base, in place of `events`: those of this profile that the base has too. */
+    const struct profile *compared_with;
     bool no_demangle;
     bool site_lines;      /* Tell call sites apart, and find their lines as those of samples. */
     bool calls_by_thread; /* Fill the profile's `thread_calls`. */

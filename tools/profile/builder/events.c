@@ -128,8 +128,10 @@ static bool choose_events(struct builder *builder, struct event_order *order)
             word += length;
         }
     }
+    const struct profile *other = builder->options->compared_with;
     for (uint32_t id = 0; !lists.count && id < PROFILE_EVENTS_MAX; id++)
-        if (is_present(&builder->events[id]))
+        if (is_present(&builder->events[id]) &&
+            (!other || profile_event(other, event_types[id].name) != NO_ID))
             order_add(order, id);
     return true;
 }
