@@ -96,11 +96,62 @@ static void test_shortening(void)
     check_shortened(alike, numbered, COUNT_OF(alike));
 }
 
+/* Names as the demanglers of libstdc++ and LLVM write them. */
+static void test_wrapping_return_types(void)
+{
+    static const char *const wrapped[] = {
+        "int (*get<int>(int))(int)",
+        "int (&get<int>(int)) [3][4]",
+        "int (&&get<int>(int)) [3]",
+        "int (*get<int>(int)) [30]",
+        "int (Box<int, long>::*get<int>(int))(int) const",
+        "int(Box::*get<int>(int)) [3]",
+        "int ((anonymous namespace)::Box::*get<int>(int))(int)",
+        "int (main::{lambda()#1}::operator()() const::Box::*get<int>(int))(int)",
+        "int (* Box::*get<int>(int))(int)",
+        "int (*(*get<int>(int))(char))(int)",
+        "int (* (&get<int>(int)) [3])(int)",
+        "int (* constget<int>(int))(int)",
+        "int (* const&get<int>(int))(int) noexcept",
+        "char* (*get<int>(int))(void (*)(std::byte))",
+        "decltype (*{parm#1}) (*get<int>(int))(int)",
+        "Box<((1)>(2))> (*get<int>(int))(int)",
+    };
+    for (size_t i = 0; i < COUNT_OF(wrapped); i++) {
+        check_shortened(&wrapped[i], &(const char *){"get<int>(int)"}, 1);
+        check_new(name_without_arguments(wrapped[i]), "get<int>");
+        CHECK(name_matches(wrapped[i], "get"));
+        CHECK(name_matches(wrapped[i], "get<...>(...)"));
+        CHECK(!name_matches(wrapped[i], "int"));
+    }
+    CHECK(name_matches(wrapped[0], "int(*get<int>(int)) (int)"));
+
+    static const char *const pairs[][2] = {
+        {"int (A::*A::get<int>(int) const)(int) const", "A::get<int>(int) const"},
+        {"int (*A::operator()<int>(int))(int)", "A::operator()<int>(int)"},
+        {"int (&A::operator*<int>(int)) [3]", "A::operator*<int>(int)"},
+        {"int (*constant<int>(int))(int)", "constant<int>(int)"},
+        {"int (*get<Pair<int, long> >(Pair<int, long>))(int)", "get<...>(Pair<...>)"},
+        {"decltype (*{parm#1}) get<int>(int)", "get<int>(int)"},
+        {"A::operator int (A::*)(long)() const", "A::operator int (A::*)(...)() const"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        check_shortened(&pairs[i][0], &pairs[i][1], 1);
+        CHECK(name_matches(pairs[i][0], pairs[i][1]));
+    }
+
+    static const char *const others[] = {"f(int (*)(int))", "f(int A::*)", "int (*f<int>(int)",
+                                         "(*)", "int (*f<int>(int))(int)::Local::g(int)"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        check_new(unwrap_name(others[i]), others[i]);
+}
+
 int main(void)
 {
     test_clones();
     test_demangling();
     test_matching();
     test_shortening();
+    test_wrapping_return_types();
     return unit_finish();
 }

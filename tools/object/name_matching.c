@@ -16,6 +16,13 @@ size_t name_length_without_arguments(const char *name)
     return strlen(name);
 }
 
+char *name_without_arguments(const char *name)
+{
+    char *bare = unwrap_name(name);
+    bare[name_length_without_arguments(bare)] = '\0';
+    return bare;
+}
+
 /* A new string without template arguments and ABI tags. */
 static char *without_templates(const char *name)
 {
@@ -89,13 +96,17 @@ static bool matches_any_ending(const char *name, const char *wanted)
 
 static bool matches_in_any_form(const char *name, const char *wanted)
 {
-    if (strcmp(name, wanted) == 0 || matches_any_ending(name, wanted))
+    if (strcmp(name, wanted) == 0)
         return true;
-    if (!strpbrk(name, "<["))
-        return false;
-    char *plain = without_templates(name);
-    const bool matches = matches_any_ending(plain, wanted);
-    free(plain);
+    char *own = unwrap_name(name), *typed = unwrap_name(wanted);
+    bool matches = matches_any_ending(own, typed);
+    if (!matches && strpbrk(own, "<[")) {
+        char *plain = without_templates(own);
+        matches = matches_any_ending(plain, typed);
+        free(plain);
+    }
+    free(own);
+    free(typed);
     return matches;
 }
 

@@ -70,7 +70,7 @@ static void elide(char *out, const char *name, int template_depth, int argument_
             continue;
         out = mempcpy(out, name, length);
         if (change > 0 && depth > 0 && depth > (*name == '<' ? template_depth : argument_depth) &&
-            name[1] != ')' && name[1] != '>') {
+            name[1] != ')' && name[1] != '>' && !(depth == 1 && opens_declarator(name))) {
             out = stpcpy(out, ELLIPSIS);
             hidden_from = depth;
         }
@@ -82,7 +82,9 @@ static char *shorten(const char *name, size_t width)
 {
     if (strlen(name) <= width || !strpbrk(name, "<("))
         return copy_string(name);
-    char *brief = abbreviate(skip_return_type(name));
+    char *unwrapped = unwrap_name(name);
+    char *brief = abbreviate(skip_return_type(unwrapped));
+    free(unwrapped);
     char *text = allocate(strlen(brief) + 1, sizeof ELLIPSIS);
     memcpy(text, brief, strlen(brief) + 1);
     for (int step = 2 * DEEPEST_SHOWN; step >= 0 && strlen(text) > width; step--)

@@ -40,3 +40,6 @@ static inline int nesting_change(const char *token, size_t length)
 {
     return length > 1 ? 0 : (*token == '<' || *token == '(') - (*token == '>' || *token == ')');
 }
+
+/* Whether the text starts as the "(*)", "(&)" or "(Class::*)" of a type does, and not as a list. */
+bool opens_declarator(const char *text);

@@ -19,8 +19,15 @@ char *demangle(const char *symbol);
 /* Whether a C++ symbol has been left as it was for lack of that library. */
 bool demangler_was_missed(void);
 
-/* The length of a demangled name without its argument list and what follows it. */
+/* A new string: a demangled name less any return type that is written around it, so that
+ * "int (*get<long>(long))(int)" is "get<long>(long)". */
+char *unwrap_name(const char *name);
+
+/* The length of an unwrapped name without its argument list and what follows it. */
 size_t name_length_without_arguments(const char *name);
+
+/* A new string: that much of any demangled name. */
+char *name_without_arguments(const char *name);
 
 /* Whether a user who types `wanted` means this demangled name: with or without its argument list,
  * return type, template arguments and leading scopes, however it is spaced, or as shorten_names has

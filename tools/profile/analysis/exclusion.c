@@ -11,12 +11,19 @@ struct word_list {
     ARRAY(char *) words;
 };
 
+static char *bare_name(const char *symbol)
+{
+    char *readable = demangle(symbol), *bare = name_without_arguments(readable);
+    free(readable);
+    return bare;
+}
+
 /* What gcc matches against: the qualified name, without return type or arguments. It spells
  * template arguments its own way, so they are dropped, and `last_scope` is set to what follows the
  * last of them: the longest end of the name that is sure to be the same in gcc's spelling. */
 static char *plain_name(const char *name, size_t *last_scope)
 {
-    const size_t length = name_length_without_arguments(name);
+    const size_t length = strlen(name);
     char *plain = allocate(length + 1, 1);
     size_t size = 0, depth = 0;
     *last_scope = 0;
@@ -45,7 +52,7 @@ static char *plain_name(const char *name, size_t *last_scope)
 
 static char *exclusion_word(const struct function *function)
 {
-    char *readable = demangle(function->symbol);
+    char *readable = bare_name(function->symbol);
     size_t last_scope = 0;
     char *plain = plain_name(readable, &last_scope);
     /* With its "::", Filter<T>::Key does not take along everything that mentions a FilterKey. */
@@ -57,8 +64,7 @@ static char *exclusion_word(const struct function *function)
 
 static bool is_excluded(const struct word_list *list, const char *symbol)
 {
-    char *readable = demangle(symbol);
-    readable[name_length_without_arguments(readable)] = '\0';
+    char *readable = bare_name(symbol);
     bool excluded = false;
     for (size_t i = 0; i < list->words.count && !excluded; i++)
         excluded = strstr(readable, list->words.items[i]) != NULL;

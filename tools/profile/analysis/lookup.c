@@ -59,8 +59,10 @@ static enum fit fit_of(const struct profile *profile, const struct function *fun
         return fit;
     if (strcasestr(function->name, typed))
         return FIT_PART;
-    return is_typo(function->name, name_length_without_arguments(function->name), typed) ? FIT_TYPO
-                                                                                         : FIT_NONE;
+    char *bare = name_without_arguments(function->name);
+    fit = is_typo(bare, strlen(bare), typed) ? FIT_TYPO : FIT_NONE;
+    free(bare);
+    return fit;
 }
 
 static const char *place_of(const struct profile *profile, const struct function *function)

@@ -33,8 +33,7 @@ bool function_matches(const struct function *function, const char *glob)
         return true;
     if (function->symbol == function->name)
         return false;
-    char *bare =
-        format_string("%.*s", (int)name_length_without_arguments(function->name), function->name);
+    char *bare = name_without_arguments(function->name);
     /* A glob meant for names would find stray letters in a mangled symbol. */
     const bool by_symbol = !strncmp(glob, "_Z", 2) && glob_matches(glob, function->symbol);
     const bool matches =
