@@ -4,6 +4,7 @@
 #include "object/dwarf/dwarf.h"
 #include "object/dwarf/sections.h"
 #include "object/symbol_table.h"
+#include "object/vdso.h"
 
 #include <elf.h>
 
@@ -12,6 +13,7 @@ struct object {
     struct debug_dirs dirs;
     struct elf_file elf, debug, supplement;
     bool sought_debug_file, read_symbols;
+    enum weak_symbols weak;
     struct symbol_table symbols;
     struct dwarf *dwarf;
     struct error problem;
@@ -44,6 +46,17 @@ struct object *object_from_bytes(struct bytes image, const char *name, struct er
 {
     struct elf_file elf;
     return elf_parse(&elf, image, name, error) ? adopt(&elf, name, error) : NULL;
+}
+
+struct object *object_of_own_vdso(void)
+{
+    struct error ignored;
+    const struct bytes image = own_vdso();
+    struct object *object = image.size ? object_from_bytes(image, "the vDSO", &ignored) : NULL;
+    /* Its weak aliases, such as clock_gettime, are the names of other functions in libc. */
+    if (object)
+        object->weak = WEAK_IGNORED;
+    return object;
 }
 
 void object_close(struct object *object)
@@ -83,7 +96,7 @@ static const struct elf_file *debug_file(struct object *object)
 static struct symbol_table *symbols_of(struct object *object)
 {
     if (!object->read_symbols)
-        symbol_table_read(&object->symbols, &object->elf, debug_file(object));
+        symbol_table_read(&object->symbols, &object->elf, debug_file(object), object->weak);
     object->read_symbols = true;
     return &object->symbols;
 }

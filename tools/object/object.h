@@ -20,6 +20,9 @@ struct object *object_open(const char *path, struct debug_dirs dirs, struct erro
 /* The same for bytes that outlive the object, such as the vDSO's. Looks for no other file. */
 struct object *object_from_bytes(struct bytes image, const char *name, struct error *error);
 
+/* The running kernel's vDSO, or NULL. */
+struct object *object_of_own_vdso(void);
+
 void object_close(struct object *object); /* NULL is allowed. */
 const char *object_path(const struct object *object);
 const struct elf_file *object_elf(const struct object *object);

@@ -67,7 +67,8 @@ static bool is_code(const struct elf_file *elf, const Elf64_Sym *raw)
            elf->sections.items[raw->st_shndx].flags & SHF_EXECINSTR;
 }
 
-static void read_symbols(struct symbol_table *table, const struct elf_file *elf, uint32_t type)
+static void read_symbols(struct symbol_table *table, const struct elf_file *elf, uint32_t type,
+                         enum weak_symbols weak)
 {
     const struct elf_section *section = elf_section_of_type(elf, type);
     if (!section)
@@ -81,7 +82,8 @@ static void read_symbols(struct symbol_table *table, const struct elf_file *elf,
         const char *name = string_at(names, raw.st_name);
         if (ELF64_ST_TYPE(raw.st_info) == STT_FILE)
             file = source_file_name(name);
-        if (!is_code(elf, &raw) || !raw.st_value)
+        if (!is_code(elf, &raw) || !raw.st_value ||
+            (weak == WEAK_IGNORED && ELF64_ST_BIND(raw.st_info) == STB_WEAK))
             continue;
         struct symbol symbol = {.address = raw.st_value, .size = raw.st_size, .name = name};
         if (raw.st_shndx == SHN_UNDEF) {
@@ -164,13 +166,13 @@ static void choose_aliases(struct symbol_table *table)
 }
 
 void symbol_table_read(struct symbol_table *table, const struct elf_file *elf,
-                       const struct elf_file *debug)
+                       const struct elf_file *debug, enum weak_symbols weak)
 {
     *table = (struct symbol_table){
         .name_budget = (elf->image.size + debug->image.size) * NAME_BYTES_PER_FILE_BYTE,
     };
-    read_symbols(table, elf_section_of_type(debug, SHT_SYMTAB) ? debug : elf, SHT_SYMTAB);
-    read_symbols(table, elf, SHT_DYNSYM);
+    read_symbols(table, elf_section_of_type(debug, SHT_SYMTAB) ? debug : elf, SHT_SYMTAB, weak);
+    read_symbols(table, elf, SHT_DYNSYM, weak);
     read_stubs(table, elf);
     choose_aliases(table);
 }

@@ -4,6 +4,8 @@
 #include "object/object.h"
 #include "object/range_index.h"
 
+enum weak_symbols { WEAK_READ, WEAK_IGNORED };
+
 struct symbol_table {
     ARRAY(struct symbol) symbols;
     struct range_index by_address;
@@ -18,7 +20,7 @@ struct symbol_table {
 
 /* `debug` is the separate debug file, or an empty one. */
 void symbol_table_read(struct symbol_table *table, const struct elf_file *elf,
-                       const struct elf_file *debug);
+                       const struct elf_file *debug, enum weak_symbols weak);
 const struct symbol *symbol_table_at(const struct symbol_table *table, uint64_t address);
 const struct symbol *symbol_table_named(struct symbol_table *table, const char *name);
 void symbol_table_free(struct symbol_table *table);

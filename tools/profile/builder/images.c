@@ -81,10 +81,22 @@ static void share_object(struct builder *builder, struct image *image)
     image->borrows_object = true;
 }
 
+/* Of the images without a file, the vDSO can be had while the kernel is the one that ran. */
+static struct object *open_vdso(const struct image *image)
+{
+    struct object *object = *image->build_id ? object_of_own_vdso() : NULL;
+    if (!object || has_build_id(object_elf(object), image->build_id))
+        return object;
+    object_close(object);
+    return NULL;
+}
+
 static void find_object(struct builder *builder, struct image *image, struct image_state *state)
 {
-    if (image->flags & CPROF_MODULE_NO_FILE)
+    if (image->flags & CPROF_MODULE_NO_FILE) {
+        image->object = open_vdso(image);
         return;
+    }
     for (size_t i = 0; i < builder->programs.count && !image->object; i++)
         image->object = open_named(builder, image, i);
     struct error error;
