@@ -15,4 +15,10 @@ cprof-report --function fib -o filtered.html
 cprof-report --thread second -o second.json
 launch CPROF_OUTPUT=after.out ./exported second different
 cprof-report after.out --diff cprof.out -o diff.html
+awk 'BEGIN { print "static void leaf(void) {}\nint main(void) {"
+    for (i = 0; i < 2000; i++) print "leaf();"
+    print "}" }' >long.c
+build long long.c
+launch CPROF_HZ=0 CPROF_OUTPUT=long.out ./long
+cprof-report long.out -o long.html
 assert 'the page works' node "$ROOT/tests/support/html_page.js"

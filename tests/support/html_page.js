@@ -154,6 +154,20 @@ async function sparePagesWork() {
   await browser.press("f", "ArrowDown", "Enter", "e", "t");
 }
 
+/** main has 2,002 lines, and all but its first and last make a call. */
+async function longListingsAreFolded() {
+  const numbers = async () => (await browser.texts(".line .number")).map(Number);
+  const unfold = () => browser.evaluate("document.querySelector('button.gap').click()");
+  await browser.open("long.html", "#function=main");
+  assert.equal((await numbers()).length, 109);
+  assert.deepEqual(await browser.texts("button.gap"), ["Show 500 of 1,893 lines"]);
+  for (let click = 0; click < 3; click++) await unfold();
+  assert.deepEqual(await browser.texts("button.gap"), ["Show 393 lines"]);
+  await unfold();
+  const everyLine = Array.from({ length: 2002 }, (_, at) => at + 2);
+  assert.deepEqual(await numbers(), everyLine);
+}
+
 async function namesStayText() {
   await browser.open("names.html");
   const expected = readFileSync("names.expected", "utf8").trimEnd().split("\n");
@@ -181,6 +195,7 @@ async function main() {
     await eventsThreadsAndThemes();
     await changesAreShown();
     await sparePagesWork();
+    await longListingsAreFolded();
     await namesStayText();
     assert.deepEqual(browser.problems, []);
   } finally {

@@ -3,6 +3,9 @@
 
 const LINES_OF_CONTEXT = 4;
 const FEWEST_FOLDED_LINES = 12;
+// Laying out rows is what takes time, and a generated function can have tens of thousands.
+const MOST_MARKED_LINES = 100;
+const MOST_LINES_UNFOLDED = 500;
 
 /**
  * @param {Listing["lines"]} lines
@@ -79,19 +82,52 @@ function quietStretches(marked) {
   return stretches;
 }
 
+/**
+ * Marks the lines with the highest costs, and after them those with the highest counts.
+ * @param {Listing["lines"]} lines
+ * @param {number[]} costs
+ */
+function markedLines(lines, costs) {
+  const counts = costs.map((_, at) => (lines.calls[at] ?? 0) + (lines.executions[at] ?? 0));
+  const ranked = [...costs.keys()].filter((at) => costs[at] || counts[at]);
+  ranked.sort((a, b) => costs[b] - costs[a] || counts[b] - counts[a]);
+  const marked = costs.map(() => false);
+  for (const at of ranked.slice(0, MOST_MARKED_LINES)) marked[at] = true;
+  return marked;
+}
+
+/**
+ * A button that stands for the lines from `start` to before `end`.
+ * @param {Listing["lines"]} lines
+ * @param {number[]} heats
+ * @param {number} start
+ * @param {number} end
+ * @returns {HTMLElement}
+ */
+function fold(lines, heats, start, end) {
+  const stop = Math.min(end, start + MOST_LINES_UNFOLDED);
+  const part = stop < end ? `${MOST_LINES_UNFOLDED} of ` : "";
+  const hidesCosts = heats.slice(start, end).some(Boolean) ? ", some with costs" : "";
+  const label = `Show ${part}${countOf(end - start, "line")}${hidesCosts}`;
+  const button = element("button", "gap", label);
+  button.onclick = () => {
+    if (stop < end) button.after(fold(lines, heats, stop, end));
+    button.replaceWith(lineRows(lines, heats, start, stop));
+  };
+  return button;
+}
+
 /** @param {Listing["lines"]} lines */
 function listingBox(lines) {
   const [self, waiting] = [ofEvent(lines.self), ofEvent(lines.waiting)];
   const costs = lines.line.map((_, at) => (self[at] ?? 0) + (waiting[at] ?? 0));
   const highest = costs.reduce((most, cost) => Math.max(most, cost), 0);
   const heats = costs.map((cost) => cost && cost / highest);
-  const marked = costs.map((cost, at) => Boolean(cost || lines.calls[at] || lines.executions[at]));
+  const marked = markedLines(lines, costs);
   const body = element("div", "");
   let next = 0;
   for (const [start, end] of quietStretches(marked)) {
-    const unfold = element("button", "gap", `Show ${countOf(end - start, "line")}`);
-    unfold.onclick = () => unfold.replaceWith(lineRows(lines, heats, start, end));
-    body.append(lineRows(lines, heats, next, start), unfold);
+    body.append(lineRows(lines, heats, next, start), fold(lines, heats, start, end));
     next = end;
   }
   body.append(lineRows(lines, heats, next, marked.length));
