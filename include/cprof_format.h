@@ -13,7 +13,7 @@
 
 enum {
     CPROF_MAGIC_SIZE = 8,
-    CPROF_FORMAT_VERSION = 1,
+    CPROF_FORMAT_VERSION = 2,
     CPROF_RECORD_ALIGN = 32,
     CPROF_REF_UNIT = 8,
     CPROF_BUILD_ID_MAX = 32,
@@ -48,11 +48,12 @@ enum cprof_tag {
     CPROF_TAG_MODULE = 4,
     CPROF_TAG_EVENT = 5,
     CPROF_TAG_THREAD = 6,
-    CPROF_TAG_ARC = 7, /* This and the next four belong to a thread. */
+    CPROF_TAG_ARC = 7, /* This and the next five belong to a thread. */
     CPROF_TAG_NODE = 8,
     CPROF_TAG_SAMPLE = 9,
     CPROF_TAG_BLOCK = 10,
     CPROF_TAG_LIBCALL = 11,
+    CPROF_TAG_SLOT = 12,
     CPROF_TAG_FIRST_MERGED = 64, /* From here on, the records of merged files. */
 };
 
@@ -170,16 +171,25 @@ enum cprof_arc_flags {
 
 struct arc_activity;
 
-/* Calls from one place to one function. Several arcs may describe the same; they add up. An arc
- * may have no calls, having been entered before a fork or during a pause.
- *
- * `seqs` is negative while a call is open. To finish it, add 1 and the calls of all the thread's
- * arcs in this lane and higher ones. The runtime_ fields are the runtime's working space: keeping
- * them beside the counters lets a hook touch one item. */
-struct cprof_arc {
-    uint64_t runtime_key;
+/* Some of an arc's calls. `seqs` is negative while one is open. To finish it, add 1 and the calls
+ * of all the thread's tallies in this lane and higher ones. */
+struct cprof_tally {
+    struct cprof_arc *arc; /* Its address in the process; NULL in an empty slot. */
     uint64_t calls;
     int64_t seqs;
+};
+
+/* A place in a hash table, where the runtime counts an arc's later calls. */
+struct cprof_slot {
+    struct cprof_tally tally;
+    uint64_t runtime_key;
+};
+
+/* Calls from one place to one function: those of its own tally and of every slot that names it.
+ * Several arcs may describe the same; they add up. An arc may have no calls, having been entered
+ * before a fork or during a pause. The runtime_ fields are the runtime's working space. */
+struct cprof_arc {
+    struct cprof_tally tally;
     uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
     struct arc_activity *runtime_activity;
     uint64_t pc;   /* The hook's return address: where the callee's code really is. */
@@ -245,4 +255,5 @@ _Static_assert(sizeof(struct cprof_process) == 200, "process layout");
 _Static_assert(sizeof(struct cprof_module) == 80, "module layout");
 _Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
 _Static_assert(sizeof(struct cprof_arc) == 96, "arc layout");
+_Static_assert(sizeof(struct cprof_slot) == 32, "slot layout");
 _Static_assert(sizeof(struct cprof_sample) == 48, "sample layout");

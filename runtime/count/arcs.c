@@ -5,10 +5,9 @@
 #include "process/modules.h"
 #include "process/process.h"
 
-/* A sparse table keeps chains to one arc, until its size matters more. */
-enum { FIRST_SLOTS = 256, GROWTH = 2, SPARSE_LOAD = 4, SPARSE_SLOTS = 1 << 19 };
+enum { FIRST_SLOTS = 256, GROWTH = 4 };
 
-struct cprof_arc no_arc;
+struct cprof_arc no_arc = {.tally.arc = &no_arc};
 
 /* A REPEAT twin counts for nothing, but the hooks treat every arc alike. */
 static struct arc_activity *unused_activity(struct lane *lane)
@@ -24,7 +23,7 @@ static struct arc_activity *activity_for(struct lane *lane, struct index_key key
     activity = unused_activity(lane);
     if (!activity)
         return NULL;
-    *activity = (struct arc_activity){.latest = &no_arc, .name = name};
+    *activity = (struct arc_activity){.latest = &no_arc.tally, .name = name};
     index_put(&lane->activities, &lane->arena, key, (uintptr_t)activity);
     return activity;
 }
@@ -32,12 +31,12 @@ static struct arc_activity *activity_for(struct lane *lane, struct index_key key
 static void link_arc(struct lane *lane, struct cprof_arc *arc)
 {
     struct cprof_arc **bucket = arc_bucket(lane, arc->pc, arc->site);
-    arc->runtime_next = *bucket == &no_arc ? NULL : *bucket;
+    arc->runtime_next = *bucket;
     signal_fence();
     *bucket = arc;
 }
 
-static bool arc_is_loaded(const struct cprof_arc *arc)
+bool arc_is_loaded(const struct cprof_arc *arc)
 {
     return module_is_loaded(arc->pc_module) && module_is_loaded(arc->site_module) &&
            module_is_loaded(arc->callee_module);
@@ -48,9 +47,8 @@ static struct cprof_arc *unlink_all(struct lane *lane)
 {
     struct cprof_arc *all = lane->dormant_arcs;
     lane->dormant_arcs = NULL;
-    for (size_t i = 1; i <= lane->arc_slots; i++) {
-        for (struct cprof_arc *arc = lane->arc_buckets[i], *next; arc && arc != &no_arc;
-             arc = next) {
+    for (size_t i = 0; i < lane->arc_slots; i++) {
+        for (struct cprof_arc *arc = lane->arc_buckets[i], *next; arc; arc = next) {
             next = arc->runtime_next;
             arc->runtime_next = all;
             all = arc;
@@ -59,18 +57,16 @@ static struct cprof_arc *unlink_all(struct lane *lane)
     return all;
 }
 
-/* Signals are blocked. An interrupted lean hook may still hold the old table or the old mask. */
-static void rebuild(struct lane *lane, struct cprof_arc **buckets, size_t slots, bool recheck)
+/* Signals are blocked. */
+static void rebuild(struct lane *lane, struct cprof_arc **buckets, size_t slots)
 {
     struct cprof_arc *arc = unlink_all(lane);
-    for (size_t i = 0; i <= slots; i++)
-        buckets[i] = &no_arc;
+    for (size_t i = 0; i < slots; i++)
+        buckets[i] = NULL;
     lane->arc_buckets = buckets;
     lane->arc_slots = slots;
     for (struct cprof_arc *next; arc; arc = next) {
         next = arc->runtime_next;
-        if (recheck)
-            arc->runtime_key = 0;
         if (arc_is_loaded(arc)) {
             link_arc(lane, arc);
         } else {
@@ -82,24 +78,20 @@ static void rebuild(struct lane *lane, struct cprof_arc **buckets, size_t slots,
 
 void arcs_refresh(struct lane *lane)
 {
-    if (!lane->arc_slots)
-        return;
-    rebuild(lane, lane->arc_buckets, lane->arc_slots, true);
-    lane_set_mask(lane, &lane->arc_mask, lane->arc_slots);
+    if (lane->arc_slots)
+        rebuild(lane, lane->arc_buckets, lane->arc_slots);
 }
 
 static void grow_if_crowded(struct lane *lane)
 {
-    const size_t load = lane->arc_slots < SPARSE_SLOTS ? SPARSE_LOAD : 1;
-    if (lane->arc_count * load < lane->arc_slots)
+    if (lane->arc_count < lane->arc_slots)
         return;
     const size_t slots = lane->arc_slots ? lane->arc_slots * GROWTH : FIRST_SLOTS;
-    struct cprof_arc **buckets = arena_take(&lane->arena, (slots + 1) * sizeof(uintptr_t));
+    struct cprof_arc **buckets = arena_take(&lane->arena, slots * sizeof(uintptr_t));
     if (!buckets)
         return;
     const signal_mask saved = signals_block();
-    rebuild(lane, buckets, slots, false);
-    lane_set_mask(lane, &lane->arc_mask, slots);
+    rebuild(lane, buckets, slots);
     signals_restore(saved);
 }
 
@@ -110,7 +102,8 @@ struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t
     struct cprof_arc *arc = lane->arc_slots ? list_reserve(&lane->arcs, &self) : NULL;
     if (!arc)
         return NULL;
-    *arc = (struct cprof_arc){.pc = key->pc,
+    *arc = (struct cprof_arc){.tally.arc = arc,
+                              .pc = key->pc,
                               .site = key->site,
                               .callee = key->callee,
                               .caller = key->caller,
@@ -143,8 +136,8 @@ static struct cprof_arc *add_twin(struct lane *lane, struct cprof_arc *base, uin
     if (!twin)
         return NULL;
     *twin = *base;
-    twin->calls = twin->first_seq = 0;
-    twin->seqs = 0;
+    twin->tally = (struct cprof_tally){.arc = twin};
+    twin->first_seq = 0;
     twin->flags |= kind;
     twin->self = self;
     twin->runtime_activity = activity;
@@ -157,13 +150,13 @@ static struct cprof_arc *add_twin(struct lane *lane, struct cprof_arc *base, uin
 /* An arc leads to its REPEAT twin, and that to the INNER one. */
 struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
 {
-    const struct cprof_arc *outermost = arc->runtime_activity->latest;
-    if (!(arc->flags & ARC_MAY_RECURSE) || !arc_is_open(outermost))
+    const struct cprof_tally *outermost = arc->runtime_activity->latest;
+    if (!(arc->flags & ARC_MAY_RECURSE) || !tally_is_open(outermost))
         return arc;
     if (!arc->runtime_recursive)
         arc->runtime_recursive = add_twin(lane, arc, CPROF_ARC_REPEAT, unused_activity(lane));
     struct cprof_arc *repeat = arc->runtime_recursive;
-    if (!repeat || outermost->caller == arc->caller)
+    if (!repeat || outermost->arc->caller == arc->caller)
         return repeat;
     if (!repeat->runtime_recursive) {
         const struct index_key pair = {arc->runtime_activity->name, arc->caller, KEY_PAIR};
@@ -171,25 +164,5 @@ struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
             add_twin(lane, arc, CPROF_ARC_INNER, activity_for(lane, pair, 0));
     }
     struct cprof_arc *inner = repeat->runtime_recursive;
-    return inner && arc_is_open(inner->runtime_activity->latest) ? repeat : inner;
-}
-
-static uint64_t chain_calls(const struct cprof_arc *arc)
-{
-    uint64_t calls = 0;
-    for (; arc; arc = arc->runtime_next) {
-        calls += arc->flags & CPROF_ARC_LEAN ? 0 : arc->calls;
-        if (arc->flags & ARC_MAY_RECURSE)
-            for (const struct cprof_arc *twin = arc; (twin = twin->runtime_recursive);)
-                calls += twin->calls;
-    }
-    return calls;
-}
-
-uint64_t arcs_total_calls(const struct lane *lane)
-{
-    uint64_t calls = chain_calls(lane->dormant_arcs);
-    for (size_t i = 1; i <= lane->arc_slots; i++)
-        calls += chain_calls(lane->arc_buckets[i]);
-    return calls;
+    return inner && tally_is_open(inner->runtime_activity->latest) ? repeat : inner;
 }

@@ -1,15 +1,16 @@
 #include "count/blocks.h"
 
-#include "count/arcs.h"
 #include "process/modules.h"
 #include "process/process.h"
 #include "process/thread.h"
 
 enum { FIRST_SLOTS = 1024, GROWTH = 4, LOAD = 4 };
 
+/* The first bucket is always empty; its blocks are kept after the last one. */
 static struct block_entry **bucket_for(const struct lane *lane, uintptr_t pc)
 {
-    return &lane->block_buckets[bucket_index(pc, lane->block_slots)];
+    const size_t index = pc / sizeof(uintptr_t) & (lane->block_slots - 1);
+    return &lane->block_buckets[index ? index : lane->block_slots];
 }
 
 static void prepend(struct block_entry **chain, struct block_entry *entry)
@@ -43,7 +44,7 @@ static void rebuild(struct lane *lane, struct block_entry **buckets, size_t slot
                                                 : &lane->dormant_blocks,
                 entry);
     }
-    lane_set_mask(lane, &lane->block_mask, slots);
+    lane_offer_blocks(lane);
 }
 
 void blocks_refresh(struct lane *lane)

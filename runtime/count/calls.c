@@ -2,6 +2,7 @@
 
 #include "count/liveness.h"
 #include "count/stack.h"
+#include "count/tallies.h"
 #include "process/modules.h"
 #include "process/settings.h"
 #include "process/thread.h"
@@ -40,9 +41,9 @@ static cprof_ref caller_name(const struct lane *lane, const struct frame *frame)
     /* A handler's first call comes from whatever the interrupted lane was running. */
     for (const struct lane *lower = lane; !frame && lower->level > 0;) {
         lower--;
-        frame = find_running(lower, lane_holders[lower->level], 0);
+        frame = find_running(lower, lane_holder(lower), 0);
     }
-    return frame ? arc_function(frame->arc)->name : 0;
+    return frame ? arc_function(frame_arc(frame))->name : 0;
 }
 
 static uint64_t next_seq(const struct lane *lane)
@@ -56,17 +57,17 @@ static uint64_t next_seq(const struct lane *lane)
 static void set_fast_key(struct lane *lane, struct cprof_arc *arc, struct caller caller,
                          const struct call *call)
 {
-    const uint64_t step = lane->top->check - frame_check(call->callee, call->position);
+    const uint64_t key = slot_plain_key(arc, lane->top, call->position);
     const struct frame *frame = caller.frame;
-    const bool under_pg = frame && frame->arc->flags & CPROF_ARC_PG;
+    const bool under_pg = frame && frame_arc(frame)->flags & CPROF_ARC_PG;
     if (call->interrupted_sp || (under_pg && !(call->flags & CPROF_ARC_PG)))
         return;
     if (!frame || !(call->flags & CPROF_ARC_PG) ||
-        (arc->site_module == frame->arc->pc_module &&
+        (arc->site_module == frame_arc(frame)->pc_module &&
          (caller.relation == CALLED_DIRECTLY || !call->caller_record)))
-        arc->runtime_key = arc_fast_key(arc, step);
+        tallies_admit(lane, arc, slot_key(arc, key));
     else if (under_pg && stretch_has(lane->thread->machine_stack.known, call->position))
-        arc->runtime_key = arc_callback_key(arc, step);
+        tallies_admit(lane, arc, slot_callback_key(key));
 }
 
 static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, struct caller caller)
@@ -92,8 +93,8 @@ static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, str
 static void count(struct lane *lane, struct cprof_arc *arc)
 {
     const uint64_t step = load_relaxed(&lane->step);
-    store_relaxed(&arc->calls, arc->calls + step);
-    arch_add_unsplit(&lane->clock, -(int64_t)step);
+    store_relaxed(&arc->tally.calls, arc->tally.calls + step);
+    arch_add_unsplit(&lane->words->clock, -(int64_t)step);
     for (struct lane *lower = lane - lane->level; lower < lane; lower++)
         lane_credit(lower, step);
 }
@@ -122,8 +123,8 @@ static bool enter_lean(struct lane *lane, const struct hook_call *hook)
         arc = arc_add(lane, &key, CPROF_ARC_PG | CPROF_ARC_LEAN);
     if (!arc)
         return false;
-    arc->runtime_key = arc_hash(arc->pc, arc->site);
-    arch_add_unsplit(&arc->calls, load_relaxed(&lane->step));
+    tallies_admit(lane, arc, slot_hash(arc));
+    arch_add_unsplit(&arc->tally.calls, load_relaxed(&lane->step));
     return true;
 }
 
@@ -168,7 +169,7 @@ void calls_inherit(struct lane *lane, const struct lane *parent)
     const struct frame *last = stack_top(parent);
     for (struct frame *frame = last ? stack_bottom(parent) : NULL; frame;
          frame = frame == last ? NULL : frame_above(frame)) {
-        const struct cprof_arc *old = arc_base(frame->arc);
+        const struct cprof_arc *old = arc_base(frame_arc(frame));
         const struct arc_key key = {old->pc, old->site, old->callee,
                                     caller_name(lane, stack_top(lane))};
         struct cprof_arc *arc = arc_find(lane, &key);

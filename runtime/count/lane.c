@@ -1,19 +1,39 @@
 #include "count/lane.h"
 
-#include "count/arcs.h"
 #include "count/blocks.h"
 #include "count/stack.h"
+#include "count/tallies.h"
 #include "process/pause.h"
 #include "process/thread.h"
 
 /* The kernel's signal frame alone is larger than this. */
 enum { LEAST_HANDLER_DEPTH = 256 };
 
-static struct cprof_arc *empty_arc_bucket = &no_arc;
+static const struct cprof_slot empty_slot;
 static struct block_entry *empty_block_bucket;
 static uint64_t generation;
 
-_Thread_local uintptr_t lane_holders[LANES] __attribute__((tls_model("initial-exec")));
+/* A forked child moves on to the next: a handler that forks may return into a hook, which then
+ * finishes its work on the old ones. */
+static _Thread_local struct lane_words thread_words[4] __attribute__((tls_model("initial-exec")));
+static size_t words_in_use;
+
+intptr_t lane_words_offset(void)
+{
+    return (intptr_t)((uintptr_t)&thread_words[words_in_use] - arch_thread_pointer());
+}
+
+void lanes_forget(void)
+{
+    words_in_use = (words_in_use + 1) % COUNT_OF(thread_words);
+    thread_words[words_in_use] = (struct lane_words){0};
+}
+
+void lane_attach(struct lane *lane)
+{
+    thread_words[words_in_use] = lane->own_words;
+    lane->words = &thread_words[words_in_use];
+}
 
 static struct item_list lane_list(const struct lane *lane, struct item_list list)
 {
@@ -24,12 +44,13 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
 
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
 {
-    *lane = (struct lane){.clock = -1,
-                          .arc_buckets = &empty_arc_bucket,
-                          .block_buckets = &empty_block_bucket,
-                          .thread = thread,
-                          .level = level,
-                          .generation = load_relaxed(&generation)};
+    *lane = (struct lane){
+        .words = &lane->own_words,
+        .own_words = {.top = LANE_FREE, .clock = -1, .slots = &empty_slot, .lane = lane},
+        .block_buckets = &empty_block_bucket,
+        .thread = thread,
+        .level = level,
+        .generation = load_relaxed(&generation)};
     lane->arcs = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
     lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
     lane->libcall_list = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
@@ -46,7 +67,7 @@ void lane_close(struct lane *lane)
 /* Whether a signal handler has jumped out of the hook that holds the lane. */
 static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
 {
-    const uintptr_t holder = lane_holders[lane->level];
+    const uintptr_t holder = lane_holder(lane);
     const struct stretch alternate = alternate_stack();
     const bool handling = stretch_has(alternate, stack_pointer);
     if (handling != stretch_has(alternate, holder))
@@ -54,13 +75,18 @@ static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
     return stack_pointer + LEAST_HANDLER_DEPTH > holder;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it. */
-void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots)
+bool lane_is_stale(const struct lane *lane)
+{
+    return lane->generation != __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
+}
+
+void lane_offer_blocks(struct lane *lane)
 {
     /* Either this sees a new generation, or its maker zeroes the mask after it is set here. */
-    __atomic_store_n(mask, (slots - 1) * sizeof(uintptr_t), __ATOMIC_SEQ_CST);
-    if (lane->generation != __atomic_load_n(&generation, __ATOMIC_SEQ_CST))
-        store_relaxed(mask, 0);
+    __atomic_store_n(&lane->block_mask, (lane->block_slots - 1) * sizeof(uintptr_t),
+                     __ATOMIC_SEQ_CST);
+    if (lane_is_stale(lane))
+        store_relaxed(&lane->block_mask, 0);
 }
 
 static void lane_refresh(struct lane *lane)
@@ -74,22 +100,22 @@ static void lane_refresh(struct lane *lane)
 
 static void reopen_tables(struct lane *lane)
 {
-    if (lane->generation != load_relaxed(&generation))
+    if (lane_is_stale(lane))
         lane_refresh(lane);
-    if (lane->arc_slots && !load_relaxed(&lane->arc_mask) && !load_relaxed(&lane->owed))
-        lane_set_mask(lane, &lane->arc_mask, lane->arc_slots);
+    if (!load_relaxed(&lane->words->slot_mask))
+        tallies_offer(lane);
     if (lane->block_slots && !load_relaxed(&lane->block_mask))
-        lane_set_mask(lane, &lane->block_mask, lane->block_slots);
+        lane_offer_blocks(lane);
 }
 
 void lane_credit(struct lane *lane, uint64_t calls)
 {
     const struct frame *top = stack_top(lane);
-    if (top && top->arc->flags & CPROF_ARC_PG) {
+    if (top && frame_arc(top)->flags & CPROF_ARC_PG) {
         arch_add_unsplit(&lane->owed, (int64_t)calls);
-        lane_retire(lane);
+        store_relaxed(&lane->words->slot_mask, 0);
     } else {
-        arch_add_unsplit(&lane->clock, -(int64_t)calls);
+        arch_add_unsplit(&lane->words->clock, -(int64_t)calls);
     }
 }
 
@@ -99,13 +125,42 @@ static void recover(struct lane *lane)
     const signal_mask saved = signals_block();
     uint64_t calls = 0;
     for (struct lane *each = lane; each < lane->thread->lanes + LANES && each->top; each++) {
-        calls += arcs_total_calls(each);
+        calls += tallies_total_calls(each);
         if (each != lane)
             stack_pop_to(each, NULL); /* The handler's own calls. */
     }
-    lane->clock = lane->owed - 1 - (int64_t)calls;
-    stack_drop_closed(lane);
+    lane->words->clock = lane->owed - 1 - (int64_t)calls;
+    stack_repair(lane);
     signals_restore(saved);
+}
+
+static void detach(struct lane *lane, bool alive)
+{
+    if (!lane_is_attached(lane))
+        return;
+    if (alive) {
+        lane->own_words = *lane->words;
+        *lane->words = (struct lane_words){0};
+    } else {
+        lane->top = lane->first_segment->frames;
+        lane->own_words = (struct lane_words){.top = HELD_IN_C, .slots = &empty_slot, .lane = lane};
+    }
+    lane->words = &lane->own_words;
+}
+
+void lanes_finish(struct thread *thread, bool alive)
+{
+    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
+        detach(lane, alive);
+        /* A handler may have ended the thread in the middle of a hook. */
+        const bool abandoned = lane_is_busy(lane);
+        lane_hold(lane, 0);
+        if (abandoned)
+            recover(lane);
+        lane_collect(lane);
+        stack_pop_to(lane, NULL);
+        lane_free(lane);
+    }
 }
 
 static bool open_spare(struct lane *lane, struct thread *thread, uint32_t level)
@@ -143,15 +198,11 @@ struct lane *lane_current(struct thread *thread)
     return lane;
 }
 
-void lane_retire(struct lane *lane)
-{
-    __atomic_store_n(&lane->arc_mask, 0, __ATOMIC_SEQ_CST);
-    __atomic_store_n(&lane->block_mask, 0, __ATOMIC_SEQ_CST);
-}
-
 void lanes_invalidate(void)
 {
     __atomic_fetch_add(&generation, 1, __ATOMIC_SEQ_CST);
-    for (struct thread *thread = threads_first(); thread; thread = thread->next)
-        lane_retire(thread->lanes);
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        __atomic_store_n(&thread->lanes->block_mask, 0, __ATOMIC_SEQ_CST);
+        tallies_dismiss_all(thread->lanes);
+    }
 }

@@ -7,32 +7,40 @@
 #include "base/index.h"
 #include "base/system.h"
 #include "file/store.h"
-#include "hooks/layout.h"
+#include "hooks/core.h"
 
 /* Handlers may interrupt hooks this deep, less one. */
 enum { LANES = 4 };
 
+/* Enough for the largest table that a record can hold. */
+enum { MAX_TABLES = 15 };
+
 /* A function, or a caller-callee pair. */
 struct arc_activity {
-    const struct cprof_arc *latest; /* If it may recurse: it is active while this arc is open. */
-    cprof_ref name;                 /* A function's first arc, by which its callees name it. */
-    uint32_t slot_hint;             /* How far from its position a return address was last found. */
-    uint32_t height;                /* See recursion.h. */
-    struct cprof_arc *incoming;     /* Until it may recurse, linked by runtime_recursive. */
-    struct arc_activity *next_pending;
+    const struct cprof_tally *latest; /* If it may recurse: it is active while this is open. */
+    cprof_ref name;                   /* A function's first arc, by which its callees name it. */
+    uint32_t slot_hint; /* How far from its position a return address was last found. */
+    /* The rest is for recursion.c. */
+    struct cprof_arc *incoming; /* Until it may recurse, linked by runtime_recursive. */
+    const struct caller_link *callers;
+    struct arc_activity *next_listed;
+    uint32_t cycle; /* The same for functions that lead to one another; or 0. */
+    uint8_t height;
+    bool may_recurse;
 };
 
 enum arc_runtime_flags {
     ARC_RECORD = 1 << 8, /* Its frames' positions are frame records. */
     ARC_DIRECT = 1 << 9, /* So far, its return address has always been at the caller's position. */
     ARC_MAY_RECURSE = 1 << 10, /* Its callee may be active when it is called. */
+    ARC_FOLLOWED = 1 << 11,
 };
 
 /* A stack tree that has this frame takes its bit off `position`, which every push overwrites. */
 enum frame_mark { MARK_SIGNAL, MARK_HEAP, MARK_NONE };
 
 struct frame {
-    struct cprof_arc *arc;
+    struct cprof_tally *tally;
     /* Callee and position in one word. The difference between two frames' checks is the same
      * whenever the same caller calls from the same depth, so one comparison shows that the top
      * frame is this arc's caller and is alive. */
@@ -50,17 +58,31 @@ struct block_entry {
     cprof_module_id module;
 };
 
+/* What the hooks in assembly read on every call. While a thread lives, those of its first lane are
+ * in its TLS, which saves them a load; no other thread may write there. */
+struct lane_words {
+    /* While the lane is free, the top frame plus LANE_FREE. A hook at work has its stack pointer
+     * here, shifted by HOLDER_SHIFT: in assembly it adds the top frame, and in C, HELD_IN_C. */
+    uintptr_t top;
+    int64_t clock;      /* -1 less the calls so far, so that adding it to `seqs` opens a tally. */
+    uint64_t slot_mask; /* Gives a byte offset. */
+    const struct cprof_slot *slots;
+    const struct lane *lane;
+};
+
+enum { HELD_IN_C = 2 };
+
 struct lane {
-    struct frame *top;
-    int64_t clock; /* -1 less the calls so far, so that adding it to `seqs` opens an arc. */
     uint64_t step; /* 1, or 0 during a pause. */
-    /* Masks give byte offsets. Any thread may zero them, which leads to a bucket that is always
-     * empty, and so makes the next hook refresh the tables. */
-    uint64_t arc_mask;
-    struct cprof_arc **arc_buckets;
+    /* Any thread may zero the mask, which leads to a bucket that is always empty, and so makes the
+     * next hook refresh the table. */
     uint64_t block_mask;
     struct block_entry **block_buckets;
 
+    struct lane_words *words, own_words;
+    /* While C holds the lane, the top frame. Otherwise only its segment is right. */
+    struct frame *top;
+    uint64_t segment_changes;
     struct thread *thread;
     uint32_t level;
     uintptr_t known_site; /* The last return address found to be in a module. */
@@ -69,12 +91,28 @@ struct lane {
     struct segment *first_segment;
     struct arena arena;
     struct index activities, libcalls, frame_sizes;
+    struct cprof_arc **arc_buckets;
+    const struct cprof_record *tables[MAX_TABLES];
+    uint32_t table_count, cycles;
+    bool tables_exhausted;
+    size_t slots_used, search_steps;
     size_t arc_slots, arc_count, block_slots, block_count;
     /* Those of unloaded modules, in case they come back. */
     struct cprof_arc *dormant_arcs;
     struct block_entry *dormant_blocks;
     struct item_list arcs, blocks, libcall_list;
 };
+
+static inline struct cprof_arc *frame_arc(const struct frame *frame)
+{
+    return load_relaxed(&frame->tally)->arc;
+}
+
+/* The callee's address stays whole in the low half, for the exit hook to compare. */
+static inline uint64_t frame_check(uintptr_t callee, uintptr_t position)
+{
+    return callee + (position << 32);
+}
 
 static inline uintptr_t frame_position(const struct frame *frame)
 {
@@ -86,36 +124,75 @@ static inline bool frame_has_mark(const struct frame *frame, enum frame_mark mar
     return -frame->position >> mark & 1;
 }
 
-/* For each of this thread's lanes, the stack pointer of the hook at work in it; see LANE_FREE. */
-extern _Thread_local uintptr_t lane_holders[LANES] __attribute__((tls_model("initial-exec")));
+/* From the thread pointer to the words in TLS. */
+intptr_t lane_words_offset(void);
 
-static inline intptr_t lane_holders_offset(void)
+static inline bool lane_is_attached(const struct lane *lane)
 {
-    return (intptr_t)((uintptr_t)lane_holders - arch_thread_pointer());
+    return lane->words != &lane->own_words;
 }
 
-/* These three are for the lane's own thread. */
+/* The top frame, given lane_words.top. */
+static inline struct frame *top_in_word(uintptr_t word, struct frame *lane_top)
+{
+    const uintptr_t in_segment = CHUNK_SIZE - 1;
+    if (word & LANE_FREE)
+        return (struct frame *)(word - LANE_FREE);
+    return word & HELD_IN_C
+               ? lane_top
+               : (struct frame *)(((uintptr_t)lane_top & ~in_segment) + (word & in_segment));
+}
+
+/* From here to lane_free, only for the lane's own thread. */
+static inline struct frame *lane_top(const struct lane *lane)
+{
+    return top_in_word(load_relaxed(&lane->words->top), lane->top);
+}
+
+static inline int64_t lane_clock(const struct lane *lane)
+{
+    return load_relaxed(&lane->words->clock);
+}
+
 static inline bool lane_is_busy(const struct lane *lane)
 {
-    const uintptr_t holder = load_relaxed(&lane_holders[lane->level]);
-    return holder && !(holder & LANE_FREE);
+    return lane->top && !(load_relaxed(&lane->words->top) & LANE_FREE);
 }
 
-static inline void lane_hold(const struct lane *lane, uintptr_t stack_pointer)
+/* The stack pointer of the hook at work in a busy lane. */
+static inline uintptr_t lane_holder(const struct lane *lane)
 {
-    store_relaxed(&lane_holders[lane->level], stack_pointer & ~(uintptr_t)LANE_FREE);
+    const uintptr_t word = load_relaxed(&lane->words->top);
+    return (word - (word & HELD_IN_C ? 0 : (uintptr_t)lane_top(lane))) >> HOLDER_SHIFT;
+}
+
+static inline void lane_hold(struct lane *lane, uintptr_t stack_pointer)
+{
+    uintptr_t *word = &lane->words->top;
+    /* First as the assembly does: a handler under -pg changes the top until the lane is held. */
+    if (load_relaxed(word) & LANE_FREE)
+        arch_add_unsplit(word, (stack_pointer << HOLDER_SHIFT) - LANE_FREE);
+    signal_fence();
+    store_relaxed(&lane->top, lane_top(lane));
+    publish(word, stack_pointer << HOLDER_SHIFT | HELD_IN_C);
     signal_fence();
 }
 
 static inline void lane_free(const struct lane *lane)
 {
-    signal_fence();
-    store_relaxed(&lane_holders[lane->level], (uintptr_t)lane + LANE_FREE);
+    publish(&lane->words->top, (uintptr_t)lane->top + LANE_FREE);
 }
 
 /* False without memory. */
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level);
 void lane_close(struct lane *lane);
+
+/* Moves the words of the calling thread's first lane to its TLS. */
+void lane_attach(struct lane *lane);
+/* Closes a thread's open calls, and lets go of its TLS, which is not read unless it is `alive`. */
+void lanes_finish(struct thread *thread, bool alive);
+/* In a forked child. */
+void lanes_forget(void);
 
 /* The thread's first free lane, now busy; NULL if there is none. */
 struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer);
@@ -132,41 +209,50 @@ static inline void lane_collect(struct lane *lane)
     const int64_t owed = load_relaxed(&lane->owed);
     if (owed) {
         arch_add_unsplit(&lane->owed, -owed);
-        arch_add_unsplit(&lane->clock, -owed);
+        arch_add_unsplit(&lane->words->clock, -owed);
     }
 }
 
-/* Opens a table of this many slots to the hooks, unless it is due for a refresh. */
-void lane_set_mask(const struct lane *lane, uint64_t *mask, size_t slots);
+/* Whether its tables are due for a refresh. */
+bool lane_is_stale(const struct lane *lane);
 
-/* Sends the hooks to C until the lane is next taken. */
-void lane_retire(struct lane *lane);
+/* Opens the table of blocks to the hooks, unless it is due for a refresh. */
+void lane_offer_blocks(struct lane *lane);
 
 /* Makes every thread check its tables against the loaded modules, and look for new first calls. */
 void lanes_invalidate(void);
 
 #define SAME_OFFSET(type, member, offset)                                                          \
     _Static_assert(offsetof(struct type, member) == (offset), #offset)
-SAME_OFFSET(lane, top, LANE_TOP);
-SAME_OFFSET(lane, clock, LANE_CLOCK);
+SAME_OFFSET(lane_words, top, WORDS_TOP);
+SAME_OFFSET(lane_words, clock, WORDS_CLOCK);
+SAME_OFFSET(lane_words, slot_mask, WORDS_SLOT_MASK);
+SAME_OFFSET(lane_words, slots, WORDS_SLOTS);
+SAME_OFFSET(lane_words, lane, WORDS_LANE);
 SAME_OFFSET(lane, step, LANE_STEP);
-SAME_OFFSET(lane, arc_mask, LANE_ARC_MASK);
-SAME_OFFSET(lane, arc_buckets, LANE_ARC_BUCKETS);
 SAME_OFFSET(lane, block_mask, LANE_BLOCK_MASK);
 SAME_OFFSET(lane, block_buckets, LANE_BLOCK_BUCKETS);
-SAME_OFFSET(frame, arc, FRAME_ARC);
+SAME_OFFSET(frame, tally, FRAME_TALLY);
 SAME_OFFSET(frame, check, FRAME_CHECK);
 SAME_OFFSET(frame, position, FRAME_POSITION);
-SAME_OFFSET(cprof_arc, runtime_key, ARC_KEY);
+SAME_OFFSET(cprof_tally, arc, TALLY_ARC);
+SAME_OFFSET(cprof_tally, calls, TALLY_CALLS);
+SAME_OFFSET(cprof_tally, seqs, TALLY_SEQS);
+SAME_OFFSET(cprof_slot, runtime_key, SLOT_KEY);
+SAME_OFFSET(cprof_arc, tally, 0);
 SAME_OFFSET(cprof_arc, runtime_activity, ARC_ACTIVITY);
-SAME_OFFSET(cprof_arc, calls, ARC_CALLS);
-SAME_OFFSET(cprof_arc, seqs, ARC_SEQS);
 SAME_OFFSET(cprof_arc, site, ARC_SITE);
-SAME_OFFSET(cprof_arc, callee, ARC_CALLEE);
-SAME_OFFSET(cprof_arc, runtime_next, ARC_NEXT);
 SAME_OFFSET(cprof_arc, runtime_recursive, ARC_RECURSIVE);
 SAME_OFFSET(cprof_arc, caller, ARC_CALLER);
 SAME_OFFSET(block_entry, pc, BLOCK_ENTRY_PC);
 SAME_OFFSET(block_entry, count, BLOCK_ENTRY_COUNT);
 SAME_OFFSET(block_entry, next, BLOCK_ENTRY_NEXT);
+SAME_OFFSET(hook_link, words, LINK_WORDS);
+SAME_OFFSET(hook_link, instrument, LINK_INSTRUMENT);
+SAME_OFFSET(hook_link, instrument_paused, LINK_INSTRUMENT_PAUSED);
+SAME_OFFSET(hook_link, pg, LINK_PG);
+SAME_OFFSET(hook_link, pg_paused, LINK_PG_PAUSED);
+SAME_OFFSET(hook_link, lean, LINK_LEAN);
+SAME_OFFSET(hook_link, step, LINK_STEP);
+_Static_assert(sizeof(struct cprof_slot) == SLOT_SIZE, "SLOT_SIZE");
 _Static_assert(sizeof(struct frame) == FRAME_SIZE, "FRAME_SIZE");

@@ -19,13 +19,13 @@ static uintptr_t return_address_at(uintptr_t slot)
 
 static bool has_record(const struct frame *frame)
 {
-    return frame->arc->flags & ARC_RECORD;
+    return frame_arc(frame)->flags & ARC_RECORD;
 }
 
 /* The frame of the machine function that this one is inlined in, or else itself. */
 static inline struct frame *host_of(struct frame *frame)
 {
-    while (frame->arc->flags & CPROF_ARC_INLINED && frame_below(frame))
+    while (frame_arc(frame)->flags & CPROF_ARC_INLINED && frame_below(frame))
         frame = frame_below(frame);
     return frame;
 }
@@ -42,18 +42,18 @@ static uintptr_t find_word(uintptr_t from, uintptr_t end, uintptr_t address)
 /* For a frame without a record, whose return address must be searched for. */
 static bool is_found_on_stack(struct machine_stack *stack, struct frame *host, uintptr_t floor)
 {
-    const uintptr_t position = frame_position(host), site = host->arc->site;
+    const uintptr_t position = frame_position(host), site = frame_arc(host)->site;
     const struct frame *parent = frame_below(host);
     uintptr_t end = stack->known.end;
     if (parent && frame_position(parent) > position && frame_position(parent) < end) {
         const uintptr_t expected = frame_position(parent);
         if (!has_record(parent) && return_address_at(expected) == site)
             return expected > floor;
-        if (arc_base(host->arc)->flags & ARC_DIRECT)
+        if (arc_base(frame_arc(host))->flags & ARC_DIRECT)
             return false;
         end = expected + PUSHED_ARGUMENTS < end ? expected + PUSHED_ARGUMENTS : end;
     }
-    uint32_t *hint = &arc_function(host->arc)->slot_hint;
+    uint32_t *hint = &arc_function(frame_arc(host))->slot_hint;
     if (position + *hint > floor && position + *hint + WORD <= end &&
         return_address_at(position + *hint) == site)
         return true;
@@ -70,7 +70,7 @@ static inline bool is_intact(struct machine_stack *stack, struct frame *frame, u
     if (!has_record(host))
         return is_found_on_stack(stack, host, floor);
     const uintptr_t slot = frame_position(host) + WORD;
-    return slot > floor && return_address_at(slot) == host->arc->site;
+    return slot > floor && return_address_at(slot) == frame_arc(host)->site;
 }
 
 /* The innermost frame, from this one down, that has nothing dead below it. */
@@ -101,9 +101,9 @@ static struct frame *settle(struct machine_stack *stack, struct frame *frame, ui
 static bool enters_again(struct frame *frame, const struct call *call)
 {
     for (; frame; frame = frame_below(frame)) {
-        if (frame->arc->pc == call->pc && frame_position(frame) == call->position)
+        if (frame_arc(frame)->pc == call->pc && frame_position(frame) == call->position)
             return true;
-        if (!(frame->arc->flags & CPROF_ARC_INLINED))
+        if (!(frame_arc(frame)->flags & CPROF_ARC_INLINED))
             break;
     }
     return false;
@@ -113,8 +113,8 @@ static bool enters_again(struct frame *frame, const struct call *call)
 static bool is_inlined_in(struct frame *frame, const struct call *call, uintptr_t slot)
 {
     const struct frame *host = host_of(frame);
-    const uintptr_t position = frame_position(host), host_pc = host->arc->pc;
-    if (call->flags & CPROF_ARC_PG || frame->arc->site != call->site || host_pc == call->pc)
+    const uintptr_t position = frame_position(host), host_pc = frame_arc(host)->pc;
+    if (call->flags & CPROF_ARC_PG || frame_arc(frame)->site != call->site || host_pc == call->pc)
         return false;
     const bool own_prologue =
         call->pc - call->callee < PROLOGUE_SIZE && !(call->callee < host_pc && host_pc < call->pc);
@@ -156,7 +156,7 @@ static bool calls_directly(const struct frame *frame, const struct call *call)
         return false;
     if (has_record(frame))
         return position == call->caller_record &&
-               return_address_at(position + WORD) == frame->arc->site;
+               return_address_at(position + WORD) == frame_arc(frame)->site;
     return !ARCH_FRAME_RECORDS && return_address_at(position) == call->site;
 }
 
@@ -282,7 +282,7 @@ struct frame *find_landing(const struct lane *lane, uintptr_t sp)
         const uintptr_t position = frame_position(frame);
         if (position + WORD < sp || !machine_stack_has(stack, position))
             landing = NULL;
-        else if (!(frame->arc->flags & CPROF_ARC_INLINED))
+        else if (!(frame_arc(frame)->flags & CPROF_ARC_INLINED))
             return landing ? landing : frame;
         else if (!landing && !has_record(frame) && position > sp)
             landing = frame;
@@ -294,14 +294,14 @@ struct frame *find_exiting(const struct lane *lane, uintptr_t callee, uintptr_t 
 {
     struct machine_stack *stack = &lane->thread->machine_stack;
     struct frame *frame = stack_top(lane);
-    if (!frame || frame->arc->callee == callee)
+    if (!frame || frame_arc(frame)->callee == callee)
         return frame;
     const bool own = machine_stack_has(stack, sp);
     for (; frame; frame = frame_below(frame)) {
         const bool frame_is_own = machine_stack_has(stack, frame_position(frame));
         if (frame_is_own && !own)
             return NULL;
-        if (frame->arc->callee == callee && frame_is_own == own)
+        if (frame_arc(frame)->callee == callee && frame_is_own == own)
             break;
     }
     return frame;
@@ -329,7 +329,7 @@ uintptr_t find_pending_call(const struct lane *lane, const struct frame *frame,
     if (ARCH_FRAME_RECORDS)
         return record == position ? arch_plain_address(at->link) : 0;
     /* Otherwise its return address is where the hook's was. */
-    const uint32_t depth = arc_function(frame->arc)->slot_hint;
+    const uint32_t depth = arc_function(frame_arc(frame))->slot_hint;
     return depth && position - depth >= at->sp ? return_address_at(position - depth) : 0;
 }
 

@@ -1,8 +1,9 @@
 /* recursion.h: spares most calls the question whether their callee is already active.
  *
- * A function's height is the length of the longest chain of arcs seen from it. One in a cycle has
- * no finite height, so one whose height is below a small limit cannot be active when it is called.
- * Heights only grow, and only when an arc is added, which is before its first call is counted. */
+ * Only a function on a cycle of the arcs seen so far can be, and an arc is added before its first
+ * call is counted. A function's height is the length of the longest chain of arcs from it, up to a
+ * small limit. One on a cycle is at the limit, so only a new arc between two such starts a search.
+ */
 #pragma once
 #include "count/lane.h"
 

@@ -1,6 +1,7 @@
 #include "count/stack.h"
 
 #include "base/system.h"
+#include "count/tallies.h"
 
 _Static_assert(sizeof(struct segment) == CHUNK_SIZE, "the hooks find a segment's end by alignment");
 
@@ -13,15 +14,44 @@ static struct segment *new_segment(struct segment *previous)
     segment->next = NULL;
     /* Only the bottom marker may give the key of an arc that has no caller. */
     segment->frames[0] =
-        (struct frame){.arc = &no_arc, .check = previous ? 1 : 0, .position = UINTPTR_MAX};
+        (struct frame){.tally = &no_arc.tally, .check = previous ? 1 : 0, .position = UINTPTR_MAX};
     return segment;
+}
+
+/* For a lane that is free or held in C. The wall sampler reads these too. */
+static void set_top(struct lane *lane, struct frame *top)
+{
+    const bool changes_segment = segment_of(top) != segment_of(lane->top);
+    publish(&lane->top, top);
+    if (changes_segment)
+        publish(&lane->segment_changes, lane->segment_changes + 1);
+    if (!lane_is_busy(lane))
+        lane_free(lane);
+}
+
+struct frame *stack_top_from_outside(const struct lane *lane)
+{
+    const uint64_t changes = load_published(&lane->segment_changes);
+    const struct frame *known_top = load_published(&lane->top);
+    const struct lane_words *words = lane->words;
+    /* A thread that left unnoticed has no TLS any more, or another thread has it. */
+    if (!known_top || !address_readable((uintptr_t)words))
+        return NULL;
+    const uintptr_t word = load_published(&words->top);
+    if (load_published(&words->lane) != lane)
+        return NULL;
+    struct frame *last_set = load_published(&lane->top), *top = top_in_word(word, last_set);
+    const bool steady = load_published(&lane->segment_changes) == changes &&
+                        segment_of(top) == segment_of(known_top);
+    return frame_or_below(steady ? top : last_set);
 }
 
 bool stack_open(struct lane *lane)
 {
     lane->first_segment = new_segment(NULL);
-    lane->top = lane->first_segment ? lane->first_segment->frames : NULL;
-    return lane->top != NULL;
+    if (lane->first_segment)
+        set_top(lane, lane->first_segment->frames);
+    return lane->first_segment != NULL;
 }
 
 void stack_close(struct lane *lane)
@@ -43,36 +73,44 @@ bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position)
             return false;
     }
     struct frame *frame = frame_above(lane->top);
-    frame->arc = arc;
+    frame->tally = &arc->tally;
     frame->check = frame_check(arc->callee, position);
     frame->position = position;
-    /* On the stack before it is open: see stack_drop_closed. The wall sampler reads it too. */
-    publish(&lane->top, frame);
-    arc->runtime_activity->latest = arc;
+    set_top(lane, frame);
+    arc->runtime_activity->latest = &arc->tally;
     signal_fence();
-    if (!(arc->flags & CPROF_ARC_REPEAT))
-        store_relaxed(&arc->seqs, arc->seqs + load_relaxed(&lane->clock));
+    tally_open(&arc->tally, lane_clock(lane));
     return true;
 }
 
 void stack_pop_to(struct lane *lane, const struct frame *kept)
 {
     struct frame *frame = stack_top(lane);
-    for (; frame != kept; frame = frame_below(frame)) {
-        struct cprof_arc *arc = frame->arc;
-        /* An exit hook that a handler jumped out of may have closed it already. */
-        if (!(arc->flags & CPROF_ARC_REPEAT) && arc_is_open(arc))
-            store_relaxed(&arc->seqs, arc->seqs - load_relaxed(&lane->clock));
-    }
+    for (; frame != kept; frame = frame_below(frame))
+        tally_close(frame->tally, lane_clock(lane));
     signal_fence();
-    store_relaxed(&lane->top, frame ? frame : lane->first_segment->frames);
+    set_top(lane, frame ? frame : lane->first_segment->frames);
 }
 
-void stack_drop_closed(struct lane *lane)
+static bool is_closed(const struct frame *frame)
 {
-    struct frame *kept = stack_top(lane);
-    for (struct frame *frame = kept; frame; frame = frame_below(frame))
-        if (!(frame->arc->flags & CPROF_ARC_REPEAT) && !arc_is_open(frame->arc))
-            kept = frame_below(frame);
-    stack_pop_to(lane, kept);
+    return tally_keeps_seqs(frame->tally) && !tally_is_open(frame->tally);
+}
+
+void stack_repair(struct lane *lane)
+{
+    struct frame *last = stack_top(lane), *kept = NULL;
+    for (struct frame *frame = last; frame; frame = frame_below(frame))
+        if (is_closed(frame))
+            last = frame_below(frame);
+    /* The clock does not move, so closing a call and opening it again is exact. */
+    tallies_close_all(lane);
+    while (kept != last) {
+        struct frame *frame = kept ? frame_above(kept) : stack_bottom(lane);
+        if (tally_keeps_seqs(frame->tally) && tally_is_open(frame->tally))
+            break; /* Left over from an earlier call by the same arc. */
+        tally_open(frame->tally, lane_clock(lane));
+        kept = frame;
+    }
+    set_top(lane, kept ? kept : lane->first_segment->frames);
 }

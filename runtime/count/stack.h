@@ -40,7 +40,7 @@ static inline struct frame *frame_above(struct frame *frame)
 
 static inline struct frame *stack_top(const struct lane *lane)
 {
-    return frame_or_below(lane->top);
+    return frame_or_below(lane_top(lane));
 }
 
 static inline struct frame *stack_bottom(const struct lane *lane)
@@ -48,10 +48,8 @@ static inline struct frame *stack_bottom(const struct lane *lane)
     return &lane->first_segment->frames[1];
 }
 
-static inline uint64_t frame_check(uintptr_t callee, uintptr_t position)
-{
-    return callee * CHECK_FACTOR + position;
-}
+/* For another thread, which may be running or have gone. NULL if the top cannot be read now. */
+struct frame *stack_top_from_outside(const struct lane *lane);
 
 bool stack_open(struct lane *lane);
 void stack_close(struct lane *lane);
@@ -62,5 +60,6 @@ bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position);
 /* Closes the frames above `kept`, or all of them if it is NULL. */
 void stack_pop_to(struct lane *lane, const struct frame *kept);
 
-/* After a hook was cut short: drops a frame that it had closed or not yet opened, and all above. */
-void stack_drop_closed(struct lane *lane);
+/* After a hook was cut short: drops a frame that it had closed or not yet opened, and all above,
+ * and closes a call that it had opened without a frame. */
+void stack_repair(struct lane *lane);

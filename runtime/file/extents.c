@@ -65,7 +65,7 @@ static void warn_once(long error)
 }
 
 /* `file` is a descriptor, or the error that stands in its way. */
-static const struct extent *add_extent(int file, uint64_t size)
+static const struct extent *add_extent(int file, uint64_t size, bool must_map)
 {
     const uint64_t offset = count ? extents[count - 1].offset + extents[count - 1].size : 0;
     size = size > offset / 8 ? size : offset / 8;
@@ -73,6 +73,11 @@ static const struct extent *add_extent(int file, uint64_t size)
     if (count == MAX_EXTENTS || offset + size > MAX_FILE_SIZE)
         return NULL;
     const long mapping = file < 0 ? file : map_file(file, offset, size);
+    if (mapping < 0 && must_map) {
+        if (file >= 0)
+            sys(SYS_ftruncate, file, offset); /* The program may need the disk. */
+        return NULL;
+    }
     if (mapping < 0)
         warn_once(mapping);
     uint8_t *bytes = mapping < 0 ? pages_map(size) : (uint8_t *)mapping;
@@ -90,7 +95,7 @@ const struct extent *extents_open(const struct text *path, bool may_replace,
     claimed.overflowed |= path->overflowed;
     const int file = claim_file(&claimed, may_replace, start);
     has_file = file >= 0 && sys(SYS_fstat, file, &identity) == 0;
-    const struct extent *first = add_extent(file, LEAST_EXTENT);
+    const struct extent *first = add_extent(file, LEAST_EXTENT, false);
     if (first && !first->mapped)
         memcpy(first->bytes, start, sizeof *start);
     if (file >= 0)
@@ -98,14 +103,24 @@ const struct extent *extents_open(const struct text *path, bool may_replace,
     return first;
 }
 
-const struct extent *extents_add(uint64_t size)
+static const struct extent *add_next(uint64_t size, bool must_map)
 {
     /* After one gap the rest could not be read, so it stays in memory too. */
     const int file = extents[count - 1].mapped ? reopen() : -EIO;
-    const struct extent *extent = add_extent(file, size);
+    const struct extent *extent = add_extent(file, size, must_map);
     if (file >= 0)
         file_close(file);
     return extent;
+}
+
+const struct extent *extents_add(uint64_t size)
+{
+    return add_next(size, false);
+}
+
+const struct extent *extents_try_add(uint64_t size)
+{
+    return add_next(size, extents[0].mapped);
 }
 
 static int write_extents(int file, uint64_t used, bool mapped_too)

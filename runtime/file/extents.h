@@ -18,6 +18,9 @@ const struct extent *extents_open(const struct text *path, bool may_replace,
 /* The next stretch of the file, of at least `size` bytes. NULL without memory. */
 const struct extent *extents_add(uint64_t size);
 
+/* The same, but NULL rather than private memory if the first extent is mapped. */
+const struct extent *extents_try_add(uint64_t size);
+
 /* Writes what is not mapped to the profile. True if the file is now whole. */
 bool extents_flush(void);
 

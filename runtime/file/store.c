@@ -70,6 +70,14 @@ static struct cprof_record *append(struct cprof_record fields)
     return record;
 }
 
+static void move_to(const struct extent *next)
+{
+    if (room_left())
+        append((struct cprof_record){
+            .tag = CPROF_TAG_PADDING, .size = (uint32_t)room_left(), .item_size = 1});
+    store.extent = next;
+}
+
 static bool make_room(uint64_t size)
 {
     if (store.exhausted)
@@ -80,13 +88,9 @@ static bool make_room(uint64_t size)
     if (!next || !next->mapped)
         store_loss(CPROF_LOSS_FILE_GROWTH, 1);
     store.exhausted = !next; /* Or every new call would ask the kernel again. */
-    if (!next)
-        return false;
-    if (room_left())
-        append((struct cprof_record){
-            .tag = CPROF_TAG_PADDING, .size = (uint32_t)room_left(), .item_size = 1});
-    store.extent = next;
-    return true;
+    if (next)
+        move_to(next);
+    return next != NULL;
 }
 
 /* Gives the list a record for `least` items, and up to `wanted` bytes if they are at hand. */
@@ -134,6 +138,24 @@ void *list_reserve(struct item_list *list, cprof_ref *ref)
 void list_commit(struct item_list *list)
 {
     publish(&list->record->count, list->record->count + 1);
+}
+
+const struct cprof_record *store_table(struct item_list *list, size_t count)
+{
+    const uint64_t size = sizeof(struct cprof_record) + (uint64_t)count * list->item_size;
+    lock_acquire(&store.lock);
+    bool fits = !store.exhausted && size <= UINT32_MAX;
+    if (fits && (size > room_left() || !store.extent->mapped)) {
+        const struct extent *next = extents_try_add(size);
+        fits = next != NULL;
+        if (next)
+            move_to(next);
+    }
+    fits = fits && start_record(list, count, 0);
+    if (fits)
+        publish(&list->record->count, (uint32_t)count);
+    lock_release(&store.lock);
+    return fits ? list->record : NULL;
 }
 
 cprof_ref store_text(const char *bytes, size_t size)

@@ -36,3 +36,7 @@ struct item_list {
 /* The next item, or NULL. Readers see it once it is committed. `ref` may be NULL. */
 void *list_reserve(struct item_list *list, cprof_ref *ref);
 void list_commit(struct item_list *list);
+
+/* A record of `count` zeroed items, all visible. It is a luxury: where the file has no room for it,
+ * the result is NULL and nothing is lost. */
+const struct cprof_record *store_table(struct item_list *list, size_t count);

@@ -8,16 +8,19 @@
 enum { LARGEST_PAGE = 65536, SMALLEST_PAGE = 4096 };
 
 /* What a set of hooks needs on its fast paths. Each offset leads from the thread pointer to the
- * thread's word (see LANE_FREE); while it is 0, that kind of hook goes through the core. */
+ * thread's struct lane_words; while it is 0, that path is closed. */
 struct hook_link {
-    intptr_t tls_offset;      /* -finstrument-functions and trace-pc. */
-    intptr_t pg_tls_offset;   /* -pg. */
-    intptr_t lean_tls_offset; /* -pg under CPROF_LEAN. */
+    intptr_t attached; /* Not 0 once the core has seen the hooks in this process. */
+    intptr_t retired[2];
+    intptr_t words; /* For exits and trace-pc. */
+    intptr_t instrument, instrument_paused, pg, pg_paused, lean;
+    uint64_t step;    /* 1, or 0 during a pause. */
+    bool constructed; /* Set by the hooks: their destructor will run before they are unmapped. */
 };
 
 /* A set of hooks, as it introduces itself. */
 struct hook_set {
-    intptr_t tls_offset; /* As in the link, but never zeroed: mcount reads it again as it ends. */
+    intptr_t retired;
     struct hook_link *link; /* Alone on its page, which the core has the kernel zero in a child. */
     uintptr_t code_start, code_end;
     uint64_t early_calls;

@@ -1,36 +1,41 @@
 /* layout.h: the numbers that the hooks in assembly are built on; count/lane.h checks them.
  *
- * The hooks are linked into programs, so these are ABI: changing one means a new HOOK_ABI and a new
- * soname, with the old library kept for programs that are already linked. */
+ * The hooks are linked into programs, so these are ABI. To change one, give the new hooks new
+ * members of struct hook_link and leave the old members 0: older hooks then hand every call to the
+ * core. */
 #pragma once
 
+/* Of struct core, struct hook_set and struct hook_call. */
 #define HOOK_ABI 1
 
-/* The thread's word of TLS is its first lane's address plus this while the lane is free. A hook at
- * work keeps its stack pointer there, so one load both finds the lane and tests it. */
+/* See struct lane_words. */
 #define LANE_FREE 1
+#define HOLDER_SHIFT 16
 
-#define LANE_TOP 0
-#define LANE_CLOCK 8
-#define LANE_STEP 16
-#define LANE_ARC_MASK 24
-#define LANE_ARC_BUCKETS 32
-#define LANE_BLOCK_MASK 40
-#define LANE_BLOCK_BUCKETS 48
+#define WORDS_TOP 0
+#define WORDS_CLOCK 8
+#define WORDS_SLOT_MASK 16
+#define WORDS_SLOTS 24
+#define WORDS_LANE 32
 
-#define FRAME_ARC 0
+#define LANE_STEP 0
+#define LANE_BLOCK_MASK 8
+#define LANE_BLOCK_BUCKETS 16
+
+#define FRAME_TALLY 0
 #define FRAME_CHECK 8
 #define FRAME_POSITION 16
 #define FRAME_SIZE 32
 #define MARK_BITS 3 /* Of a position: see frame_mark. */
 
-#define ARC_KEY 0
-#define ARC_CALLS 8
-#define ARC_SEQS 16
-#define ARC_CALLEE 24
+#define TALLY_ARC 0
+#define TALLY_CALLS 8
+#define TALLY_SEQS 16
+#define SLOT_KEY 24
+#define SLOT_SIZE 32
+
 #define ARC_ACTIVITY 32
 #define ARC_SITE 48
-#define ARC_NEXT 56
 #define ARC_RECURSIVE 72
 #define ARC_CALLER 80
 
@@ -38,11 +43,13 @@
 #define BLOCK_ENTRY_COUNT 8
 #define BLOCK_ENTRY_NEXT 16
 
-#define HOOKS_TLS_OFFSET 0
+#define LINK_WORDS 24
+#define LINK_INSTRUMENT 32
+#define LINK_INSTRUMENT_PAUSED 40
+#define LINK_PG 48
+#define LINK_PG_PAUSED 56
+#define LINK_LEAN 64
+#define LINK_STEP 72
 
-#define LINK_TLS_OFFSET 0
-#define LINK_PG_TLS_OFFSET 8
-#define LINK_LEAN_TLS_OFFSET 16
-
-#define HASH_FACTOR 0x61c88647
-#define CHECK_FACTOR 0x2545f491
+#define SITE_FACTOR 0x11c88647
+#define KEY_FACTOR 0x61c88647

@@ -15,7 +15,7 @@ _Alignas(SMALLEST_PAGE) union stub_page stub_page;
 extern const char __start_cprof_text[] __attribute__((visibility("hidden")));
 extern const char __stop_cprof_text[] __attribute__((visibility("hidden")));
 
-struct hook_set stub_hooks;
+static struct hook_set stub_hooks;
 static const struct core *core;
 
 static void attach(void)
@@ -38,7 +38,7 @@ static __attribute__((noinline)) const struct core *attach_from_hook(void)
 static const struct core *attached_core(void)
 {
     const struct core *known = __atomic_load_n(&core, __ATOMIC_ACQUIRE);
-    return known && stub_page.link.tls_offset ? known : attach_from_hook();
+    return known && stub_page.link.attached ? known : attach_from_hook();
 }
 
 void stub_enter(const struct hook_call *call)
@@ -66,6 +66,7 @@ void stub_block(uintptr_t pc)
 
 __attribute__((constructor(101))) static void stub_loaded(void)
 {
+    stub_page.link.constructed = true;
     attach();
 }
 

@@ -15,8 +15,6 @@ extern union stub_page {
     uint8_t bytes[SMALLEST_PAGE];
 } stub_page __attribute__((visibility("hidden")));
 
-extern struct hook_set stub_hooks __attribute__((visibility("hidden")));
-
 void stub_enter(const struct hook_call *call);
 void stub_exit(const struct hook_call *call);
 void stub_block(uintptr_t pc);

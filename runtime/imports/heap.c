@@ -61,7 +61,7 @@ static void record(struct thread *thread, const struct registers *caller, uint64
     } else if (load_relaxed(&lane->step)) {
         /* Nearly always the top frame has called the allocator itself. */
         struct frame *top = stack_top(lane);
-        const bool direct = !top || (!(top->arc->flags & ARC_RECORD) &&
+        const bool direct = !top || (!(frame_arc(top)->flags & ARC_RECORD) &&
                                      frame_position(top) + sizeof(uintptr_t) == caller->sp);
         top = direct ? top : find_running(lane, caller->sp, caller->fp);
         const struct sample sample = {.pc = caller->pc,

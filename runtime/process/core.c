@@ -9,6 +9,7 @@
 #include "count/calls.h"
 #include "imports/imports.h"
 #include "process/control.h"
+#include "process/links.h"
 #include "process/module_facts.h"
 #include "process/module_scan.h"
 #include "process/modules.h"
@@ -110,16 +111,17 @@ static const struct core *attach(struct hook_set *hooks)
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;
     }
-    const intptr_t offset = lane_holders_offset();
-    hooks->tls_offset = offset;
-    publish(settings.lean ? &hooks->link->lean_tls_offset : &hooks->link->pg_tls_offset, offset);
-    publish(&hooks->link->tls_offset, offset);
+    if (hooks->link->constructed)
+        links_add(hooks->link);
+    /* Older hooks take this for an offset, and go to the core if the word there is even. */
+    publish(&hooks->link->attached, (intptr_t)((uintptr_t)&this_thread - arch_thread_pointer()));
     return core;
 }
 
 static void detach(const struct hook_set *hooks)
 {
     process_notice_fork();
+    links_remove(hooks->link);
     module_unloading(hooks->code_start);
 }
 

@@ -1,5 +1,6 @@
 #include "process/pause.h"
 
+#include "process/links.h"
 #include "process/settings.h"
 #include "process/thread.h"
 
@@ -63,6 +64,7 @@ void set_paused(bool paused)
         for (struct thread *thread = threads_first(); thread; thread = thread->next)
             for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES; lane++)
                 pause_apply(lane);
+        links_update();
         /* Arcs made during the pause have no first_seq yet. This costs a pass over all of them, too
          * much for a program that pauses after every request; later ones stay without. */
         if (!paused && !resumed_before)

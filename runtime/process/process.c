@@ -11,6 +11,7 @@
 #include "imports/imports.h"
 #include "process/control.h"
 #include "process/identity.h"
+#include "process/links.h"
 #include "process/module_scan.h"
 #include "process/modules.h"
 #include "process/pause.h"
@@ -102,6 +103,7 @@ void process_restart_if_forked(void)
         struct thread *parent = threads_forget();
         extents_forget();
         chunks_forget();
+        links_restart();
         samples_forget();
         wall_forget();
         imports_forget();
@@ -110,9 +112,7 @@ void process_restart_if_forked(void)
         modules_record_again();
         sampler_inherit();
         start_first_thread(parent);
-        /* A hook that this fork interrupted goes on with its arc, and then frees the old lane. */
-        if (in_hook)
-            lane_retire(parent->lanes);
+        /* A hook that this fork interrupted goes on with the old lane. */
         extents_release_forgotten(in_hook);
     }
     signals_restore(saved);

@@ -33,8 +33,7 @@ struct thread *threads_first(void)
 uint64_t thread_call_seq(const struct thread *thread)
 {
     const struct lane *lane = thread->lanes;
-    return (uint64_t)(load_relaxed(&lane->owed) - 1 - load_relaxed(&lane->clock)) -
-           thread->seq_base;
+    return (uint64_t)(load_relaxed(&lane->owed) - 1 - lane_clock(lane)) - thread->seq_base;
 }
 
 static void read_name(const struct thread *thread, char *name)
@@ -61,7 +60,8 @@ void thread_update_record(struct thread *thread)
     const uint64_t cpu = clock_ns(thread_cpu_clock(thread->tid));
     if (cpu)
         store_relaxed(&record->cpu_ns, thread->cpu_base + cpu);
-    store_relaxed(&record->calls, thread->seq_base + thread_call_seq(thread));
+    if (thread == this_thread)
+        store_relaxed(&record->calls, thread->seq_base + thread_call_seq(thread));
     if (!(record->flags & CPROF_THREAD_SHARED))
         read_name(thread, record->name);
 }
@@ -71,14 +71,6 @@ void threads_update_records(void)
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         if (!load_relaxed(&thread->finished))
             thread_update_record(thread);
-}
-
-static void close_calls(struct thread *thread)
-{
-    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
-        lane_collect(lane);
-        stack_pop_to(lane, NULL);
-    }
 }
 
 /* Holds the lock. */
@@ -106,10 +98,8 @@ static void thread_exiting(void *unused)
         return;
     thread_update_record(thread);
     lock_acquire(&registry.lock);
-    close_calls(thread);
-    /* A handler may have ended the thread in the middle of a hook. */
-    memset(lane_holders, 0, sizeof lane_holders);
     mark_finished(thread);
+    lanes_finish(thread, true);
     lock_release(&registry.lock);
 }
 
@@ -129,7 +119,7 @@ static struct thread *take_finished(void)
         struct thread *thread = *link;
         if (is_gone(thread)) {
             *link = thread->next_finished;
-            close_calls(thread);
+            lanes_finish(thread, false);
             return thread;
         }
     }
@@ -179,9 +169,10 @@ static struct thread *adopt(void)
     if (!continues && !start_record(thread, shared))
         return NULL;
     store_relaxed(&thread->record->threads, thread->record->threads + 1);
-    thread->seq_base = (uint64_t)(-1 - thread->lanes[0].clock);
+    thread->seq_base = (uint64_t)(-1 - lane_clock(thread->lanes));
     thread->cpu_base = thread->record->cpu_ns;
     thread->allocator_slot = 0;
+    lane_attach(thread->lanes);
     store_relaxed(&thread->finished, false);
     return thread;
 }
@@ -256,7 +247,7 @@ struct thread *threads_forget(void)
 {
     struct thread *thread = this_thread;
     this_thread = NULL;
-    memset(lane_holders, 0, sizeof lane_holders);
+    lanes_forget();
     registry = (struct registry){.records = ITEM_LIST(CPROF_TAG_THREAD, struct cprof_thread)};
     return thread;
 }

@@ -45,14 +45,15 @@ void thread_run_unrecorded(void (*work)(void));
 /* The same, for a caller that uses neither arcs nor blocks and so need not refresh them. */
 static inline struct lane *thread_borrow_lane(uintptr_t stack_pointer)
 {
-    const uintptr_t holder = load_relaxed(&lane_holders[0]);
-    if (!this_thread || !(holder & LANE_FREE) || !load_relaxed(&fork_witness.in_same_process))
+    if (!this_thread || lane_is_busy(this_thread->lanes) ||
+        !load_relaxed(&fork_witness.in_same_process))
         return thread_take_lane(stack_pointer);
     struct lane *lane = this_thread->lanes;
     lane_hold(lane, stack_pointer);
     return lane;
 }
 
+/* For the thread itself. */
 uint64_t thread_call_seq(const struct thread *thread);
 
 /* Brings the thread's record up to date. Any thread may do it for another. */

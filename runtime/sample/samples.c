@@ -98,7 +98,7 @@ static inline __attribute__((always_inline)) void extend(struct sample_table *ta
         path->node = frame->nodes[mark];
     while (frame != top && !path->cut) {
         frame = frame ? frame_above(frame) : stack_bottom(lane);
-        const cprof_ref node = child_of(table, path->node, load_relaxed(&frame->arc));
+        const cprof_ref node = child_of(table, path->node, frame_arc(frame));
         path->cut = !node;
         path->node = node ? node : path->node;
         if (node && mark != MARK_NONE) {
@@ -171,8 +171,7 @@ add_item(struct sample_table *table, const struct sample *sample, struct place p
 void samples_add(struct sample_table *table, const struct sample *sample)
 {
     const struct path path = intern_stack(table, sample);
-    const struct place place = {path.node,
-                                sample->top ? arc_base(load_relaxed(&sample->top->arc))->self : 0,
+    const struct place place = {path.node, sample->top ? arc_base(frame_arc(sample->top))->self : 0,
                                 (uint8_t)(sample->flags | (path.cut ? CPROF_SAMPLE_CUT : 0))};
     struct cprof_sample *item = find_item(table, sample, place);
     item = item ? item : add_item(table, sample, place);

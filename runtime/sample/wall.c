@@ -44,8 +44,7 @@ void wall_saw_stacks(void)
 static void sample_thread(struct thread *thread, uint64_t elapsed)
 {
     const struct lane *lane = thread->lanes;
-    struct frame *published = load_published(&lane->top);
-    struct frame *top = published ? find_waiting(lane, frame_or_below(published)) : NULL;
+    struct frame *top = find_waiting(lane, stack_top_from_outside(lane));
     if (top)
         samples_add(&thread->samples[MARK_NONE], &(struct sample){.top = top,
                                                                   .lane = lane,

@@ -64,7 +64,7 @@ cprof-report --color=always >text
 assert_contains text "$(printf '\033')[1m"
 
 cprof-report --dump >text
-assert_matches text ' arc +caller=[0-9]+ .* calls=1000 seqs=1000 '
+assert_matches text ' arc +caller=[0-9]+ .* calls=1 seqs=1002 '
 assert_matches text ' process +pid=.* command="./two_callers"'
 
 # A filter leaves no reference dangling.

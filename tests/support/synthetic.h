@@ -95,8 +95,7 @@ static inline cprof_ref synthetic_arc(struct synthetic *file, cprof_ref caller, 
                                       uint64_t calls, int64_t seqs, uint16_t flags)
 {
     const struct cprof_arc arc = {.pc = (uintptr_t)callee + 1,
-                                  .calls = calls,
-                                  .seqs = seqs,
+                                  .tally = {.calls = calls, .seqs = seqs},
                                   .callee = (uintptr_t)callee,
                                   .caller = caller,
                                   .flags = flags,

@@ -206,8 +206,7 @@ static void unknown_tags_and_longer_items_are_skipped(void)
         struct cprof_arc arc;
         uint64_t future;
     } longer = {{.pc = (uintptr_t)leaf + 1,
-                 .calls = 9,
-                 .seqs = 9,
+                 .tally = {.calls = 9, .seqs = 9},
                  .callee = (uintptr_t)leaf,
                  .pc_module = PROGRAM_MODULE,
                  .callee_module = PROGRAM_MODULE},

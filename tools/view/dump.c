@@ -3,6 +3,7 @@
 #include "profile/files/file.h"
 #include "profile/files/inputs.h"
 #include <inttypes.h>
+#include <string.h>
 
 enum notation { DECIMAL, SIGNED, HEX, TEXT_REF, CHARACTERS, BYTES };
 
@@ -16,13 +17,16 @@ struct field {
 #define FIELD(tag, type, member, notation)                                                         \
     {                                                                                              \
         CPROF_TAG_##tag, notation, #member, offsetof(struct type, member),                         \
-            sizeof((struct type){0}.member)                                                        \
+            sizeof(((struct type *)NULL)->member)                                                  \
     }
 #define PROCESS(member, notation) FIELD(PROCESS, cprof_process, member, notation)
 #define MODULE(member, notation) FIELD(MODULE, cprof_module, member, notation)
 #define EVENT(member, notation) FIELD(EVENT, cprof_event, member, notation)
 #define THREAD(member, notation) FIELD(THREAD, cprof_thread, member, notation)
 #define ARC(member, notation) FIELD(ARC, cprof_arc, member, notation)
+#define TALLY(tag)                                                                                 \
+    FIELD(tag, cprof_tally, arc, HEX), FIELD(tag, cprof_tally, calls, DECIMAL),                    \
+        FIELD(tag, cprof_tally, seqs, SIGNED)
 #define NODE(member, notation) FIELD(NODE, cprof_node, member, notation)
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
@@ -42,8 +46,9 @@ static const struct field fields[] = {
     THREAD(tid, DECIMAL), THREAD(name, CHARACTERS), THREAD(flags, HEX), THREAD(threads, DECIMAL),
     THREAD(cpu_ns, DECIMAL), THREAD(calls, DECIMAL),
     ARC(caller, DECIMAL), ARC(callee, HEX), ARC(callee_module, DECIMAL), ARC(pc, HEX),
-    ARC(pc_module, DECIMAL), ARC(site, HEX), ARC(site_module, DECIMAL), ARC(calls, DECIMAL),
-    ARC(seqs, SIGNED), ARC(first_seq, DECIMAL), ARC(flags, HEX),
+    ARC(pc_module, DECIMAL), ARC(site, HEX), ARC(site_module, DECIMAL), TALLY(ARC),
+    ARC(first_seq, DECIMAL), ARC(flags, HEX),
+    TALLY(SLOT),
     NODE(parent, DECIMAL), NODE(arc, DECIMAL),
     SAMPLE(event, DECIMAL), SAMPLE(pc, HEX), SAMPLE(pc_module, DECIMAL), SAMPLE(site, HEX),
     SAMPLE(node, DECIMAL), SAMPLE(top, DECIMAL), SAMPLE(flags, HEX), SAMPLE(hits, DECIMAL),
@@ -115,6 +120,9 @@ static void print_item(struct dump *dump, const struct file_record *record, uint
 {
     uint8_t item[LARGEST_ITEM];
     cprof_ref ref = profile_file_item(&dump->file, record, index, item, sizeof item);
+    static const struct cprof_tally empty;
+    if (record->header.tag == CPROF_TAG_SLOT && !memcmp(item, &empty, sizeof empty))
+        return;
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].tag == record->header.tag)
             put_field(dump, &fields[i], item);

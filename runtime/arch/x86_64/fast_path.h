@@ -5,8 +5,11 @@
 /* clang-format off */
 #ifdef __ASSEMBLER__
 
-/* A member of the lane, whose register has LANE_FREE added. */
-#define LANE(member, lane) (LANE_##member - LANE_FREE)(lane)
+/* A member of the thread's struct lane_words, given its offset from the thread pointer. */
+#define WORDS(member, offset) %fs:WORDS_##member(offset)
+
+/* A member of a frame, whose register has LANE_FREE added. */
+#define FRAME(member, frame) (FRAME_##member - LANE_FREE)(frame)
 
 .macro load_offset link_member, offset, unattached
     mov stub_page + \link_member(%rip), \offset
@@ -14,65 +17,73 @@
     jz \unattached
 .endm
 
-/* Loads this thread's first lane into r11, if it is free. */
-.macro load_lane offset, busy
-    mov %fs:(\offset), %r11
-    test $LANE_FREE, %r11b
-    jz \busy
+/* Turns slot_hash into its first slot. The mask is read first, as a handler may grow the table. */
+.macro find_slot offset, hash
+    and WORDS(SLOT_MASK, \offset), \hash
+    add WORDS(SLOTS, \offset), \hash
 .endm
 
-/* Sets \hash to arc_hash, and \arc to the head of its chain. */
-.macro load_bucket pc, site, hash, arc
-    imul $HASH_FACTOR, \site, \hash
-    add \pc, \hash
-    mov LANE(ARC_MASK, %r11), \arc
-    and \hash, \arc
-    add LANE(ARC_BUCKETS, %r11), \arc
-    mov (\arc), \arc
-.endm
-
-/* Pushes a frame, opens its arc and counts the call (stack_push). */
-.macro push_and_count arc, frame, check, position
-    mov \arc, FRAME_ARC(\frame)
-    mov \check, FRAME_CHECK(\frame)
-    mov \position, FRAME_POSITION(\frame)
-    mov \frame, LANE(TOP, %r11)
-    mov LANE(CLOCK, %r11), \check
-    mov LANE(STEP, %r11), \frame
-    add \check, ARC_SEQS(\arc)
-    add \frame, ARC_CALLS(\arc)
-    sub \frame, LANE(CLOCK, %r11) /* In one instruction, since a handler's calls move it too. */
-.endm
-
-/* For a callee that may recurse (arc_variant). Goes to \active, with the arc by which it is, if so. */
-.macro claim_function arc, activity, outer, active
-    mov ARC_ACTIVITY(\arc), \activity
-    mov (\activity), \outer
-    cmpq $0, ARC_SEQS(\outer)
-    js \active
-    mov \arc, (\activity)
-.endm
-
-/* Then this moves \arc to its REPEAT or INNER twin. */
-.macro choose_twin arc, spare, outer, outer32, missing, chosen
-    mov ARC_CALLER(\outer), \outer32
-    cmp \outer32, ARC_CALLER(\arc)
-    mov ARC_RECURSIVE(\arc), \arc
+/* Goes to \compare with the next slot, unless this one is empty. The very first always is, and ends
+ * the search only while the table is closed. */
+.macro next_slot offset, slot, compare
+    cmpq $0, TALLY_ARC(\slot)
+    lea SLOT_SIZE(\slot), \slot
+    jne \compare
+    sub $SLOT_SIZE, \slot
+    cmp WORDS(SLOTS, \offset), \slot
     jne 1f
-    test \arc, \arc
+    add $SLOT_SIZE, \slot
+    cmpq $0, WORDS(SLOT_MASK, \offset)
+    jne \compare
+1:
+.endm
+
+/* Fills a frame, opens its tally, counts the call unless \step is 0, and frees the lane. */
+.macro push_and_count offset, tally, frame, check, position, step
+    mov \tally, FRAME(TALLY, \frame)
+    mov \check, FRAME(CHECK, \frame)
+    mov \position, FRAME(POSITION, \frame)
+    mov WORDS(CLOCK, \offset), \check
+    add \check, TALLY_SEQS(\tally)
+.if \step
+    incq TALLY_CALLS(\tally)
+    decq WORDS(CLOCK, \offset) /* In one instruction, since a handler's calls move it too. */
+.endif
+    mov \frame, WORDS(TOP, \offset)
+.endm
+
+/* For a callee that may recurse (arc_variant). Goes to \active, with the tally by which it is, if so. */
+.macro claim_function tally, activity, outer, active
+    mov TALLY_ARC(\tally), \activity
+    mov ARC_ACTIVITY(\activity), \activity
+    mov (\activity), \outer
+    cmpq $0, TALLY_SEQS(\outer)
+    js \active
+    mov \tally, (\activity)
+.endm
+
+/* Then this moves \tally to that of its arc's REPEAT or INNER twin. */
+.macro choose_twin tally, spare, outer, outer32, missing, chosen
+    mov TALLY_ARC(\outer), \outer
+    mov TALLY_ARC(\tally), \tally
+    mov ARC_CALLER(\outer), \outer32
+    cmp \outer32, ARC_CALLER(\tally)
+    mov ARC_RECURSIVE(\tally), \tally
+    jne 1f
+    test \tally, \tally
     jnz \chosen
-1:  test \arc, \arc
+1:  test \tally, \tally
     jz \missing
-    mov ARC_RECURSIVE(\arc), \outer
+    mov ARC_RECURSIVE(\tally), \outer
     test \outer, \outer
     jz \missing
     mov ARC_ACTIVITY(\outer), \spare
     mov (\spare), \spare
-    cmpq $0, ARC_SEQS(\spare)
+    cmpq $0, TALLY_SEQS(\spare)
     js \chosen
-    mov \outer, \arc
-    mov ARC_ACTIVITY(\arc), \spare
-    mov \arc, (\spare)
+    mov \outer, \tally
+    mov ARC_ACTIVITY(\tally), \spare
+    mov \tally, (\spare)
     jmp \chosen
 .endm
 

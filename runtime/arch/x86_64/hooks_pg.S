@@ -2,16 +2,136 @@
  * free; the registers they borrow wait in the red zone. */
 #include "arch/x86_64/fast_path.h"
 
-.macro pg_finish position
-    imul $CHECK_FACTOR, (%rsp), %rdx
-    add \position, %rdx
-    push_and_count %rax, %rcx, %rdx, \position
-    mov stub_hooks + HOOKS_TLS_OFFSET(%rip), %rax
-    mov %r11, %fs:(%rax)
+.macro load_hash position, hash
+    imul $SITE_FACTOR, 8(\position), \hash
+    add (%rsp), \hash
+    shl $2, \hash
+.endm
+
+.macro restore_borrowed
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     mov -24(%rsp), %rcx
+.endm
+
+.macro finish position, step
+    mov \position, %rdx
+    shl $32, %rdx
+    add (%rsp), %rdx
+    push_and_count %r11, %rax, %rcx, %rdx, \position, \step
+    restore_borrowed
     ret
+.endm
+
+/* r11: offset, rax: slot, rcx: frame, rdx: key. */
+.macro count_call position, link_member, step, otherwise, slowly
+    load_offset \link_member, %r11, \otherwise
+    testb $LANE_FREE, WORDS(TOP, %r11)
+    jz \slowly
+    mov %rcx, -24(%rsp)
+    mov %rax, -8(%rsp)
+    mov %rdx, -16(%rsp)
+    /* One instruction reads the top and holds the lane, since a handler would leave its frames. */
+    imul $(1 << HOLDER_SHIFT), %rsp, %rcx
+    sub $LANE_FREE, %rcx
+    xadd %rcx, WORDS(TOP, %r11)
+    /* Frames at or below the new one have returned. */
+    cmp \position, FRAME(POSITION, %rcx)
+    ja .Lpopped\@
+    mov WORDS(CLOCK, %r11), %rdx
+.Lpop\@:
+    mov FRAME(TALLY, %rcx), %rax
+    sub %rdx, TALLY_SEQS(%rax)
+    sub $FRAME_SIZE, %rcx
+    cmp \position, FRAME(POSITION, %rcx)
+    jbe .Lpop\@
+.Lpopped\@:
+    load_hash \position, %rax
+    mov \position, %rdx
+    shl $32, %rdx
+    sub FRAME(CHECK, %rcx), %rdx
+    imul $KEY_FACTOR, %rdx, %rdx
+    add %rax, %rdx
+    find_slot %r11, %rax
+    add $FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
+    jc .Lgive_up\@
+.Lcompare\@:
+    cmp %rdx, SLOT_KEY(%rax)
+    jne .Lother_key\@
+    finish \position, \step
+.Lother_key\@:
+    not %rdx
+    cmp %rdx, SLOT_KEY(%rax)
+    jne .Lcallback\@
+    mov %rsi, -32(%rsp)
+.Lclaim\@:
+    claim_function %rax, %rdx, %rsi, .Lactive\@
+.Lchosen\@:
+    mov -32(%rsp), %rsi
+    finish \position, \step
+.Lactive\@:
+    choose_twin %rax, %rdx, %rsi, %esi, .Lunsuitable\@, .Lchosen\@
+.Lunsuitable\@:
+    mov -32(%rsp), %rsi
+    jmp .Lgive_up\@
+    /* See slot_callback_key: the caller is alive if its return address is still in place. */
+.Lcallback\@:
+    inc %rdx
+    cmp %rdx, SLOT_KEY(%rax)
+    jne .Lnext_slot\@
+    mov %rsi, -32(%rsp)
+    mov -FRAME_SIZE + FRAME(POSITION, %rcx), %rdx
+    add $MARK_BITS, %rdx
+    and $~MARK_BITS, %rdx
+    mov -FRAME_SIZE + FRAME(TALLY, %rcx), %rsi
+    mov TALLY_ARC(%rsi), %rsi
+    mov ARC_SITE(%rsi), %rsi
+    cmp %rsi, 8(%rdx)
+    je .Lclaim\@
+    jmp .Lunsuitable\@
+.Lnext_slot\@:
+    neg %rdx
+    next_slot %r11, %rax, .Lcompare\@
+    /* This call may be on another stack, and those frames alive. The clock has not moved, so opening
+     * them again is exact. */
+.Lgive_up\@:
+    sub $FRAME_SIZE, %cx
+    mov WORDS(CLOCK, %r11), %rdx
+1:  lea -LANE_FREE(%rcx), %eax
+    cmp WORDS(TOP, %r11), %ax
+    je 2f
+    add $FRAME_SIZE, %rcx
+    mov FRAME(TALLY, %rcx), %rax
+    add %rdx, TALLY_SEQS(%rax)
+    jmp 1b
+2:  mov %rcx, WORDS(TOP, %r11)
+    restore_borrowed
+    jmp \slowly
+.endm
+
+/* One instruction counts, so the lane need not be held. */
+.macro count_lean_call position, otherwise, slowly
+    load_offset LINK_LEAN, %r11, \otherwise
+    testb $LANE_FREE, WORDS(TOP, %r11)
+    jz \slowly
+    mov %rax, -8(%rsp)
+    mov %rdx, -16(%rsp)
+    load_hash \position, %rax
+    mov %rax, %rdx
+    find_slot %r11, %rax
+.Lcompare\@:
+    cmp %rdx, SLOT_KEY(%rax)
+    jne .Lnext_slot\@
+    mov stub_page + LINK_STEP(%rip), %rdx
+    add %rdx, TALLY_CALLS(%rax)
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %rdx
+    ret
+.Lnext_slot\@:
+    next_slot %r11, %rax, .Lcompare\@
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %rdx
+    jmp \slowly
 .endm
 
 /* \position holds the function's position: the word below its return address. \caller_record is
@@ -19,105 +139,13 @@
 .macro pg_hook name, position, caller_record
 hook \name
 #ifndef PORTABLE
-    /* r11: lane, rax: arc, rcx: frame, rdx: key. */
-    mov %rax, -8(%rsp)
-    mov %rdx, -16(%rsp)
-    load_offset LINK_PG_TLS_OFFSET, %rax, .Llean\@
-    load_lane %rax, .Lrestore\@
-    mov %rsp, %fs:(%rax)
-    mov %rcx, -24(%rsp)
-    /* Frames at or below the new one have returned. */
-    mov LANE(TOP, %r11), %rcx
-    cmp \position, FRAME_POSITION(%rcx)
-    ja .Lpopped\@
-    mov LANE(CLOCK, %r11), %rdx
-.Lpop\@:
-    mov FRAME_ARC(%rcx), %rax
-    sub %rdx, ARC_SEQS(%rax)
-    sub $FRAME_SIZE, %rcx
-    cmp \position, FRAME_POSITION(%rcx)
-    jbe .Lpop\@
-.Lpopped\@:
-    load_bucket (%rsp), 8(\position), %rdx, %rax
-    imul $HASH_FACTOR, %rdx, %rdx
-    add FRAME_CHECK(%rcx), %rdx
-    sub \position, %rdx
-    add $FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
-    jz .Lgive_up\@
-.Lcompare\@:
-    cmp %rdx, ARC_KEY(%rax)
-    jne .Lother_key\@
-.Lpush\@:
-    pg_finish \position
-.Lother_key\@:
-    not %rdx
-    cmp %rdx, ARC_KEY(%rax)
-    jne .Lcallback\@
-    mov %rsi, -32(%rsp)
-.Lclaim\@:
-    claim_function %rax, %rdx, %rsi, .Lactive\@
-.Lchosen\@:
-    mov -32(%rsp), %rsi
-    pg_finish \position
-.Lactive\@:
-    choose_twin %rax, %rdx, %rsi, %esi, .Lunsuitable\@, .Lchosen\@
-.Lunsuitable\@:
-    mov -32(%rsp), %rsi
-    jmp .Lgive_up\@
-    /* See arc_callback_key: the caller is alive if its return address is still in place. */
-.Lcallback\@:
-    inc %rdx
-    cmp %rdx, ARC_KEY(%rax)
-    jne .Lnext_arc\@
-    mov %rsi, -32(%rsp)
-    mov FRAME_POSITION - FRAME_SIZE(%rcx), %rdx
-    add $MARK_BITS, %rdx
-    and $~MARK_BITS, %rdx
-    mov FRAME_ARC - FRAME_SIZE(%rcx), %rsi
-    mov ARC_SITE(%rsi), %rsi
-    cmp %rsi, 8(%rdx)
-    je .Lclaim\@
-    jmp .Lunsuitable\@
-.Lnext_arc\@:
-    neg %rdx
-    mov ARC_NEXT(%rax), %rax
-    test %rax, %rax
-    jnz .Lcompare\@
-    /* This call may be on another stack, and those frames alive. The clock has not moved, so opening
-     * them again is exact. */
-.Lgive_up\@:
-    sub $FRAME_SIZE, %cx
-    mov LANE(CLOCK, %r11), %rdx
-1:  cmp LANE(TOP, %r11), %rcx
-    je 2f
-    add $FRAME_SIZE, %rcx
-    mov FRAME_ARC(%rcx), %rax
-    add %rdx, ARC_SEQS(%rax)
-    jmp 1b
-2:  mov stub_hooks + HOOKS_TLS_OFFSET(%rip), %rax
-    mov %r11, %fs:(%rax)
-    mov -24(%rsp), %rcx
-    jmp .Lrestore\@
-
-    /* One instruction counts, so the lane need not be marked busy. */
+    count_call \position, LINK_PG, 1, .Llean\@, .Lslowly\@
     .p2align 6
 .Llean\@:
-    load_offset LINK_LEAN_TLS_OFFSET, %rax, .Lrestore\@
-    load_lane %rax, .Lrestore\@
-    load_bucket (%rsp), 8(\position), %rdx, %rax
-1:  cmp %rdx, ARC_KEY(%rax)
-    jne 2f
-    mov LANE(STEP, %r11), %rdx
-    add %rdx, ARC_CALLS(%rax)
-    mov -8(%rsp), %rax
-    mov -16(%rsp), %rdx
-    ret
-2:  mov ARC_NEXT(%rax), %rax
-    test %rax, %rax
-    jnz 1b
-.Lrestore\@:
-    mov -8(%rsp), %rax
-    mov -16(%rsp), %rdx
+    count_lean_call \position, .Lpaused\@, .Lslowly\@
+    .p2align 6
+.Lpaused\@:
+    count_call \position, LINK_PG_PAUSED, 0, .Lslowly\@, .Lslowly\@
 #endif
 .Lslowly\@:
     mov \position, %r11

@@ -16,7 +16,7 @@ enum { READ_STEP = 1 << 16, TEXT_LENGTH_MAX = 1 << 20 };
 
 static const struct {
     const char *name;
-    size_t item_size; /* In version 1: a record with shorter items is damaged. */
+    size_t item_size; /* As first defined: a record with shorter items is damaged. */
 } tags[MERGED_TAG_LIMIT] = {
     [CPROF_TAG_PADDING] = {"padding", 0},
     [CPROF_TAG_PROCESS] = {"process", sizeof(struct cprof_process)},
@@ -29,6 +29,7 @@ static const struct {
     [CPROF_TAG_SAMPLE] = {"sample", sizeof(struct cprof_sample)},
     [CPROF_TAG_BLOCK] = {"block", sizeof(struct cprof_block)},
     [CPROF_TAG_LIBCALL] = {"libcall", sizeof(struct cprof_libcall)},
+    [CPROF_TAG_SLOT] = {"slot", sizeof(struct cprof_slot)},
     [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
     [MERGED_TAG_PROCESS] = {"merged-process", sizeof(struct merged_process)},
     [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},

@@ -111,10 +111,7 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
 {
     struct cprof_arc arcs[ARC_BATCH];
     const uint32_t left = record->header.count - first, count = left < ARC_BATCH ? left : ARC_BATCH;
-    const cprof_ref ref = profile_file_item(reader->file, record, first, arcs, sizeof *arcs);
-    const uint32_t first_index = item_find(reader, &reader->arcs, ref, arcs, sizeof *arcs);
-    if (first_index == NO_ID)
-        return;
+    const uint32_t first_index = (uint32_t)first_index_of(&reader->arcs, record) + first;
     for (uint32_t i = 0; i < count; i++) {
         struct cprof_arc *arc = &arcs[i];
         profile_file_item(reader->file, record, first + i, arc, sizeof *arc);
@@ -125,7 +122,7 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
                       is_pg);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!arcs[i].calls)
+        if (!arcs[i].tally.calls)
             continue;
         const struct arc_meaning *meaning = ends_of(reader, first_index + i, &arcs[i]);
         const uint32_t callee = meaning->callee_plus_one - 1;

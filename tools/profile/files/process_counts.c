@@ -9,15 +9,22 @@ enum { LANES_MAX = 256 };
 
 enum { MODULES_SEARCHED_MAX = 1024 };
 
+static const struct slot_sum *slot_sums_of(const struct process_reader *reader,
+                                           const struct file_record *arcs)
+{
+    return &reader->slot_sums[first_index_of(&reader->arcs, arcs)];
+}
+
 static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
 {
-    const uint8_t *items = reader->file->bytes + record->offset + sizeof record->header;
+    if (record->header.tag != CPROF_TAG_ARC)
+        return 0;
+    const struct slot_sum *slots = slot_sums_of(reader, record);
     uint64_t sum = 0;
-    for (size_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count; at++) {
-        uint64_t calls = 0;
-        memcpy(&calls, items + at * record->header.item_size + offsetof(struct cprof_arc, calls),
-               sizeof calls);
-        sum += calls;
+    for (uint32_t at = 0; at < record->header.count; at++) {
+        struct cprof_tally own;
+        profile_file_item(reader->file, record, at, &own, sizeof own);
+        sum += own.calls + slots[at].calls;
     }
     return sum;
 }
@@ -48,13 +55,13 @@ static uint64_t give_seqs(struct process_reader *reader, const struct sequence *
     return share;
 }
 
-static uint64_t finished_seqs(const struct cprof_arc *arc, uint64_t issued)
+static uint64_t finished_seqs(const struct cprof_arc *arc, const struct slot_sum *slots,
+                              uint64_t issued)
 {
     if (arc->flags & (CPROF_ARC_REPEAT | CPROF_ARC_LEAN))
         return 0;
-    if (arc->seqs >= 0)
-        return (uint64_t)arc->seqs;
-    const uint64_t finished = (uint64_t)arc->seqs + 1 + issued;
+    const uint64_t open = slots->open + (arc->tally.seqs < 0);
+    const uint64_t finished = (uint64_t)arc->tally.seqs + slots->seqs + open * (1 + issued);
     return finished <= INT64_MAX ? finished : 0;
 }
 
@@ -83,20 +90,21 @@ static bool has_own_hooks(const struct process_reader *reader, uint32_t callee)
 }
 
 static void read_arc(struct process_reader *reader, const struct sequence *sequence,
-                     const struct file_record *record, uint32_t at)
+                     const struct file_record *record, uint32_t at, const struct slot_sum *slots)
 {
     struct cprof_arc arc;
     const cprof_ref ref = profile_file_item(reader->file, record, at, &arc, sizeof arc);
-    const uint64_t seqs = finished_seqs(&arc, sequence->from_lane[lane_of(record)]);
+    const uint64_t calls = arc.tally.calls + slots->calls;
+    const uint64_t seqs = finished_seqs(&arc, slots, sequence->from_lane[lane_of(record)]);
     /* A recursive arc may keep its first number in one item and its calls in others. */
-    if (!arc.calls && !seqs && !arc.first_seq)
+    if (!calls && !seqs && !arc.first_seq)
         return;
     const struct arc_meaning *meaning = reader_arc(reader, ref, &arc);
     if (!meaning)
         return;
     const uint32_t callee = meaning->callee_plus_one - 1;
     struct counts counts = {
-        .calls = arc.calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
+        .calls = calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
     if (seqs) {
         const uint32_t pair = builder_profile(reader->builder)->sites.items[meaning->site].arc;
         counts.pair_seqs = give_seqs(reader, sequence, (size_t)pair * 2, seqs);
@@ -177,11 +185,13 @@ void read_thread_counts(struct process_reader *reader, const struct thread_recor
     builder_thread_calls(reader->builder, sequence.from_lane[0]);
     for (size_t i = 0; i < records->count; i++) {
         const struct file_record *record = records->items[i];
-        for (uint32_t at = 0; record->header.tag == CPROF_TAG_ARC && at < record->header.count;
-             at++) {
+        if (record->header.tag != CPROF_TAG_ARC)
+            continue;
+        const struct slot_sum *slots = slot_sums_of(reader, record);
+        for (uint32_t at = 0; at < record->header.count; at++) {
             if (at % ARC_BATCH == 0)
                 prepare_arcs(reader, record, at);
-            read_arc(reader, &sequence, record, at);
+            read_arc(reader, &sequence, record, at, &slots[at]);
         }
     }
     for (size_t i = 0; i < records->count; i++) {

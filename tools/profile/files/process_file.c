@@ -215,6 +215,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
 
     const uint32_t program = read_modules(&reader);
     survey_arcs(&reader);
+    add_up_slots(&reader);
     read_process(&reader, program);
     read_events(&reader);
     read_threads(&reader);
@@ -228,6 +229,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.arcs.spans);
     array_free(&reader.nodes.spans);
     free(reader.arc_meanings);
+    free(reader.slot_sums);
     free(reader.node_frames);
     return true;
 }

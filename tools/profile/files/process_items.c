@@ -33,10 +33,9 @@ uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, u
                            module && module->has_pg_hooks ? PARTS_KEPT : PARTS_FOLDED);
 }
 
-uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
-                   cprof_ref ref, void *item, size_t size)
+/* The last whose items start at or before `offset`; NULL if there is none. */
+static const struct item_span *span_at(const struct item_index *index, size_t offset)
 {
-    const size_t offset = (size_t)ref * CPROF_REF_UNIT;
     size_t low = 0, high = index->spans.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
@@ -45,9 +44,22 @@ uint32_t item_find(const struct process_reader *reader, const struct item_index 
         else
             high = middle;
     }
-    if (!low)
+    return low ? &index->spans.items[low - 1] : NULL;
+}
+
+size_t first_index_of(const struct item_index *index, const struct file_record *record)
+{
+    const struct item_span *span = span_at(index, record->offset + sizeof record->header);
+    return span ? span->first_index : 0;
+}
+
+uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
+                   cprof_ref ref, void *item, size_t size)
+{
+    const size_t offset = (size_t)ref * CPROF_REF_UNIT;
+    const struct item_span *span = span_at(index, offset);
+    if (!span)
         return NO_ID;
-    const struct item_span *span = &index->spans.items[low - 1];
     const struct cprof_record *header = &span->record->header;
     const size_t within = offset - span->record->offset - sizeof *header;
     if (within % header->item_size || within / header->item_size >= header->count)

@@ -28,6 +28,11 @@ struct item_index {
     size_t count;
 };
 
+/* What an arc's slots add to it. `seqs` wraps, and lacks the end of `open` calls. */
+struct slot_sum {
+    uint64_t calls, seqs, open;
+};
+
 /* How many of a thread's sequence numbers a function or a pair has been given. */
 struct given_seqs {
     uint64_t seqs;
@@ -44,6 +49,7 @@ struct process_reader {
     struct map module_ids;
     struct item_index arcs, nodes;
     struct arc_meaning *arc_meanings;
+    struct slot_sum *slot_sums;
     uint32_t *node_frames; /* Each node's frame plus one; 0 until it has one. */
     /* A builder's arc at twice its id, a function at that plus 1. */
     ARRAY(struct given_seqs) given;
@@ -66,6 +72,9 @@ const char *reader_text(const struct process_reader *reader, cprof_ref ref, cons
 
 void index_items(const struct profile_file *file, enum cprof_tag tag, struct item_index *index);
 
+/* The index of the first item of one of the indexed records. */
+size_t first_index_of(const struct item_index *index, const struct file_record *record);
+
 /* Copies the item that `ref` leads to, and returns its index; NO_ID if it leads nowhere. */
 uint32_t item_find(const struct process_reader *reader, const struct item_index *index,
                    cprof_ref ref, void *item, size_t size);
@@ -82,6 +91,9 @@ uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, u
 
 /* Finds which modules have -pg's hooks. Call before any function is looked up. */
 void survey_arcs(struct process_reader *reader);
+
+/* Fills `slot_sums`, which has one for each arc. */
+void add_up_slots(struct process_reader *reader);
 
 /* The arc at `ref` with its meaning, site included; NULL if there is none. */
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,

@@ -1,0 +1,12 @@
+/* links.h: tells each set of hooks which of its fast paths to take. */
+#pragma once
+#include "hooks/core.h"
+
+/* A link is written to until it is removed, so its module must be sure to do that as it unloads. */
+void links_add(struct hook_link *link);
+void links_remove(struct hook_link *link);
+
+/* After a pause or a resumption. */
+void links_update(void);
+/* In a forked child, where another thread may have held the lock. */
+void links_restart(void);
