@@ -26,15 +26,21 @@
 /* r11: offset, rax: slot, rcx: frame, rdx: key. */
 .macro count_call position, link_member, step, otherwise, slowly
     load_offset \link_member, %r11, \otherwise
-    testb $LANE_FREE, WORDS(TOP, %r11)
-    jz \slowly
     mov %rcx, -24(%rsp)
+    mov WORDS(TOP, %r11), %rcx
+    test $LANE_FREE, %cl
+    jz .Lbusy\@
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    /* One instruction reads the top and holds the lane, since a handler would leave its frames. */
-    imul $(1 << HOLDER_SHIFT), %rsp, %rcx
-    sub $LANE_FREE, %rcx
-    xadd %rcx, WORDS(TOP, %r11)
+    /* A handler that comes before the lane is held leaves its frames, and so another top. xadd would
+     * see to that, but costs as much as a tenth of the hook. */
+    imul $(1 << HOLDER_SHIFT), %rsp, %rax
+    sub $LANE_FREE, %rax
+    add %rax, WORDS(TOP, %r11)
+    lea (%rcx, %rax), %rdx
+    cmp %rdx, WORDS(TOP, %r11)
+    jne .Lmoved\@
+.Lheld\@:
     /* Frames at or below the new one have returned. */
     cmp \position, FRAME(POSITION, %rcx)
     ja .Lpopped\@
@@ -107,6 +113,13 @@
 2:  mov %rcx, WORDS(TOP, %r11)
     restore_borrowed
     jmp \slowly
+.Lbusy\@:
+    mov -24(%rsp), %rcx
+    jmp \slowly
+.Lmoved\@:
+    mov WORDS(TOP, %r11), %rcx
+    sub %rax, %rcx
+    jmp .Lheld\@
 .endm
 
 /* One instruction counts, so the lane need not be held. */
