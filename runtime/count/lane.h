@@ -67,6 +67,7 @@ struct lane_words {
     int64_t clock;      /* -1 less the calls so far, so that adding it to `seqs` opens a tally. */
     uint64_t slot_mask; /* Gives a byte offset. */
     const struct cprof_slot *slots;
+    int64_t detours; /* Slots that searches may still pass over before C hears of it. */
     const struct lane *lane;
 };
 
@@ -228,6 +229,7 @@ SAME_OFFSET(lane_words, top, WORDS_TOP);
 SAME_OFFSET(lane_words, clock, WORDS_CLOCK);
 SAME_OFFSET(lane_words, slot_mask, WORDS_SLOT_MASK);
 SAME_OFFSET(lane_words, slots, WORDS_SLOTS);
+SAME_OFFSET(lane_words, detours, WORDS_DETOURS);
 SAME_OFFSET(lane_words, lane, WORDS_LANE);
 SAME_OFFSET(lane, step, LANE_STEP);
 SAME_OFFSET(lane, block_mask, LANE_BLOCK_MASK);

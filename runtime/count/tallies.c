@@ -6,6 +6,8 @@ enum {
     LARGE_SLOTS = 1 << 20,  /* Up to here tables grow fourfold; then, twofold. */
     /* A search goes upwards, and may go on into these. The last of them stays empty. */
     END_SLOTS = 7,
+    /* A small table is replaced once a busy arc that is away from its home has cost this much. */
+    DETOURS_PER_SLOT = 4096,
 };
 
 static struct cprof_slot *slots_of(const struct cprof_record *table)
@@ -80,6 +82,9 @@ static const struct cprof_record *add_table(struct lane *lane)
         lane->tables[lane->table_count] = table;
         __atomic_store_n(&lane->table_count, lane->table_count + 1, __ATOMIC_SEQ_CST);
         lane->slots_used = 0;
+        store_relaxed(&lane->words->detours, homes_in(table) < SPARSE_SLOTS
+                                                 ? (int64_t)homes_in(table) * DETOURS_PER_SLOT
+                                                 : INT64_MAX);
         tallies_offer(lane);
     }
     signals_restore(saved);
@@ -135,6 +140,13 @@ static struct cprof_slot *slot_for(struct lane *lane, const struct cprof_arc *ar
     return slot;
 }
 
+static void spread_out(struct lane *lane)
+{
+    const struct cprof_record *table = newest_table(lane);
+    if (!table || homes_in(table) >= SPARSE_SLOTS || !add_table(lane))
+        store_relaxed(&lane->words->detours, INT64_MAX);
+}
+
 void tallies_admit(struct lane *lane, struct cprof_arc *arc, uint64_t key)
 {
     if (!ARCH_FAST_PATHS || !lane_is_attached(lane))
@@ -144,6 +156,8 @@ void tallies_admit(struct lane *lane, struct cprof_arc *arc, uint64_t key)
         store_relaxed(&arc->flags, arc->flags | ARC_FOLLOWED);
         return;
     }
+    if (load_relaxed(&lane->words->detours) < 0)
+        spread_out(lane);
     struct cprof_slot *slot = slot_for(lane, arc);
     if (!slot || load_relaxed(&slot->runtime_key) == key)
         return;

@@ -16,7 +16,8 @@
 #define WORDS_CLOCK 8
 #define WORDS_SLOT_MASK 16
 #define WORDS_SLOTS 24
-#define WORDS_LANE 32
+#define WORDS_DETOURS 32
+#define WORDS_LANE 40
 
 #define LANE_STEP 0
 #define LANE_BLOCK_MASK 8

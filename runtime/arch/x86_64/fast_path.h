@@ -23,19 +23,20 @@
     add WORDS(SLOTS, \offset), \hash
 .endm
 
-/* Goes to \compare with the next slot, unless this one is empty. The very first always is, and ends
- * the search only while the table is closed. */
+/* Goes to \compare with the next slot, unless this one is empty or searches have been too long. The
+ * very first is always empty, and ends the search only while the table is closed. */
 .macro next_slot offset, slot, compare
     cmpq $0, TALLY_ARC(\slot)
-    lea SLOT_SIZE(\slot), \slot
-    jne \compare
-    sub $SLOT_SIZE, \slot
-    cmp WORDS(SLOTS, \offset), \slot
-    jne 1f
-    add $SLOT_SIZE, \slot
+    je 2f
+1:  add $SLOT_SIZE, \slot
+    decq WORDS(DETOURS, \offset)
+    jns \compare
+    jmp 3f
+2:  cmp WORDS(SLOTS, \offset), \slot
+    jne 3f
     cmpq $0, WORDS(SLOT_MASK, \offset)
-    jne \compare
-1:
+    jne 1b
+3:
 .endm
 
 /* Fills a frame, opens its tally, counts the call unless \step is 0, and frees the lane. */
