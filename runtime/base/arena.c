@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/system.h"
 
@@ -79,6 +80,15 @@ void *arena_take(struct arena *arena, size_t size)
     signal_fence();
     arena->next += size;
     return memset(memory, 0, size);
+}
+
+void arena_discard(void *memory, size_t size)
+{
+    /* Whole chunks, which are whole pages of any size. */
+    const uintptr_t start = round_up((uintptr_t)memory, CHUNK_SIZE);
+    const uintptr_t end = ((uintptr_t)memory + size) / CHUNK_SIZE * CHUNK_SIZE;
+    if (start < end)
+        sys(SYS_madvise, start, end - start, MADV_DONTNEED);
 }
 
 void arena_release(struct arena *arena)

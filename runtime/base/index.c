@@ -12,10 +12,12 @@ static bool grow(struct index *index, struct arena *arena)
     for (size_t i = 0; i < index->capacity; i++)
         if (index->entries[i].value)
             *index_entry_for(&grown, index->entries[i].key) = index->entries[i];
+    const struct index old = *index;
     /* A handler that jumps away between the stores leaves a table that is only used in part. */
     index->entries = grown.entries;
     signal_fence();
     index->capacity = grown.capacity;
+    arena_discard(old.entries, old.capacity * sizeof *old.entries);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "process/modules.h"
 #include "process/process.h"
 
-enum { FIRST_SLOTS = 256, GROWTH = 4 };
+enum { FIRST_SLOTS = 256, GROWTH = 2, LARGE_SLOTS = 1 << 18 };
 
 struct cprof_arc no_arc = {.tally.arc = &no_arc};
 
@@ -15,7 +15,9 @@ static struct arc_activity *unused_activity(struct lane *lane)
     return arena_take(&lane->arena, sizeof(struct arc_activity));
 }
 
-static struct arc_activity *activity_for(struct lane *lane, struct index_key key, cprof_ref name)
+/* A new function is named after `first`. */
+static struct arc_activity *activity_for(struct lane *lane, struct index_key key,
+                                         struct cprof_arc *first)
 {
     struct arc_activity *activity = (struct arc_activity *)index_get(&lane->activities, key);
     if (activity)
@@ -23,7 +25,10 @@ static struct arc_activity *activity_for(struct lane *lane, struct index_key key
     activity = unused_activity(lane);
     if (!activity)
         return NULL;
-    *activity = (struct arc_activity){.latest = &no_arc.tally, .name = name};
+    *activity = (struct arc_activity){.latest = &no_arc.tally, .name = first ? first->self : 0};
+    if (first)
+        first->runtime_activity = activity;
+    signal_fence();
     index_put(&lane->activities, &lane->arena, key, (uintptr_t)activity);
     return activity;
 }
@@ -84,14 +89,16 @@ void arcs_refresh(struct lane *lane)
 
 static void grow_if_crowded(struct lane *lane)
 {
-    if (lane->arc_count < lane->arc_slots)
+    if (lane->arc_count < lane->arc_slots * (lane->arc_slots < LARGE_SLOTS ? 1 : 2))
         return;
     const size_t slots = lane->arc_slots ? lane->arc_slots * GROWTH : FIRST_SLOTS;
     struct cprof_arc **buckets = arena_take(&lane->arena, slots * sizeof(uintptr_t));
     if (!buckets)
         return;
     const signal_mask saved = signals_block();
+    struct cprof_arc **old_buckets = lane->arc_buckets;
     rebuild(lane, buckets, slots);
+    arena_discard((void *)old_buckets, slots / GROWTH * sizeof(uintptr_t));
     signals_restore(saved);
 }
 
@@ -112,8 +119,10 @@ struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t
                               .site_module = module_at(key->site - 1),
                               .callee_module = module_at(key->callee),
                               .self = self};
+    /* Before anything refers to it, in case a handler jumps away from here. */
+    list_commit(&lane->arcs);
     struct arc_activity *callee =
-        activity_for(lane, (struct index_key){arc->callee, arc->callee_module, KEY_FUNCTION}, self);
+        activity_for(lane, (struct index_key){arc->callee, arc->callee_module, KEY_FUNCTION}, arc);
     if (!callee)
         return NULL;
     arc->runtime_activity = callee;
@@ -122,7 +131,6 @@ struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t
     process_saw_hooks(flags & CPROF_ARC_LEAN ? CPROF_HOOKS_PG_LEAN
                       : flags & CPROF_ARC_PG ? CPROF_HOOKS_PG
                                              : CPROF_HOOKS_INSTRUMENT);
-    list_commit(&lane->arcs);
     link_arc(lane, arc);
     lane->arc_count++;
     return arc;
@@ -161,7 +169,7 @@ struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
     if (!repeat->runtime_recursive) {
         const struct index_key pair = {arc->runtime_activity->name, arc->caller, KEY_PAIR};
         repeat->runtime_recursive =
-            add_twin(lane, arc, CPROF_ARC_INNER, activity_for(lane, pair, 0));
+            add_twin(lane, arc, CPROF_ARC_INNER, activity_for(lane, pair, NULL));
     }
     struct cprof_arc *inner = repeat->runtime_recursive;
     return inner && tally_is_open(inner->runtime_activity->latest) ? repeat : inner;

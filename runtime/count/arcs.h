@@ -10,7 +10,7 @@
 extern struct cprof_arc no_arc;
 
 /* The third word of a key in a lane's `activities`. */
-enum activity_key { KEY_FUNCTION, KEY_PAIR, KEY_NAME };
+enum activity_key { KEY_FUNCTION, KEY_PAIR };
 
 struct arc_key {
     uintptr_t pc, site, callee;

@@ -79,6 +79,7 @@ static struct cprof_arc *arc_for(struct lane *lane, const struct call *call, str
     if (!arc)
         arc = arc_add(lane, &key,
                       (uint16_t)(call->flags | (direct ? ARC_DIRECT : 0) |
+                                 (caller.frame ? ARC_OWN_CALLER : 0) |
                                  (caller.relation == INLINED ? CPROF_ARC_INLINED : 0)));
     if (!arc)
         return NULL;

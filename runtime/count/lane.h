@@ -34,6 +34,7 @@ enum arc_runtime_flags {
     ARC_DIRECT = 1 << 9, /* So far, its return address has always been at the caller's position. */
     ARC_MAY_RECURSE = 1 << 10, /* Its callee may be active when it is called. */
     ARC_FOLLOWED = 1 << 11,
+    ARC_OWN_CALLER = 1 << 12, /* It has a caller, in the same lane. */
 };
 
 /* A stack tree that has this frame takes its bit off `position`, which every push overwrites. */

@@ -4,7 +4,7 @@
 #include "count/tallies.h"
 
 enum {
-    TALL = 12, /* No function is raised more often than this. */
+    TALL = 6, /* No function is raised more often than this. */
     /* The height of a function that was too dear to search, and of all that lead to it. Each is
      * taken to be on a cycle. */
     UNSEARCHED,
@@ -19,21 +19,20 @@ struct caller_link {
 };
 
 struct callers {
-    const struct lane *lane;
     const struct cprof_arc *arc;
     const struct caller_link *link;
 };
 
 /* NULL for a caller in another lane, which is in none of this one's cycles. */
-static struct arc_activity *caller_of(const struct lane *lane, const struct cprof_arc *arc)
+static struct arc_activity *caller_of(const struct cprof_arc *arc)
 {
-    const struct index_key key = {arc->caller, 0, KEY_NAME};
-    return (struct arc_activity *)index_get(&lane->activities, key);
+    const struct cprof_arc *first = arc->flags & ARC_OWN_CALLER ? store_item(arc->caller) : NULL;
+    return first ? first->runtime_activity : NULL;
 }
 
-static struct callers callers_of(const struct lane *lane, const struct arc_activity *function)
+static struct callers callers_of(const struct arc_activity *function)
 {
-    return (struct callers){lane, function->incoming, function->callers};
+    return (struct callers){function->incoming, function->callers};
 }
 
 /* NULL after the last. */
@@ -41,7 +40,7 @@ static struct arc_activity *next_caller(struct callers *callers)
 {
     struct arc_activity *caller = NULL;
     for (; !caller && callers->arc; callers->arc = callers->arc->runtime_recursive)
-        caller = caller_of(callers->lane, callers->arc);
+        caller = caller_of(callers->arc);
     for (; !caller && callers->link; callers->link = callers->link->next)
         caller = callers->link->caller;
     return caller;
@@ -88,7 +87,7 @@ static bool link_caller(struct lane *lane, struct arc_activity *function,
 static bool mark(struct lane *lane, struct arc_activity *function)
 {
     for (const struct cprof_arc *arc = function->incoming; arc; arc = arc->runtime_recursive)
-        if (!link_caller(lane, function, caller_of(lane, arc)))
+        if (!link_caller(lane, function, caller_of(arc)))
             return false;
     for (struct cprof_arc *arc = function->incoming, *next; arc; arc = next) {
         next = arc->runtime_recursive;
@@ -122,7 +121,7 @@ static void raise_with_callers(struct lane *lane, struct arc_activity *function,
     struct arc_activity *pending = NULL;
     raise_to(function, height, &pending);
     while ((function = list_pop(&pending))) {
-        struct callers callers = callers_of(lane, function);
+        struct callers callers = callers_of(function);
         for (struct arc_activity *caller; (caller = next_caller(&callers));)
             raise_to(caller, height_above(function), &pending);
         if (function->height == UNSEARCHED)
@@ -147,7 +146,7 @@ static bool list_ancestors(struct lane *lane, struct arc_activity *function,
     list_push(&pending, function);
     while ((function = list_pop(&pending))) {
         list_push(found, function);
-        struct callers callers = callers_of(lane, function);
+        struct callers callers = callers_of(function);
         for (struct arc_activity *caller; whole && (caller = next_caller(&callers));) {
             whole = take_step(lane);
             if (caller->height == TALL && !caller->next_listed)
@@ -163,7 +162,7 @@ static bool spread_cycle(struct lane *lane, struct arc_activity *ancestors, uint
     for (bool spread = true; spread;) {
         spread = false;
         for (struct arc_activity *function = ancestors; function; function = list_after(function)) {
-            struct callers callers = callers_of(lane, function);
+            struct callers callers = callers_of(function);
             for (const struct arc_activity *caller;
                  function->cycle != cycle && (caller = next_caller(&callers));) {
                 if (!take_step(lane))
@@ -200,9 +199,6 @@ static bool share_a_cycle(const struct arc_activity *a, const struct arc_activit
 void recursion_add_arc(struct lane *lane, struct cprof_arc *arc)
 {
     struct arc_activity *callee = arc->runtime_activity;
-    if (callee->name == arc->self)
-        index_put(&lane->activities, &lane->arena, (struct index_key){callee->name, 0, KEY_NAME},
-                  (uintptr_t)callee);
     if (callee->may_recurse) {
         arc->flags |= ARC_MAY_RECURSE;
     } else {
@@ -210,7 +206,7 @@ void recursion_add_arc(struct lane *lane, struct cprof_arc *arc)
         signal_fence();
         callee->incoming = arc;
     }
-    struct arc_activity *caller = caller_of(lane, arc);
+    struct arc_activity *caller = caller_of(arc);
     if (!caller || caller->height > callee->height || caller->height == UNSEARCHED ||
         share_a_cycle(caller, callee))
         return;

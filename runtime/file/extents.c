@@ -84,7 +84,8 @@ static const struct extent *add_extent(int file, uint64_t size, bool must_map)
     if (!bytes)
         return NULL;
     extents[count] = (struct extent){bytes, offset, size, mapping >= 0};
-    return &extents[count++];
+    publish(&count, count + 1);
+    return &extents[count - 1];
 }
 
 const struct extent *extents_open(const struct text *path, bool may_replace,
@@ -121,6 +122,16 @@ const struct extent *extents_add(uint64_t size)
 const struct extent *extents_try_add(uint64_t size)
 {
     return add_next(size, extents[0].mapped);
+}
+
+const uint8_t *extents_byte(uint64_t offset)
+{
+    for (size_t i = load_published(&count); i > 0; i--) {
+        const struct extent *extent = &extents[i - 1];
+        if (offset - extent->offset < extent->size)
+            return extent->bytes + (offset - extent->offset);
+    }
+    return NULL;
 }
 
 static int write_extents(int file, uint64_t used, bool mapped_too)

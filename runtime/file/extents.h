@@ -21,6 +21,9 @@ const struct extent *extents_add(uint64_t size);
 /* The same, but NULL rather than private memory if the first extent is mapped. */
 const struct extent *extents_try_add(uint64_t size);
 
+/* Where a byte of the file is in memory; NULL if it is in no extent. This alone needs no lock. */
+const uint8_t *extents_byte(uint64_t offset);
+
 /* Writes what is not mapped to the profile. True if the file is now whole. */
 bool extents_flush(void);
 

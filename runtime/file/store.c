@@ -140,6 +140,11 @@ void list_commit(struct item_list *list)
     publish(&list->record->count, list->record->count + 1);
 }
 
+const void *store_item(cprof_ref ref)
+{
+    return extents_byte((uint64_t)ref * CPROF_REF_UNIT);
+}
+
 const struct cprof_record *store_table(struct item_list *list, size_t count)
 {
     const uint64_t size = sizeof(struct cprof_record) + (uint64_t)count * list->item_size;

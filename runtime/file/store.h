@@ -37,6 +37,9 @@ struct item_list {
 void *list_reserve(struct item_list *list, cprof_ref *ref);
 void list_commit(struct item_list *list);
 
+/* The item that a reference leads to. Takes no lock. */
+const void *store_item(cprof_ref ref);
+
 /* A record of `count` zeroed items, all visible. It is a luxury: where the file has no room for it,
  * the result is NULL and nothing is lost. */
 const struct cprof_record *store_table(struct item_list *list, size_t count);

@@ -2,15 +2,30 @@
 
 #include <sys/auxv.h>
 
+#include "base/system.h"
 #include "process/identity.h"
 #include "process/module_facts.h"
 #include "process/modules.h"
 #include "wrap/next.h"
 
+struct scan {
+    bool is_first, skipped;
+    uint64_t changes;
+};
+
+/* The loader's count of modules added and removed, as of the last whole scan. */
+static uint64_t scanned_changes;
+
 static int visit(struct dl_phdr_info *listed, size_t size, void *state)
 {
-    (void)size;
-    bool *is_first = state;
+    struct scan *scan = state;
+    if (scan->is_first &&
+        size >= offsetof(struct dl_phdr_info, dlpi_subs) + sizeof listed->dlpi_subs) {
+        scan->changes = 1 + listed->dlpi_adds + listed->dlpi_subs;
+        scan->skipped = scan->changes == load_published(&scanned_changes);
+        if (scan->skipped)
+            return 1;
+    }
     struct cprof_module facts;
     module_read_headers(&facts, listed->dlpi_addr, listed->dlpi_phdr, listed->dlpi_phnum);
     if (facts.start >= facts.end)
@@ -18,7 +33,7 @@ static int visit(struct dl_phdr_info *listed, size_t size, void *state)
     const struct stretch extent = {facts.start, facts.end};
     const char *name = listed->dlpi_name ? listed->dlpi_name : "";
     const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
-    if (*is_first) {
+    if (scan->is_first) {
         modules_finish_unloading();
         facts.flags = CPROF_MODULE_PROGRAM;
         /* Unless the loader itself was run, with the program as its argument. */
@@ -30,14 +45,17 @@ static int visit(struct dl_phdr_info *listed, size_t size, void *state)
     } else if (RUNTIME_IS_SHARED && stretch_has(extent, (uintptr_t)modules_scan)) {
         facts.flags = CPROF_MODULE_RUNTIME;
     }
-    *is_first = false;
+    scan->is_first = false;
     module_listed(&facts, name);
     return 0;
 }
 
 void modules_scan(void)
 {
-    bool is_first = true;
-    dl_iterate_phdr(visit, &is_first);
+    struct scan scan = {.is_first = true};
+    dl_iterate_phdr(visit, &scan);
+    if (scan.skipped)
+        return;
     modules_drop_unmapped();
+    publish(&scanned_changes, scan.changes);
 }
