@@ -100,18 +100,17 @@ static void count(struct lane *lane, struct cprof_arc *arc)
         lane_credit(lower, step);
 }
 
-static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
+static bool enter_with_stack(struct lane *lane, const struct call *call, uintptr_t below)
 {
-    const struct call call = describe(lane, hook);
-    const struct caller caller = find_caller(lane, &call);
+    const struct caller caller = find_caller(lane, call);
     stack_pop_to(lane, caller.frame);
     lane_collect(lane);
-    struct cprof_arc *base = arc_for(lane, &call, caller);
+    struct cprof_arc *base = arc_for(lane, call, caller);
     struct cprof_arc *arc = base ? arc_variant(lane, base) : NULL;
-    if (!arc || !stack_push(lane, arc, call.position))
+    if (!arc || !stack_push(lane, arc, call->position))
         return false;
-    if (call.flags & CPROF_ARC_PG)
-        base->runtime_activity->slot_hint = (uint32_t)(call.position - hook->below);
+    if (call->flags & CPROF_ARC_PG)
+        base->runtime_activity->slot_hint = (uint32_t)(call->position - below);
     count(lane, arc);
     return true;
 }
@@ -129,12 +128,37 @@ static bool enter_lean(struct lane *lane, const struct hook_call *hook)
     return true;
 }
 
+/* The hooks of -finstrument-functions read the top before they hold the lane, and would lose the
+ * frames that a handler under -pg leaves there. */
+static bool interrupts_unheld_hook(const struct lane *lane, const struct call *call)
+{
+    if (!call->interrupted_sp || lane->level || !(call->flags & CPROF_ARC_PG) ||
+        !(load_relaxed(&stored_process->hooks) & CPROF_HOOKS_INSTRUMENT))
+        return false;
+    const uintptr_t pc = arch_interrupted_pc(call->position + sizeof(uintptr_t));
+    return pc && module_is_runtime_code(module_at(pc), pc);
+}
+
 void call_enter(const struct hook_call *hook)
 {
     struct lane *lane = thread_take_lane(hook->below);
     if (!lane)
         return;
-    if (!(!hook->callee && settings.lean ? enter_lean(lane, hook) : enter_with_stack(lane, hook)))
+    bool counted = false;
+    if (!hook->callee && settings.lean) {
+        counted = enter_lean(lane, hook);
+    } else {
+        const struct call call = describe(lane, hook);
+        if (interrupts_unheld_hook(lane, &call)) {
+            /* For that hook, which will free it or find it abandoned. */
+            lane_hold(lane, call.interrupted_sp);
+            lane = thread_take_lane(hook->below);
+            if (!lane)
+                return;
+        }
+        counted = enter_with_stack(lane, &call, hook->below);
+    }
+    if (!counted)
         store_loss(CPROF_LOSS_CALLS, load_relaxed(&lane->step));
     lane_free(lane);
 }

@@ -1,6 +1,7 @@
 #include "count/lane.h"
 
 #include "count/blocks.h"
+#include "count/liveness.h"
 #include "count/stack.h"
 #include "count/tallies.h"
 #include "process/pause.h"
@@ -112,6 +113,8 @@ void lane_credit(struct lane *lane, uint64_t calls)
 {
     const struct frame *top = stack_top(lane);
     if (top && frame_arc(top)->flags & CPROF_ARC_PG) {
+        if (!load_relaxed(&lane->owed))
+            lane->owed_to = find_running(lane, lane_holder(lane), 0);
         arch_add_unsplit(&lane->owed, (int64_t)calls);
         store_relaxed(&lane->words->slot_mask, 0);
     } else {
@@ -157,8 +160,8 @@ void lanes_finish(struct thread *thread, bool alive)
         lane_hold(lane, 0);
         if (abandoned)
             recover(lane);
-        lane_collect(lane);
         stack_pop_to(lane, NULL);
+        lane_collect(lane);
         lane_free(lane);
     }
 }

@@ -89,7 +89,8 @@ struct lane {
     uint32_t level;
     uintptr_t known_site; /* The last return address found to be in a module. */
     int64_t owed;         /* See lane_credit. */
-    uint64_t generation;  /* Of lanes_invalidate, when it was last refreshed. */
+    const struct frame *owed_to;
+    uint64_t generation; /* Of lanes_invalidate, when it was last refreshed. */
     struct segment *first_segment;
     struct arena arena;
     struct index activities, libcalls, frame_sizes;
@@ -203,7 +204,8 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer);
 struct lane *lane_current(struct thread *thread);
 
 /* Gives the calls that are open in an interrupted lane a handler's calls. Under -pg some of them
- * may have returned, so the clock is moved only by lane_collect, once those are closed. */
+ * may have returned, so they are `owed` to the innermost that has not, and the clock is moved only
+ * by lane_collect, once those above it are closed. */
 void lane_credit(struct lane *lane, uint64_t calls);
 
 static inline void lane_collect(struct lane *lane)

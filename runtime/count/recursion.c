@@ -9,7 +9,7 @@ enum {
      * taken to be on a cycle. */
     UNSEARCHED,
     FIRST_STEPS = 1 << 18,
-    STEPS_PER_ARC = 4,
+    STEPS_PER_ARC = 16,
 };
 
 /* Once a function may recurse, its arcs lead to their twins and no longer to one another. */

@@ -86,8 +86,11 @@ bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position)
 void stack_pop_to(struct lane *lane, const struct frame *kept)
 {
     struct frame *frame = stack_top(lane);
-    for (; frame != kept; frame = frame_below(frame))
+    for (; frame != kept; frame = frame_below(frame)) {
+        if (frame == load_relaxed(&lane->owed_to))
+            lane_collect(lane);
         tally_close(frame->tally, lane_clock(lane));
+    }
     signal_fence();
     set_top(lane, frame ? frame : lane->first_segment->frames);
 }
@@ -112,5 +115,8 @@ void stack_repair(struct lane *lane)
         tally_open(frame->tally, lane_clock(lane));
         kept = frame;
     }
+    for (struct frame *dropped = stack_top(lane); dropped != kept; dropped = frame_below(dropped))
+        if (dropped == lane->owed_to)
+            lane->owed_to = kept;
     set_top(lane, kept ? kept : lane->first_segment->frames);
 }

@@ -11,11 +11,11 @@ check() {
     report
     assert_equal "$1 ended" "$(query processes ended)" "$3"
     assert_graph <<END
-- main 1 18
-main outer 1 17
-outer leaf 10 10
-outer inner 1 6
-inner leaf 5 5
+- main 1 69
+main outer 4 68
+outer leaf 40 40
+outer inner 4 24
+inner leaf 20 20
 END
 }
 

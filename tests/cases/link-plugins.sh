@@ -28,6 +28,21 @@ assert_between "first's time" "$(figure first total.cpu)" 0.015 0.085
 assert_between "second's time" "$(figure second total.cpu)" 0.11 0.19
 grep -q 'same address' stdout || skip_part 'the loader did not reuse the address'
 
+echo 'Taking turns does not mix their counts, or make the profile grow.'
+program plugin_swaps
+profile CPROF_HZ=0 ./plugin_swaps 5
+size=$(wc -c <cprof.out)
+profile CPROF_HZ=0 ./plugin_swaps 100
+assert_graph <<END
+- main 1 16201
+main use_plugin 200 16200
+use_plugin first 500 5500
+use_plugin second 500 10500
+first in_first 5000 5000
+second in_second 10000 10000
+END
+assert_between 'size of the profile' "$(wc -c <cprof.out)" 1 $((2 * size))
+
 echo 'A host that knows nothing of cprof.'
 # shellcheck disable=SC2086 # It may be empty.
 plugins $MODE_LIBRARY

@@ -1,4 +1,4 @@
-/* ending HOW: ends, two calls deep, in the way that HOW names. */
+/* ending HOW: ends, two calls deep, in the way that HOW names. They are not their arcs' first. */
 #include "support/program.h"
 
 #include <pthread.h>
@@ -51,6 +51,7 @@ int main(int argc, char **argv)
     EXPECT(argc == 2);
     EXPECT(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0);
     expect_no_handlers();
-    outer(argv[1]);
+    for (volatile int round = 1; round <= 4; round++)
+        outer(round == 4 ? argv[1] : "");
     return 2;
 }
