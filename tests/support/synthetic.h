@@ -91,11 +91,26 @@ static inline struct synthetic synthetic_start(uint32_t pid, uint64_t period)
     return file;
 }
 
+/* Later arcs have lower addresses, as later mappings do. */
+static inline struct cprof_arc *synthetic_address(cprof_ref arc)
+{
+    return (struct cprof_arc *)(0x7f0000000000 - (uintptr_t)arc * CPROF_REF_UNIT);
+}
+
+static inline void synthetic_slot(struct synthetic *file, cprof_ref arc, uint64_t calls,
+                                  int64_t seqs)
+{
+    const struct cprof_slot slot = {{arc ? synthetic_address(arc) : NULL, calls, seqs}, 0};
+    synthetic_item(file, CPROF_TAG_SLOT, &slot, sizeof slot);
+}
+
 static inline cprof_ref synthetic_arc(struct synthetic *file, cprof_ref caller, subject *callee,
                                       uint64_t calls, int64_t seqs, uint16_t flags)
 {
+    const cprof_ref next =
+        (cprof_ref)((file->bytes.size + sizeof(struct cprof_record)) / CPROF_REF_UNIT);
     const struct cprof_arc arc = {.pc = (uintptr_t)callee + 1,
-                                  .tally = {.calls = calls, .seqs = seqs},
+                                  .tally = {synthetic_address(next), calls, seqs},
                                   .callee = (uintptr_t)callee,
                                   .caller = caller,
                                   .flags = flags,

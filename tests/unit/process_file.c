@@ -51,6 +51,45 @@ static void cycle_counts_each_sample_once(void)
     profile_free(profile);
 }
 
+/* Killed in ping's third call, which was call 10 of 12. Each earlier one made three more. */
+static void slots_add_to_their_arcs(void)
+{
+    struct synthetic file = synthetic_start(1, PERIOD_NS);
+    file.process.state = CPROF_STATE_STARTED;
+    const cprof_ref first = synthetic_arc(&file, 0, root, 1, -1, 0);
+    const cprof_ref to_ping = synthetic_arc(&file, first, ping, 1, 4, 0);
+    const cprof_ref to_leaf = synthetic_arc(&file, to_ping, leaf, 2, 2, 0);
+    synthetic_slot(&file, to_leaf, 1, 1);
+    synthetic_slot(&file, 0, 0, 0);
+    synthetic_slot(&file, to_ping, 2, 4 - 10);
+    synthetic_slot(&file, to_leaf, 5, 5);
+    struct profile *profile = finish(&file);
+    CHECK_EQUAL(function_of(profile, "root").call_seqs, 12);
+    CHECK_EQUAL(function_of(profile, "ping").calls, 3);
+    CHECK_EQUAL(function_of(profile, "ping").call_seqs, 11);
+    CHECK_EQUAL(arc_of(profile, "ping", "leaf").calls, 8);
+    CHECK_EQUAL(arc_of(profile, "ping", "leaf").call_seqs, 8);
+    CHECK(!has_note(profile, "damaged"));
+    profile_free(profile);
+}
+
+static void a_slot_without_its_arc_is_reported(void)
+{
+    for (int fault = 0; fault < 4; fault++) {
+        struct synthetic file = synthetic_start(1, PERIOD_NS);
+        const cprof_ref arc = synthetic_arc(&file, 0, leaf, 2, 2, 0);
+        const cprof_ref named[] = {arc + 1, arc - 1,
+                                   arc - sizeof(struct cprof_arc) / CPROF_REF_UNIT, arc};
+        if (named[fault] == arc)
+            synthetic_thread(&file, (struct cprof_thread){.tid = 2});
+        synthetic_slot(&file, named[fault], 5, 5);
+        struct profile *profile = finish(&file);
+        CHECK_EQUAL(function_of(profile, "leaf").calls, 2);
+        CHECK(has_note(profile, "damaged"));
+        profile_free(profile);
+    }
+}
+
 /* Killed in a handler (lane 1) that interrupted a hook in ping, which was call 5 of 7. */
 static void open_calls_are_finished_by_lane(void)
 {
@@ -262,6 +301,8 @@ int main(void)
 {
     cycle_counts_each_sample_once();
     open_calls_are_finished_by_lane();
+    slots_add_to_their_arcs();
+    a_slot_without_its_arc_is_reported();
     call_seqs_stay_between_calls_and_the_threads_calls();
     samples_outside_the_top_frame();
     threads_and_events_are_chosen_at_load();

@@ -68,9 +68,10 @@ void note_losses(const struct process_reader *reader)
                      "what it holds.",
                      file->path);
     else if (reader->broken_references && is_settled)
-        profile_note(profile, "damaged",
-                     "%s refers to records that it lacks, so some callers or stacks are unknown.",
-                     file->path);
+        profile_note(
+            profile, "damaged",
+            "%s refers to records that it lacks, so some calls, callers or stacks are unknown.",
+            file->path);
     if (reader->lost_calls && is_settled)
         profile_note(profile, "calls-missing",
                      "%s: At least %s of the calls made are missing from the file.", file->path,
