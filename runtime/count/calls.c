@@ -1,6 +1,7 @@
 #include "count/calls.h"
 
 #include "count/liveness.h"
+#include "count/shortcuts.h"
 #include "count/stack.h"
 #include "count/tallies.h"
 #include "process/modules.h"
@@ -57,7 +58,8 @@ static uint64_t next_seq(const struct lane *lane)
 static void set_fast_key(struct lane *lane, struct cprof_arc *arc, struct caller caller,
                          const struct call *call)
 {
-    const uint64_t key = slot_plain_key(arc, lane->top, call->position);
+    const uint64_t key =
+        slot_plain_key(slot_hash(arc->pc, arc->site), arc->flags, lane->top, call->position);
     const struct frame *frame = caller.frame;
     const bool under_pg = frame && frame_arc(frame)->flags & CPROF_ARC_PG;
     if (call->interrupted_sp || (under_pg && !(call->flags & CPROF_ARC_PG)))
@@ -123,7 +125,7 @@ static bool enter_lean(struct lane *lane, const struct hook_call *hook)
         arc = arc_add(lane, &key, CPROF_ARC_PG | CPROF_ARC_LEAN);
     if (!arc)
         return false;
-    tallies_admit(lane, arc, slot_hash(arc));
+    tallies_admit(lane, arc, slot_hash(arc->pc, arc->site));
     arch_add_unsplit(&arc->tally.calls, load_relaxed(&lane->step));
     return true;
 }
@@ -139,7 +141,7 @@ static bool interrupts_unheld_hook(const struct lane *lane, const struct call *c
     return pc && module_is_runtime_code(module_at(pc), pc);
 }
 
-void call_enter(const struct hook_call *hook)
+static __attribute__((noinline)) void enter_slowly(const struct hook_call *hook)
 {
     struct lane *lane = thread_take_lane(hook->below);
     if (!lane)
@@ -163,7 +165,7 @@ void call_enter(const struct hook_call *hook)
     lane_free(lane);
 }
 
-void call_exit(const struct hook_call *hook)
+static __attribute__((noinline)) void exit_slowly(const struct hook_call *hook)
 {
     struct thread *thread = thread_if_started();
     struct lane *lane = thread ? lane_take(thread, hook->below) : NULL;
@@ -173,6 +175,18 @@ void call_exit(const struct hook_call *hook)
     if (frame)
         stack_pop_to(lane, frame_below(frame));
     lane_free(lane);
+}
+
+void call_enter(const struct hook_call *hook)
+{
+    if (ARCH_ASSEMBLY_PATHS || !shortcut_enter(hook))
+        enter_slowly(hook);
+}
+
+void call_exit(const struct hook_call *hook)
+{
+    if (ARCH_ASSEMBLY_PATHS || !shortcut_exit(hook))
+        exit_slowly(hook);
 }
 
 void calls_jump_to(uintptr_t sp)

@@ -139,7 +139,7 @@ static void recover(struct lane *lane)
 
 static void detach(struct lane *lane, bool alive)
 {
-    if (!lane_is_attached(lane))
+    if (lane->words == &lane->own_words)
         return;
     if (alive) {
         lane->own_words = *lane->words;

@@ -130,11 +130,6 @@ static inline bool frame_has_mark(const struct frame *frame, enum frame_mark mar
 /* From the thread pointer to the words in TLS. */
 intptr_t lane_words_offset(void);
 
-static inline bool lane_is_attached(const struct lane *lane)
-{
-    return lane->words != &lane->own_words;
-}
-
 /* The top frame, given lane_words.top. */
 static inline struct frame *top_in_word(uintptr_t word, struct frame *lane_top)
 {

@@ -29,7 +29,8 @@ static const struct cprof_record *newest_table(const struct lane *lane)
 /* The first slot stays empty, so that a mask of 0 closes the table. */
 static struct cprof_slot *home_of(const struct cprof_record *table, const struct cprof_arc *arc)
 {
-    const size_t index = slot_hash(arc) / sizeof(struct cprof_slot) & (homes_in(table) - 1);
+    const size_t index =
+        slot_hash(arc->pc, arc->site) / sizeof(struct cprof_slot) & (homes_in(table) - 1);
     return &slots_of(table)[index ? index : 1];
 }
 
@@ -149,7 +150,7 @@ static void spread_out(struct lane *lane)
 
 void tallies_admit(struct lane *lane, struct cprof_arc *arc, uint64_t key)
 {
-    if (!ARCH_FAST_PATHS || !lane_is_attached(lane))
+    if (lane->level)
         return;
     /* Many arcs are followed only once, and would be in the others' way. */
     if (!(arc->flags & ARC_FOLLOWED)) {

@@ -1,25 +1,26 @@
-/* tallies.h: the table in which the hooks in assembly count.
+/* tallies.h: the table in which the fast paths count.
  *
  * A call finds its key and its counters in one cache line, at an address that needs no other load
- * to come first. C counts in the arc itself, and gives it a slot for later calls. Slots never move:
- * a crowded table is left in the file as it is, and a larger one starts empty. */
+ * to come first. The slow path counts in the arc itself, and gives it a slot for later calls. Slots
+ * never move: a crowded table is left in the file as it is, and a larger one starts empty. */
 #pragma once
 #include "count/arcs.h"
 
-static inline uint64_t slot_hash(const struct cprof_arc *arc)
+static inline uint64_t slot_hash(uintptr_t pc, uintptr_t site)
 {
-    return arc_hash(arc->pc, arc->site) * (sizeof(struct cprof_slot) / sizeof(uintptr_t));
+    return arc_hash(pc, site) * (sizeof(struct cprof_slot) / sizeof(uintptr_t));
 }
 
 /* All that the hooks compare: the arc, its caller and the caller's distance, mixed into 64 bits.
  * `position` is the new frame's. Each kind of hook scrambles the half that it has a register for.
  */
-static inline uint64_t slot_plain_key(const struct cprof_arc *arc, const struct frame *caller,
+static inline uint64_t slot_plain_key(uint64_t hash, uint16_t arc_flags, const struct frame *caller,
                                       uintptr_t position)
 {
     const uint64_t step = caller->check - frame_check(0, position);
-    return arc->flags & CPROF_ARC_PG ? slot_hash(arc) - step * KEY_FACTOR
-                                     : slot_hash(arc) * KEY_FACTOR + step;
+    if (arc_flags & CPROF_ARC_PG)
+        return hash - step * KEY_FACTOR;
+    return (arc_flags & ARC_RECORD ? ~hash : hash) * KEY_FACTOR + step;
 }
 
 /* Arcs that need more work fail the first comparison, which spares the others a test. */
@@ -37,12 +38,12 @@ static inline uint64_t slot_callback_key(uint64_t plain_key)
 /* Lets the hooks count the arc's calls that have this key. */
 void tallies_admit(struct lane *lane, struct cprof_arc *arc, uint64_t key);
 
-/* Sends the arc's next call to C. */
+/* Sends the arc's next call the slow way. */
 void tallies_dismiss(const struct lane *lane, const struct cprof_arc *arc);
 /* The same for every arc. Any thread may do it for another. */
 void tallies_dismiss_all(const struct lane *lane);
 
-/* Opens the table to the hooks, unless they must first go through C. */
+/* Opens the table to the hooks, unless they must first take the slow path. */
 void tallies_offer(const struct lane *lane);
 
 /* The arc's own tally or one of its slots', if that is open; else NULL. */

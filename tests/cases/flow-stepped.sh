@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O0 gcc-O2-fentry gcc-O2-run gcc-O2-static gcc-O2-pg-static
+# all-modes: clang-O2 gcc-O0 gcc-O2-fentry gcc-O2-run gcc-O2-pg-static PORTABLE
 # A signal handler comes in at every instruction of the hooks in turn.
 
 [ "$(uname -m)" = x86_64 ] || skip 'only x86-64 has a trap flag'

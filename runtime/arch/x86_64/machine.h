@@ -9,9 +9,9 @@ enum {
     ARCH_SPECIAL_CONVENTION = 0,
     ARCH_FRAME_RECORDS = 0, /* Optimised code uses rbp as it likes. */
 #ifdef PORTABLE
-    ARCH_FAST_PATHS = 0,
+    ARCH_ASSEMBLY_PATHS = 0,
 #else
-    ARCH_FAST_PATHS = 1,
+    ARCH_ASSEMBLY_PATHS = 1,
 #endif
     ARCH_STUB_SIZE = 16,
 };
@@ -85,7 +85,7 @@ static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
 static inline uintptr_t arch_interrupted_pc(uintptr_t return_slot)
 {
     const ucontext_t *context = (const ucontext_t *)(return_slot + sizeof(uintptr_t));
-    return ARCH_FAST_PATHS ? arch_registers(context).pc : 0;
+    return ARCH_ASSEMBLY_PATHS ? arch_registers(context).pc : 0;
 }
 
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)

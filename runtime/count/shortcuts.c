@@ -1,0 +1,177 @@
+#include "count/shortcuts.h"
+
+#include "count/stack.h"
+#include "count/tallies.h"
+#include "process/settings.h"
+#include "process/thread.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* A first lane, held as the assembly holds one, so that the top can stay in a register. */
+struct held {
+    struct lane *lane;
+    struct lane_words *words;
+    struct frame *top;
+};
+
+INLINE bool hold(struct held *held, uintptr_t stack_pointer)
+{
+    if (!this_thread || !load_relaxed(&fork_witness.in_same_process))
+        return false;
+    struct lane *lane = this_thread->lanes;
+    struct lane_words *words = lane->words;
+    if (!(load_relaxed(&words->top) & LANE_FREE))
+        return false;
+    const uintptr_t mark = (stack_pointer << HOLDER_SHIFT) - LANE_FREE;
+    arch_add_unsplit(&words->top, mark);
+    signal_fence();
+    /* Read only now, since a handler under -pg leaves another top. */
+    const uintptr_t word = load_relaxed(&words->top) - mark;
+    *held = (struct held){lane, words, (struct frame *)(word - LANE_FREE)};
+    return true;
+}
+
+INLINE void release(const struct held *held)
+{
+    publish(&held->words->top, (uintptr_t)held->top + LANE_FREE);
+}
+
+/* The hash's first slot; NULL while the table is closed. */
+INLINE struct cprof_slot *first_slot(const struct held *held, uint64_t hash)
+{
+    const uint64_t mask = load_relaxed(&held->words->slot_mask), offset = hash & mask;
+    struct cprof_slot *slots = (struct cprof_slot *)(uintptr_t)held->words->slots;
+    return mask ? &slots[offset ? offset / sizeof *slots : 1] : NULL;
+}
+
+INLINE struct cprof_slot *next_slot(const struct held *held, struct cprof_slot *slot)
+{
+    return slot->tally.arc && --held->words->detours >= 0 ? slot + 1 : NULL;
+}
+
+/* The top frame must not be the last of its segment. */
+INLINE bool push(struct held *held, struct cprof_slot *slot, bool may_recurse, uintptr_t callee,
+                 uintptr_t position)
+{
+    struct cprof_tally *tally = &slot->tally;
+    if (may_recurse) {
+        struct cprof_arc *variant = arc_variant(held->lane, tally->arc);
+        if (!variant)
+            return false;
+        tally = variant == tally->arc ? tally : &variant->tally;
+        variant->runtime_activity->latest = tally;
+    }
+    struct frame *frame = held->top + 1;
+    frame->tally = tally;
+    frame->check = frame_check(callee, position);
+    frame->position = position;
+    held->top = frame;
+    signal_fence();
+    const uint64_t step = load_relaxed(&held->lane->step);
+    store_relaxed(&tally->seqs,
+                  (int64_t)((uint64_t)tally->seqs + (uint64_t)load_relaxed(&held->words->clock)));
+    store_relaxed(&tally->calls, tally->calls + step);
+    arch_add_unsplit(&held->words->clock, -(int64_t)step);
+    return true;
+}
+
+/* Within one segment. Unlike tally_close it leaves the arc unread, which may not be in the cache.
+ */
+INLINE void pop_to(struct held *held, struct frame *kept)
+{
+    const uint64_t clock = (uint64_t)load_relaxed(&held->words->clock);
+    for (const struct frame *frame = held->top; frame != kept; frame--)
+        store_relaxed(&frame->tally->seqs, (int64_t)((uint64_t)frame->tally->seqs - clock));
+    held->top = kept;
+}
+
+INLINE bool has_room_above(const struct frame *frame)
+{
+    return frame != &segment_of(frame)->frames[LAST_FRAME];
+}
+
+INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
+{
+    const struct frame *caller = held->top;
+    if (!has_room_above(caller))
+        return false;
+    /* Only the key tells whether the frame pointer is one, and so is the position. */
+    const uint64_t hash = slot_hash(hook->pc, hook->site);
+    const uint64_t by_stack = slot_plain_key(hash, 0, caller, hook->below);
+    const uint64_t by_record = slot_plain_key(hash, ARC_RECORD, caller, hook->record);
+    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
+        const uint64_t key = load_relaxed(&slot->runtime_key);
+        if (ARCH_FRAME_RECORDS && (key == by_record || key == ~by_record))
+            return push(held, slot, key != by_record, hook->callee, hook->record);
+        if (key == by_stack || key == ~by_stack)
+            return push(held, slot, key != by_stack, hook->callee, hook->below);
+    }
+    return false;
+}
+
+INLINE bool is_still_called(const struct frame *frame)
+{
+    const uintptr_t *record = (const uintptr_t *)frame_position(frame);
+    return arch_plain_address(record[1]) == frame_arc(frame)->site;
+}
+
+INLINE bool enter_pg(struct held *held, const struct hook_call *hook)
+{
+    /* Where a record is at the bottom of its frame, one that has returned may be above the new one.
+     * It is still below the caller's. A segment's marker ends the search. */
+    uintptr_t returned = hook->record;
+    if (ARCH_FRAME_RECORDS && hook->caller_record > returned + sizeof(uintptr_t))
+        returned = hook->caller_record - sizeof(uintptr_t);
+    struct frame *caller = held->top;
+    while (caller->position <= returned)
+        caller--;
+    if (!has_room_above(caller))
+        return false;
+    const uint64_t hash = slot_hash(hook->pc, hook->site);
+    const uint64_t plain = slot_plain_key(hash, CPROF_ARC_PG, caller, hook->record);
+    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
+        const uint64_t key = load_relaxed(&slot->runtime_key);
+        if (key == plain || key == ~plain ||
+            (key == slot_callback_key(plain) && is_still_called(caller))) {
+            pop_to(held, caller);
+            return push(held, slot, key != plain, hook->pc, hook->record);
+        }
+    }
+    return false;
+}
+
+INLINE bool enter_lean(const struct held *held, const struct hook_call *hook)
+{
+    const uint64_t hash = slot_hash(hook->pc, hook->site);
+    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
+        if (load_relaxed(&slot->runtime_key) == hash) {
+            store_relaxed(&slot->tally.calls, slot->tally.calls + load_relaxed(&held->lane->step));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool shortcut_enter(const struct hook_call *hook)
+{
+    struct held held;
+    if (!hold(&held, hook->below))
+        return false;
+    const bool counted = hook->callee    ? enter_instrumented(&held, hook)
+                         : settings.lean ? enter_lean(&held, hook)
+                                         : enter_pg(&held, hook);
+    release(&held);
+    return counted;
+}
+
+bool shortcut_exit(const struct hook_call *hook)
+{
+    struct held held;
+    if (!hold(&held, hook->below))
+        return false;
+    const bool is_top = (uint32_t)held.top->check == (uint32_t)hook->callee;
+    if (is_top)
+        pop_to(&held, held.top - 1);
+    release(&held);
+    return is_top;
+}
