@@ -52,17 +52,26 @@ static uint64_t next_seq(const struct lane *lane)
     return thread_call_seq(lane->thread) + 1;
 }
 
+/* Whether this may be a handler's call under -pg, whose frame will stay above instrumented ones. */
+static bool may_outstay_handler(const struct call *call, struct caller caller)
+{
+    return call->flags & CPROF_ARC_PG && caller.relation != CALLED_DIRECTLY &&
+           !(caller.frame && frame_arc(caller.frame)->flags & CPROF_ARC_PG) &&
+           load_relaxed(&stored_process->hooks) & CPROF_HOOKS_INSTRUMENT;
+}
+
 /* Lets the fast path take a top frame of the same function, at the same distance, as the caller.
  * Under -pg a frame that has returned stays on top, so only a direct call proves that it is alive.
  */
 static void set_fast_key(struct lane *lane, struct cprof_arc *arc, struct caller caller,
                          const struct call *call)
 {
-    const uint64_t key =
-        slot_plain_key(slot_hash(arc->pc, arc->site), arc->flags, lane->top, call->position);
+    const uint64_t key = slot_plain_key(slot_hash(arc->pc, arc->site), arc->flags, arc->callee,
+                                        lane->top, call->position);
     const struct frame *frame = caller.frame;
     const bool under_pg = frame && frame_arc(frame)->flags & CPROF_ARC_PG;
-    if (call->interrupted_sp || (under_pg && !(call->flags & CPROF_ARC_PG)))
+    if (call->interrupted_sp || may_outstay_handler(call, caller) ||
+        (under_pg && !(call->flags & CPROF_ARC_PG)))
         return;
     if (!frame || !(call->flags & CPROF_ARC_PG) ||
         (arc->site_module == frame_arc(frame)->pc_module &&
@@ -102,17 +111,21 @@ static void count(struct lane *lane, struct cprof_arc *arc)
         lane_credit(lower, step);
 }
 
-static bool enter_with_stack(struct lane *lane, const struct call *call, uintptr_t below)
+static bool enter_with_stack(struct lane *lane, const struct hook_call *hook)
 {
-    const struct caller caller = find_caller(lane, call);
+    const struct call call = describe(lane, hook);
+    const struct caller caller = find_caller(lane, &call);
     stack_pop_to(lane, caller.frame);
     lane_collect(lane);
-    struct cprof_arc *base = arc_for(lane, call, caller);
+    stack_mend_top(lane);
+    struct cprof_arc *base = arc_for(lane, &call, caller);
     struct cprof_arc *arc = base ? arc_variant(lane, base) : NULL;
-    if (!arc || !stack_push(lane, arc, call->position))
+    if (may_outstay_handler(&call, caller))
+        frame_spoil(lane->top);
+    if (!arc || !stack_push(lane, arc, call.position))
         return false;
-    if (call->flags & CPROF_ARC_PG)
-        base->runtime_activity->slot_hint = (uint32_t)(call->position - below);
+    if (call.flags & CPROF_ARC_PG)
+        base->runtime_activity->slot_hint = (uint32_t)(call.position - hook->below);
     count(lane, arc);
     return true;
 }
@@ -130,37 +143,12 @@ static bool enter_lean(struct lane *lane, const struct hook_call *hook)
     return true;
 }
 
-/* The hooks of -finstrument-functions read the top before they hold the lane, and would lose the
- * frames that a handler under -pg leaves there. */
-static bool interrupts_unheld_hook(const struct lane *lane, const struct call *call)
-{
-    if (!call->interrupted_sp || lane->level || !(call->flags & CPROF_ARC_PG) ||
-        !(load_relaxed(&stored_process->hooks) & CPROF_HOOKS_INSTRUMENT))
-        return false;
-    const uintptr_t pc = arch_interrupted_pc(call->position + sizeof(uintptr_t));
-    return pc && module_is_runtime_code(module_at(pc), pc);
-}
-
 static __attribute__((noinline)) void enter_slowly(const struct hook_call *hook)
 {
     struct lane *lane = thread_take_lane(hook->below);
     if (!lane)
         return;
-    bool counted = false;
-    if (!hook->callee && settings.lean) {
-        counted = enter_lean(lane, hook);
-    } else {
-        const struct call call = describe(lane, hook);
-        if (interrupts_unheld_hook(lane, &call)) {
-            /* For that hook, which will free it or find it abandoned. */
-            lane_hold(lane, call.interrupted_sp);
-            lane = thread_take_lane(hook->below);
-            if (!lane)
-                return;
-        }
-        counted = enter_with_stack(lane, &call, hook->below);
-    }
-    if (!counted)
+    if (!(!hook->callee && settings.lean ? enter_lean(lane, hook) : enter_with_stack(lane, hook)))
         store_loss(CPROF_LOSS_CALLS, load_relaxed(&lane->step));
     lane_free(lane);
 }

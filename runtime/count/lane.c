@@ -45,13 +45,12 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
 
 bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
 {
-    *lane = (struct lane){
-        .words = &lane->own_words,
-        .own_words = {.top = LANE_FREE, .clock = -1, .slots = &empty_slot, .lane = lane},
-        .block_buckets = &empty_block_bucket,
-        .thread = thread,
-        .level = level,
-        .generation = load_relaxed(&generation)};
+    *lane = (struct lane){.words = &lane->own_words,
+                          .own_words = {.clock = -1, .slots = &empty_slot, .lane = lane},
+                          .block_buckets = &empty_block_bucket,
+                          .thread = thread,
+                          .level = level,
+                          .generation = load_relaxed(&generation)};
     lane->arcs = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
     lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
     lane->libcall_list = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
@@ -65,11 +64,35 @@ void lane_close(struct lane *lane)
     arena_release(&lane->arena);
 }
 
+/* The mark has only the low bits of the stack pointer; this is the nearest address that has them.
+ */
+static uintptr_t holder_near(const struct lane *lane, uintptr_t address)
+{
+    const uint32_t difference = load_relaxed(&lane->words->holder) - holder_mark(address);
+    const intptr_t steps = (int32_t)(difference << 1) / 2;
+    return ((address >> HOLDER_SHIFT) + (uintptr_t)steps) << HOLDER_SHIFT;
+}
+
+static uintptr_t holder_on(const struct lane *lane, struct stretch alternate)
+{
+    struct machine_stack *own = &lane->thread->machine_stack;
+    const uintptr_t on_own = holder_near(lane, own->known.end);
+    const uintptr_t on_alternate = holder_near(lane, alternate.start);
+    if (machine_stack_has(own, on_own))
+        return on_own;
+    return stretch_has(alternate, on_alternate) ? on_alternate : holder_near(lane, (uintptr_t)&own);
+}
+
+uintptr_t lane_holder(const struct lane *lane)
+{
+    return holder_on(lane, (struct stretch){0, 0});
+}
+
 /* Whether a signal handler has jumped out of the hook that holds the lane. */
 static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
 {
-    const uintptr_t holder = lane_holder(lane);
     const struct stretch alternate = alternate_stack();
+    const uintptr_t holder = holder_on(lane, alternate);
     const bool handling = stretch_has(alternate, stack_pointer);
     if (handling != stretch_has(alternate, holder))
         return !handling;
@@ -146,7 +169,8 @@ static void detach(struct lane *lane, bool alive)
         *lane->words = (struct lane_words){0};
     } else {
         lane->top = lane->first_segment->frames;
-        lane->own_words = (struct lane_words){.top = HELD_IN_C, .slots = &empty_slot, .lane = lane};
+        lane->own_words = (struct lane_words){
+            .top_low = HELD_IN_C, .holder = HOLDER_MARK, .slots = &empty_slot, .lane = lane};
     }
     lane->words = &lane->own_words;
 }
@@ -184,6 +208,8 @@ struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
         if (abandoned && !hook_was_abandoned(lane, stack_pointer))
             continue;
         lane_hold(lane, stack_pointer);
+        if (thread != this_thread)
+            return NULL;
         if (abandoned)
             recover(lane);
         reopen_tables(lane);

@@ -62,9 +62,15 @@ struct block_entry {
 /* What the hooks in assembly read on every call. While a thread lives, those of its first lane are
  * in its TLS, which saves them a load; no other thread may write there. */
 struct lane_words {
-    /* While the lane is free, the top frame plus LANE_FREE. A hook at work has its stack pointer
-     * here, shifted by HOLDER_SHIFT: in assembly it adds the top frame, and in C, HELD_IN_C. */
-    uintptr_t top;
+    /* While the lane is free, its top frame. A hook holds it by storing holder_mark in the upper
+     * half, which makes it negative, and frees it by storing the new top. */
+    union {
+        intptr_t top;
+        struct {
+            uint32_t top_low; /* Or HELD_IN_C. */
+            uint32_t holder;
+        };
+    };
     int64_t clock;      /* -1 less the calls so far, so that adding it to `seqs` opens a tally. */
     uint64_t slot_mask; /* Gives a byte offset. */
     const struct cprof_slot *slots;
@@ -72,7 +78,7 @@ struct lane_words {
     const struct lane *lane;
 };
 
-enum { HELD_IN_C = 2 };
+enum { HELD_IN_C = 1 };
 
 struct lane {
     uint64_t step; /* 1, or 0 during a pause. */
@@ -80,11 +86,11 @@ struct lane {
      * next hook refresh the table. */
     uint64_t block_mask;
     struct block_entry **block_buckets;
-
-    struct lane_words *words, own_words;
     /* While C holds the lane, the top frame. Otherwise only its segment is right. */
     struct frame *top;
+
     uint64_t segment_changes;
+    struct lane_words *words, own_words;
     struct thread *thread;
     uint32_t level;
     uintptr_t known_site; /* The last return address found to be in a module. */
@@ -130,21 +136,24 @@ static inline bool frame_has_mark(const struct frame *frame, enum frame_mark mar
 /* From the thread pointer to the words in TLS. */
 intptr_t lane_words_offset(void);
 
-/* The top frame, given lane_words.top. */
-static inline struct frame *top_in_word(uintptr_t word, struct frame *lane_top)
+static inline uint32_t holder_mark(uintptr_t stack_pointer)
+{
+    return (uint32_t)(stack_pointer >> HOLDER_SHIFT) | HOLDER_MARK;
+}
+
+/* The top frame, given lane_words.top_low and lane.top. */
+static inline struct frame *top_from(uint32_t top_low, struct frame *lane_top)
 {
     const uintptr_t in_segment = CHUNK_SIZE - 1;
-    if (word & LANE_FREE)
-        return (struct frame *)(word - LANE_FREE);
-    return word & HELD_IN_C
+    return top_low == HELD_IN_C
                ? lane_top
-               : (struct frame *)(((uintptr_t)lane_top & ~in_segment) + (word & in_segment));
+               : (struct frame *)(((uintptr_t)lane_top & ~in_segment) + (top_low & in_segment));
 }
 
 /* From here to lane_free, only for the lane's own thread. */
 static inline struct frame *lane_top(const struct lane *lane)
 {
-    return top_in_word(load_relaxed(&lane->words->top), lane->top);
+    return top_from(load_relaxed(&lane->words->top_low), lane->top);
 }
 
 static inline int64_t lane_clock(const struct lane *lane)
@@ -154,31 +163,25 @@ static inline int64_t lane_clock(const struct lane *lane)
 
 static inline bool lane_is_busy(const struct lane *lane)
 {
-    return lane->top && !(load_relaxed(&lane->words->top) & LANE_FREE);
+    return lane->top && load_relaxed(&lane->words->top) < 0;
 }
 
 /* The stack pointer of the hook at work in a busy lane. */
-static inline uintptr_t lane_holder(const struct lane *lane)
-{
-    const uintptr_t word = load_relaxed(&lane->words->top);
-    return (word - (word & HELD_IN_C ? 0 : (uintptr_t)lane_top(lane))) >> HOLDER_SHIFT;
-}
+uintptr_t lane_holder(const struct lane *lane);
 
 static inline void lane_hold(struct lane *lane, uintptr_t stack_pointer)
 {
-    uintptr_t *word = &lane->words->top;
-    /* First as the assembly does: a handler under -pg changes the top until the lane is held. */
-    if (load_relaxed(word) & LANE_FREE)
-        arch_add_unsplit(word, (stack_pointer << HOLDER_SHIFT) - LANE_FREE);
-    signal_fence();
+    const uint32_t mark = holder_mark(stack_pointer);
+    store_relaxed(&lane->words->holder, mark);
+    signal_fence(); /* Until here a handler may change the top. */
     store_relaxed(&lane->top, lane_top(lane));
-    publish(word, stack_pointer << HOLDER_SHIFT | HELD_IN_C);
+    publish(&lane->words->top, (intptr_t)((uintptr_t)mark << 32 | HELD_IN_C));
     signal_fence();
 }
 
 static inline void lane_free(const struct lane *lane)
 {
-    publish(&lane->words->top, (uintptr_t)lane->top + LANE_FREE);
+    publish(&lane->words->top, (intptr_t)lane->top);
 }
 
 /* False without memory. */
@@ -192,7 +195,8 @@ void lanes_finish(struct thread *thread, bool alive);
 /* In a forked child. */
 void lanes_forget(void);
 
-/* The thread's first free lane, now busy; NULL if there is none. */
+/* The thread's first free lane, now busy; NULL if there is none, or if a handler has just forked
+ * and this is the child, which has a new state for the thread. */
 struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer);
 
 /* The innermost lane that has frames or is at work. */
@@ -224,6 +228,7 @@ void lanes_invalidate(void);
 #define SAME_OFFSET(type, member, offset)                                                          \
     _Static_assert(offsetof(struct type, member) == (offset), #offset)
 SAME_OFFSET(lane_words, top, WORDS_TOP);
+SAME_OFFSET(lane_words, holder, WORDS_HOLDER);
 SAME_OFFSET(lane_words, clock, WORDS_CLOCK);
 SAME_OFFSET(lane_words, slot_mask, WORDS_SLOT_MASK);
 SAME_OFFSET(lane_words, slots, WORDS_SLOTS);
@@ -232,6 +237,7 @@ SAME_OFFSET(lane_words, lane, WORDS_LANE);
 SAME_OFFSET(lane, step, LANE_STEP);
 SAME_OFFSET(lane, block_mask, LANE_BLOCK_MASK);
 SAME_OFFSET(lane, block_buckets, LANE_BLOCK_BUCKETS);
+SAME_OFFSET(lane, top, LANE_TOP);
 SAME_OFFSET(frame, tally, FRAME_TALLY);
 SAME_OFFSET(frame, check, FRAME_CHECK);
 SAME_OFFSET(frame, position, FRAME_POSITION);

@@ -204,11 +204,21 @@ static struct caller find_on_own_stack(struct machine_stack *stack, struct frame
     return (struct caller){settle(stack, frame, floor, call->caller_record), CALLED_SOMEHOW};
 }
 
+/* A handler's frames are below the hook that it interrupted. Under -pg an earlier one's remain, and
+ * may lie intact in the frame of the function whose hook is interrupted now. */
+static bool is_left_by_earlier_handler(const struct lane *lane, const struct call *call)
+{
+    if (!lane->level || !call->interrupted_sp)
+        return false;
+    const uintptr_t holder = lane_holder(lane - 1);
+    return call->position < holder && holder < frame_position(stack_bottom(lane));
+}
+
 struct caller find_caller(struct lane *lane, const struct call *call)
 {
     struct machine_stack *stack = &lane->thread->machine_stack;
     struct frame *top = stack_top(lane);
-    if (!top)
+    if (!top || is_left_by_earlier_handler(lane, call))
         return (struct caller){NULL, CALLED_SOMEHOW};
     if (!machine_stack_has(stack, call->position)) {
         const struct caller near = find_elsewhere(stack, top, call, (struct stretch){0, 0});

@@ -20,20 +20,17 @@ INLINE bool hold(struct held *held, uintptr_t stack_pointer)
         return false;
     struct lane *lane = this_thread->lanes;
     struct lane_words *words = lane->words;
-    if (!(load_relaxed(&words->top) & LANE_FREE))
+    if (load_relaxed(&words->top) < 0)
         return false;
-    const uintptr_t mark = (stack_pointer << HOLDER_SHIFT) - LANE_FREE;
-    arch_add_unsplit(&words->top, mark);
+    store_relaxed(&words->holder, holder_mark(stack_pointer));
     signal_fence();
-    /* Read only now, since a handler under -pg leaves another top. */
-    const uintptr_t word = load_relaxed(&words->top) - mark;
-    *held = (struct held){lane, words, (struct frame *)(word - LANE_FREE)};
+    *held = (struct held){lane, words, top_from(load_relaxed(&words->top_low), lane->top)};
     return true;
 }
 
 INLINE void release(const struct held *held)
 {
-    publish(&held->words->top, (uintptr_t)held->top + LANE_FREE);
+    publish(&held->words->top, (intptr_t)held->top);
 }
 
 /* The hash's first slot; NULL while the table is closed. */
@@ -97,8 +94,8 @@ INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
         return false;
     /* Only the key tells whether the frame pointer is one, and so is the position. */
     const uint64_t hash = slot_hash(hook->pc, hook->site);
-    const uint64_t by_stack = slot_plain_key(hash, 0, caller, hook->below);
-    const uint64_t by_record = slot_plain_key(hash, ARC_RECORD, caller, hook->record);
+    const uint64_t by_stack = slot_plain_key(hash, 0, hook->callee, caller, hook->below);
+    const uint64_t by_record = slot_plain_key(hash, ARC_RECORD, hook->callee, caller, hook->record);
     for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
         const uint64_t key = load_relaxed(&slot->runtime_key);
         if (ARCH_FRAME_RECORDS && (key == by_record || key == ~by_record))
@@ -128,7 +125,7 @@ INLINE bool enter_pg(struct held *held, const struct hook_call *hook)
     if (!has_room_above(caller))
         return false;
     const uint64_t hash = slot_hash(hook->pc, hook->site);
-    const uint64_t plain = slot_plain_key(hash, CPROF_ARC_PG, caller, hook->record);
+    const uint64_t plain = slot_plain_key(hash, CPROF_ARC_PG, hook->pc, caller, hook->record);
     for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
         const uint64_t key = load_relaxed(&slot->runtime_key);
         if (key == plain || key == ~plain ||

@@ -37,10 +37,10 @@ struct frame *stack_top_from_outside(const struct lane *lane)
     /* A thread that left unnoticed has no TLS any more, or another thread has it. */
     if (!known_top || !address_readable((uintptr_t)words))
         return NULL;
-    const uintptr_t word = load_published(&words->top);
+    const uint32_t top_low = (uint32_t)load_published(&words->top);
     if (load_published(&words->lane) != lane)
         return NULL;
-    struct frame *last_set = load_published(&lane->top), *top = top_in_word(word, last_set);
+    struct frame *last_set = load_published(&lane->top), *top = top_from(top_low, last_set);
     const bool steady = load_published(&lane->segment_changes) == changes &&
                         segment_of(top) == segment_of(known_top);
     return frame_or_below(steady ? top : last_set);
@@ -72,6 +72,9 @@ bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position)
         if (!segment->next)
             return false;
     }
+    /* Its exit will leave the next segment's marker on top. */
+    if (lane->top == &segment->frames[LAST_FRAME])
+        frame_spoil(lane->top);
     struct frame *frame = frame_above(lane->top);
     frame->tally = &arc->tally;
     frame->check = frame_check(arc->callee, position);
@@ -83,16 +86,30 @@ bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position)
     return true;
 }
 
+/* `owed_to` may have been above the top by the time that the interrupted hook was done. */
+static bool is_owed_calls(const struct lane *lane, const struct frame *frame)
+{
+    const struct frame *innermost = load_relaxed(&lane->owed_to);
+    return segment_of(frame) == segment_of(innermost) && frame <= innermost;
+}
+
 void stack_pop_to(struct lane *lane, const struct frame *kept)
 {
     struct frame *frame = stack_top(lane);
     for (; frame != kept; frame = frame_below(frame)) {
-        if (frame == load_relaxed(&lane->owed_to))
+        if (is_owed_calls(lane, frame))
             lane_collect(lane);
         tally_close(frame->tally, lane_clock(lane));
+        frame_spoil(frame);
     }
     signal_fence();
     set_top(lane, frame ? frame : lane->first_segment->frames);
+}
+
+void stack_mend_top(struct lane *lane)
+{
+    struct frame *top = stack_top(lane);
+    lane->top->check = top ? frame_check(frame_arc(top)->callee, frame_position(top)) : 0;
 }
 
 static bool is_closed(const struct frame *frame)
@@ -115,8 +132,5 @@ void stack_repair(struct lane *lane)
         tally_open(frame->tally, lane_clock(lane));
         kept = frame;
     }
-    for (struct frame *dropped = stack_top(lane); dropped != kept; dropped = frame_below(dropped))
-        if (dropped == lane->owed_to)
-            lane->owed_to = kept;
     set_top(lane, kept ? kept : lane->first_segment->frames);
 }

@@ -48,6 +48,17 @@ static inline struct frame *stack_bottom(const struct lane *lane)
     return &lane->first_segment->frames[1];
 }
 
+/* The instrumented hooks read the top before they hold the lane, and a second reading would cost
+ * them dearly. So where a handler may leave another top than it found, the old one stops matching.
+ */
+static inline void frame_spoil(struct frame *frame)
+{
+    frame->check = ~frame_check(frame_arc(frame)->callee, frame_position(frame));
+}
+
+/* Undoes that, for the top frame. */
+void stack_mend_top(struct lane *lane);
+
 /* For another thread, which may be running or have gone. NULL if the top cannot be read now. */
 struct frame *stack_top_from_outside(const struct lane *lane);
 

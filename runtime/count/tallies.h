@@ -14,13 +14,14 @@ static inline uint64_t slot_hash(uintptr_t pc, uintptr_t site)
 /* All that the hooks compare: the arc, its caller and the caller's distance, mixed into 64 bits.
  * `position` is the new frame's. Each kind of hook scrambles the half that it has a register for.
  */
-static inline uint64_t slot_plain_key(uint64_t hash, uint16_t arc_flags, const struct frame *caller,
-                                      uintptr_t position)
+static inline uint64_t slot_plain_key(uint64_t hash, uint16_t arc_flags, uintptr_t callee,
+                                      const struct frame *caller, uintptr_t position)
 {
     const uint64_t step = caller->check - frame_check(0, position);
     if (arc_flags & CPROF_ARC_PG)
         return hash - step * KEY_FACTOR;
-    return (arc_flags & ARC_RECORD ? ~hash : hash) * KEY_FACTOR + step;
+    /* clang merges the hooks of functions that are inlined in different branches. */
+    return (arc_flags & ARC_RECORD ? ~hash : hash) * KEY_FACTOR + callee * CALLEE_FACTOR + step;
 }
 
 /* Arcs that need more work fail the first comparison, which spares the others a test. */

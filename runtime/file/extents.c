@@ -119,6 +119,11 @@ const struct extent *extents_add(uint64_t size)
     return add_next(size, false);
 }
 
+bool extents_are_alike(void)
+{
+    return extents[0].mapped == extents[count - 1].mapped;
+}
+
 const struct extent *extents_try_add(uint64_t size)
 {
     return add_next(size, extents[0].mapped);

@@ -18,7 +18,10 @@ const struct extent *extents_open(const struct text *path, bool may_replace,
 /* The next stretch of the file, of at least `size` bytes. NULL without memory. */
 const struct extent *extents_add(uint64_t size);
 
-/* The same, but NULL rather than private memory if the first extent is mapped. */
+/* False once a file that was mapped has failed to grow. */
+bool extents_are_alike(void);
+
+/* As extents_add, but NULL rather than private memory if the first extent is mapped. */
 const struct extent *extents_try_add(uint64_t size);
 
 /* Where a byte of the file is in memory; NULL if it is in no extent. This alone needs no lock. */

@@ -150,7 +150,7 @@ const struct cprof_record *store_table(struct item_list *list, size_t count)
     const uint64_t size = sizeof(struct cprof_record) + (uint64_t)count * list->item_size;
     lock_acquire(&store.lock);
     bool fits = !store.exhausted && size <= UINT32_MAX;
-    if (fits && (size > room_left() || !store.extent->mapped)) {
+    if (fits && (size > room_left() || !extents_are_alike())) {
         const struct extent *next = extents_try_add(size);
         fits = next != NULL;
         if (next)

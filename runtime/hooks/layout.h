@@ -9,10 +9,11 @@
 #define HOOK_ABI 1
 
 /* See struct lane_words. */
-#define LANE_FREE 1
-#define HOLDER_SHIFT 16
+#define HOLDER_SHIFT 3
+#define HOLDER_MARK 0x80000000
 
 #define WORDS_TOP 0
+#define WORDS_HOLDER 4
 #define WORDS_CLOCK 8
 #define WORDS_SLOT_MASK 16
 #define WORDS_SLOTS 24
@@ -22,6 +23,7 @@
 #define LANE_STEP 0
 #define LANE_BLOCK_MASK 8
 #define LANE_BLOCK_BUCKETS 16
+#define LANE_TOP 24
 
 #define FRAME_TALLY 0
 #define FRAME_CHECK 8
@@ -54,3 +56,4 @@
 
 #define SITE_FACTOR 0x11c88647
 #define KEY_FACTOR 0x61c88647
+#define CALLEE_FACTOR 0x2545f491

@@ -238,6 +238,8 @@ struct lane *thread_take_lane(uintptr_t stack_pointer)
 {
     struct thread *thread = thread_current();
     struct lane *lane = thread ? lane_take(thread, stack_pointer) : NULL;
+    if (!lane && this_thread && thread != this_thread)
+        lane = lane_take(this_thread, stack_pointer);
     if (!lane)
         store_loss(CPROF_LOSS_CALLS, 1);
     return lane;

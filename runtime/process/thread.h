@@ -50,7 +50,7 @@ static inline struct lane *thread_borrow_lane(uintptr_t stack_pointer)
         return thread_take_lane(stack_pointer);
     struct lane *lane = this_thread->lanes;
     lane_hold(lane, stack_pointer);
-    return lane;
+    return lane == this_thread->lanes ? lane : thread_take_lane(stack_pointer); /* See lane_take. */
 }
 
 /* For the thread itself. */

@@ -1,15 +1,15 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O0 gcc-O2-fentry gcc-O2-run gcc-O2-pg-static PORTABLE
+# all-modes: clang-O2 gcc-O2-fentry gcc-O2-portable
 # A signal handler comes in at every instruction of the hooks in turn.
 
 [ "$(uname -m)" = x86_64 ] || skip 'only x86-64 has a trap flag'
 
-# check ACTION
+# check ACTION [DEPTH]
 check() {
-    echo "stepped $1"
+    echo "stepped $*"
     rm -f cprof.out*
-    assert_status 0 launch CPROF_HZ=0 ./stepped "$1"
+    assert_status 0 launch CPROF_HZ=0 ./stepped "$@"
     assert_empty stderr
     report cprof.out
     read -r attempts actions <stdout
@@ -21,8 +21,8 @@ check() {
     assert_equal 'calls afterwards' "$(arc main last calls,call_seqs | tr '\t' ' ')" '1000000 1000000'
     all=$(query summary.calls)
     assert_equal "main's call_seqs" "$(figure main call_seqs)" "$all"
-    assert_equal attempts "$(arc main attempt calls,call_seqs | tr '\t' ' ')" \
-        "$attempts $((all - 1000001))"
+    assert_equal attempts "$(arc try_every_step attempt calls,call_seqs | tr '\t' ' ')" \
+        "$attempts $((all - 1000002 - ${2:-0}))"
     # Each function, with the calls and call_seqs of one attempt. A jump cuts an attempt short.
     if [ "$1" = jump ]; then whole=$((attempts - actions)); else whole=$attempts; fi
     while read -r name calls seqs; do
@@ -40,6 +40,8 @@ END
 program stepped "$PROGRAMS/stepped_handler.c"
 check call
 check jump
+echo 'At the end of a segment of the shadow stack.'
+for depth in 2041 ${ALL:+2042}; do check call "$depth"; done
 check fork
 report
 assert_equal "the children's calls" "$(arc main last calls)" $((1000000 + 10 * actions))

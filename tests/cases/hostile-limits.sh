@@ -37,3 +37,7 @@ survives confine address-space=64000000 ./squeezed
 assert_whole_or_said '*'
 survives confine address-space=6000000 ./squeezed
 assert_between warnings "$(grep -c '' stderr)" 0 1
+
+echo 'With no file, threads take no more memory than with one.'
+program many_threads
+assert_status 0 launch CPROF_OUTPUT=/dev/null confine address-space=200000000 ./many_threads 300 1

@@ -1,4 +1,5 @@
-/* many_threads WAVES WIDTH: waves of threads that are all alive at once. They leave no timer. */
+/* many_threads WAVES WIDTH: waves of threads that are all alive at once. They leave no timer,
+ * and room to allocate. */
 #include "support/threading.h"
 
 LEAF(leaf)
@@ -34,5 +35,8 @@ int main(int argc, char **argv)
     for (long wave = 0; wave < waves; wave++)
         run_threads(width, worker);
     EXPECT(count_timers() == timers);
+    void *volatile room = malloc(32 << 20);
+    EXPECT(room);
+    free(room);
     return 0;
 }

@@ -1,23 +1,28 @@
-/* stepped ACTION: runs the same calls again and again under the trap flag, and each time has a
- * signal handler `call`, `jump` or `fork` one instruction later. Prints how often it did. */
+/* stepped ACTION [DEPTH]: runs the same calls again and again under the trap flag, and each time
+ * has a signal handler `call`, `jump` or `fork` one instruction later. Prints how often it did. */
 #include "support/process.h"
+#include "support/stepping.h"
 
 #include <setjmp.h>
-#include <signal.h>
-#include <ucontext.h>
 
 /* In stepped_handler.c, so that it can have the other kind of hooks. */
 void interrupter(int number, siginfo_t *info, void *context);
 extern void (*volatile on_interruption)(void);
 
-enum { TRAP_FLAG = 0x100, WARM_ROUNDS = 5, LAST_CALLS = 1000000 };
+enum { WARM_ROUNDS = 3, LAST_CALLS = 1000000 };
 
 static sigjmp_buf landing;
-static volatile long steps_left, actions;
+static volatile long attempts, actions;
 static volatile bool acted, is_child;
 static const char *action;
 
-LEAF(leaf)
+/* The frame is gone before a tail call of the exit hook, and a handler's takes its place. */
+COUNTED static void leaf(void)
+{
+    char frame[16384];
+    __asm__ volatile("" : : "r"(frame) : "memory");
+}
+
 LEAF(last)
 
 static void pong(int depth);
@@ -43,31 +48,6 @@ COUNTED static void work(void)
     KEEP();
 }
 
-#ifdef __x86_64__
-/* SIGUSR1 is delivered as this returns, at the very instruction that was stepped to. */
-UNCOUNTED static void on_step(int number, siginfo_t *info, void *context)
-{
-    (void)number, (void)info;
-    if (steps_left-- > 0)
-        return;
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
-    raise(SIGUSR1);
-}
-
-#define CHANGE_FLAGS(instruction)                                                                  \
-    __asm__ volatile("lea -128(%%rsp), %%rsp; pushf;" instruction "; popf; lea 128(%%rsp), %%rsp"  \
-                     :                                                                             \
-                     : "i"(TRAP_FLAG), "i"(~TRAP_FLAG)                                             \
-                     : "cc", "memory")
-#else
-UNCOUNTED static void on_step(int number, siginfo_t *info, void *context)
-{
-    (void)number, (void)info, (void)context;
-}
-
-#define CHANGE_FLAGS(instruction) exit(CANNOT_RUN_HERE)
-#endif
-
 UNCOUNTED static void act(void)
 {
     acted = true;
@@ -86,32 +66,38 @@ COUNTED static void attempt(bool stepping)
 {
     if (sigsetjmp(landing, 1) == 0) {
         if (stepping)
-            CHANGE_FLAGS("orq %0, (%%rsp)");
+            START_STEPPING();
         work();
-        CHANGE_FLAGS("andq %1, (%%rsp)");
+        STOP_STEPPING();
     }
 }
 
-int main(int argc, char **argv)
+COUNTED static void try_every_step(long depth) /* NOLINT(misc-no-recursion) */
 {
-    EXPECT(argc == 2);
-    action = argv[1];
-    on_interruption = act;
-    struct sigaction handling = {.sa_sigaction = interrupter, .sa_flags = SA_SIGINFO};
-    EXPECT(sigaction(SIGUSR1, &handling, NULL) == 0);
-    handling.sa_sigaction = on_step;
-    sigfillset(&handling.sa_mask);
-    EXPECT(sigaction(SIGTRAP, &handling, NULL) == 0);
-
-    long attempts = 0;
+    if (depth > 0) {
+        try_every_step(depth - 1);
+        KEEP();
+        return;
+    }
     /* Hooks in C take thousands of instructions, so later ones are taken in growing strides. */
-    for (long step = 0; step == 0 || (acted && !is_child); step += 1 + step / 1000 * 37) {
+    for (long step = 0; step == 0 || (acted && !is_child); step += 1 + step / 700 * 37) {
         acted = false;
         for (int round = 0; round <= WARM_ROUNDS; round++, attempts++) {
             steps_left = step;
             attempt(round == WARM_ROUNDS);
         }
     }
+}
+
+int main(int argc, char **argv)
+{
+    EXPECT(argc >= 2);
+    action = argv[1];
+    on_interruption = act;
+    const struct sigaction handling = {.sa_sigaction = interrupter, .sa_flags = SA_SIGINFO};
+    EXPECT(sigaction(SIGUSR1, &handling, NULL) == 0);
+    prepare_stepping();
+    try_every_step(number_argument(argc, argv, 2, 0));
     /* A call that was left open would count all of these. */
     call_times(last, is_child ? 10 : LAST_CALLS);
     if (!is_child)

@@ -79,12 +79,6 @@ static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
     return record[0] + 2 * sizeof(uintptr_t);
 }
 
-static inline uintptr_t arch_interrupted_pc(uintptr_t return_slot)
-{
-    (void)return_slot;
-    return 0;
-}
-
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 {
     return jump_buffer[13];

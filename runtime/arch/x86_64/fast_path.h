@@ -8,16 +8,29 @@
 /* A member of the thread's struct lane_words, given its offset from the thread pointer. */
 #define WORDS(member, offset) %fs:WORDS_##member(offset)
 
-/* A member of a frame, whose register has LANE_FREE added. */
-#define FRAME(member, frame) (FRAME_##member - LANE_FREE)(frame)
-
 .macro load_offset link_member, offset, unattached
     mov stub_page + \link_member(%rip), \offset
     test \offset, \offset
     jz \unattached
 .endm
 
-/* Turns slot_hash into its first slot. The mask is read first, as a handler may grow the table. */
+/* Holds the lane, which was free. A handler may have changed the top since that was read. */
+.macro hold offset, spare, spare32
+    mov %rsp, \spare
+    shr $HOLDER_SHIFT, \spare
+    or $HOLDER_MARK, \spare32
+    mov \spare32, WORDS(HOLDER, \offset)
+.endm
+
+/* lane_top, once the lane is held. */
+.macro reload_top offset, top, top16
+    mov WORDS(LANE, \offset), \top
+    mov LANE_TOP(\top), \top
+    mov WORDS(TOP, \offset), \top16
+.endm
+
+/* Turns slot_hash into its first slot. The mask is read first, as a handler may grow the table
+ * under a lean hook. */
 .macro find_slot offset, hash
     and WORDS(SLOT_MASK, \offset), \hash
     add WORDS(SLOTS, \offset), \hash
@@ -41,9 +54,9 @@
 
 /* Fills a frame, opens its tally, counts the call unless \step is 0, and frees the lane. */
 .macro push_and_count offset, tally, frame, check, position, step
-    mov \tally, FRAME(TALLY, \frame)
-    mov \check, FRAME(CHECK, \frame)
-    mov \position, FRAME(POSITION, \frame)
+    mov \tally, FRAME_TALLY(\frame)
+    mov \check, FRAME_CHECK(\frame)
+    mov \position, FRAME_POSITION(\frame)
     mov WORDS(CLOCK, \offset), \check
     add \check, TALLY_SEQS(\tally)
 .if \step

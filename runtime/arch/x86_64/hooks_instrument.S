@@ -19,65 +19,51 @@
     ret
 .endm
 
-/* Marks the lane busy: see struct lane_words. */
-.macro hold
-    imul $(1 << HOLDER_SHIFT), %rsp, %r11
-    lea -LANE_FREE(%r9, %r11), %r11
-    mov %r11, WORDS(TOP, %rdx)
-.endm
-
 .macro finish step
     add %rdi, %r10
     push_and_count %rdx, %r8, %r9, %r10, %rsp, \step
     ret
 .endm
 
-/* rdi: callee, rsi: site; rdx: offset, r8: slot, r9: frame, rax: key, r10: the new frame's check.
- *
- * The lane is held only once the key has shown that the top frame is alive: a handler that came in
- * before then has left it as it was. */
+/* rdi: callee, rsi: site; rdx: offset, r8: slot, r9: frame, rax: key, r10: the new frame's check. */
 .macro count_call link_member, step, otherwise
     load_offset \link_member, %rdx, \otherwise
     imul $(4 * SITE_FACTOR), %rsi, %r8
     mov (%rsp), %rax
     mov WORDS(TOP, %rdx), %r9
     lea (%r8, %rax, 4), %r8
-    test $LANE_FREE, %r9b
-    jz .Lenter_slowly
+    test %r9, %r9
+    jle .Lenter_slowly
+    hold %rdx, %rax, %eax /* If r9 is no longer the top, it matches nothing: see frame_spoil. */
     imul $KEY_FACTOR, %r8, %rax
     find_slot %rdx, %r8
+    imul $CALLEE_FACTOR, %rdi, %rcx
     mov %rsp, %r10
     shl $32, %r10
+    add %rcx, %rax
     sub %r10, %rax
-    add FRAME(CHECK, %r9), %rax
-    cmp $-FRAME_SIZE, %r9w /* Segments are 64 KB, and aligned. */
-    jae .Lenter_slowly
+    add FRAME_CHECK(%r9), %rax
+    add $FRAME_SIZE, %r9w /* Segments are 64 KB, and aligned. */
+    jc .Lgive_up\@
 .Lcompare\@:
     cmp %rax, SLOT_KEY(%r8)
     jne .Lother_key\@
-    hold
 .Lpush\@:
-    add $FRAME_SIZE, %r9
     finish \step
 .Lother_key\@:
     not %rax
     cmp %rax, SLOT_KEY(%r8)
     jne .Lnext_slot\@
-    hold
-    /* Again, since a handler that forked may have left zeros here. */
-    cmp %rax, SLOT_KEY(%r8)
-    jne .Lgive_up\@
     claim_function %r8, %rax, %rcx, .Lactive\@
-    add $FRAME_SIZE, %r9
     finish \step
 .Lactive\@:
     choose_twin %r8, %rax, %rcx, %ecx, .Lgive_up\@, .Lpush\@
-.Lgive_up\@:
-    mov %r9, WORDS(TOP, %rdx)
-    jmp .Lenter_slowly
 .Lnext_slot\@:
     not %rax
     next_slot %rdx, %r8, .Lcompare\@
+.Lgive_up\@:
+    reload_top %rdx, %r9, %r9w
+    mov %r9, WORDS(TOP, %rdx)
     jmp .Lenter_slowly
 .endm
 
@@ -90,20 +76,23 @@ hook __cyg_profile_func_enter
     count_call LINK_INSTRUMENT_PAUSED, 0, .Lenter_slowly
 end __cyg_profile_func_enter
 
-/* The lane is not held, for the same reason. */
 hook __cyg_profile_func_exit
     load_offset LINK_WORDS, %rdx, .Lexit_slowly
     mov WORDS(TOP, %rdx), %r9
-    test $LANE_FREE, %r9b
-    jz .Lexit_slowly
-    cmp %edi, FRAME(CHECK, %r9)
-    jne .Lexit_slowly
-    mov FRAME(TALLY, %r9), %r8
+    test %r9, %r9
+    jle .Lexit_slowly
+    hold %rdx, %rax, %eax
+    cmp %edi, FRAME_CHECK(%r9)
+    jne .Lexit_unexpected
+    mov FRAME_TALLY(%r9), %r8
     mov WORDS(CLOCK, %rdx), %rax
     sub %rax, TALLY_SEQS(%r8)
     sub $FRAME_SIZE, %r9
     mov %r9, WORDS(TOP, %rdx)
     ret
+.Lexit_unexpected:
+    reload_top %rdx, %r9, %r9w
+    mov %r9, WORDS(TOP, %rdx)
 .Lexit_slowly:
     call_core stub_exit
 end __cyg_profile_func_exit

@@ -28,34 +28,30 @@
     load_offset \link_member, %r11, \otherwise
     mov %rcx, -24(%rsp)
     mov WORDS(TOP, %r11), %rcx
-    test $LANE_FREE, %cl
-    jz .Lbusy\@
+    test %rcx, %rcx
+    jle .Lbusy\@
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    /* A handler that comes before the lane is held leaves its frames, and so another top. xadd would
-     * see to that, but costs as much as a tenth of the hook. */
-    imul $(1 << HOLDER_SHIFT), %rsp, %rax
-    sub $LANE_FREE, %rax
-    add %rax, WORDS(TOP, %r11)
-    lea (%rcx, %rax), %rdx
-    cmp %rdx, WORDS(TOP, %r11)
+    /* A handler leaves its frames. An xadd would read and hold at once, but costs a tenth more. */
+    hold %r11, %rax, %eax
+    cmp %ecx, WORDS(TOP, %r11)
     jne .Lmoved\@
 .Lheld\@:
     /* Frames at or below the new one have returned. */
-    cmp \position, FRAME(POSITION, %rcx)
+    cmp \position, FRAME_POSITION(%rcx)
     ja .Lpopped\@
     mov WORDS(CLOCK, %r11), %rdx
 .Lpop\@:
-    mov FRAME(TALLY, %rcx), %rax
+    mov FRAME_TALLY(%rcx), %rax
     sub %rdx, TALLY_SEQS(%rax)
     sub $FRAME_SIZE, %rcx
-    cmp \position, FRAME(POSITION, %rcx)
+    cmp \position, FRAME_POSITION(%rcx)
     jbe .Lpop\@
 .Lpopped\@:
     load_hash \position, %rax
     mov \position, %rdx
     shl $32, %rdx
-    sub FRAME(CHECK, %rcx), %rdx
+    sub FRAME_CHECK(%rcx), %rdx
     imul $KEY_FACTOR, %rdx, %rdx
     add %rax, %rdx
     find_slot %r11, %rax
@@ -86,10 +82,10 @@
     cmp %rdx, SLOT_KEY(%rax)
     jne .Lnext_slot\@
     mov %rsi, -32(%rsp)
-    mov -FRAME_SIZE + FRAME(POSITION, %rcx), %rdx
+    mov FRAME_POSITION - FRAME_SIZE(%rcx), %rdx
     add $MARK_BITS, %rdx
     and $~MARK_BITS, %rdx
-    mov -FRAME_SIZE + FRAME(TALLY, %rcx), %rsi
+    mov FRAME_TALLY - FRAME_SIZE(%rcx), %rsi
     mov TALLY_ARC(%rsi), %rsi
     mov ARC_SITE(%rsi), %rsi
     cmp %rsi, 8(%rdx)
@@ -103,11 +99,10 @@
 .Lgive_up\@:
     sub $FRAME_SIZE, %cx
     mov WORDS(CLOCK, %r11), %rdx
-1:  lea -LANE_FREE(%rcx), %eax
-    cmp WORDS(TOP, %r11), %ax
+1:  cmp WORDS(TOP, %r11), %cx
     je 2f
     add $FRAME_SIZE, %rcx
-    mov FRAME(TALLY, %rcx), %rax
+    mov FRAME_TALLY(%rcx), %rax
     add %rdx, TALLY_SEQS(%rax)
     jmp 1b
 2:  mov %rcx, WORDS(TOP, %r11)
@@ -117,16 +112,15 @@
     mov -24(%rsp), %rcx
     jmp \slowly
 .Lmoved\@:
-    mov WORDS(TOP, %r11), %rcx
-    sub %rax, %rcx
+    reload_top %r11, %rcx, %cx
     jmp .Lheld\@
 .endm
 
 /* One instruction counts, so the lane need not be held. */
 .macro count_lean_call position, otherwise, slowly
     load_offset LINK_LEAN, %r11, \otherwise
-    testb $LANE_FREE, WORDS(TOP, %r11)
-    jz \slowly
+    cmpq $0, WORDS(TOP, %r11)
+    jle \slowly
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
     load_hash \position, %rax

@@ -82,12 +82,6 @@ static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
     return arch_registers((const ucontext_t *)(return_slot + sizeof(uintptr_t))).sp;
 }
 
-static inline uintptr_t arch_interrupted_pc(uintptr_t return_slot)
-{
-    const ucontext_t *context = (const ucontext_t *)(return_slot + sizeof(uintptr_t));
-    return ARCH_ASSEMBLY_PATHS ? arch_registers(context).pc : 0;
-}
-
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 {
     const uintptr_t word = jump_buffer[6];
