@@ -9,7 +9,7 @@ UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_ENVIRONMENT = BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
                    MODES='$(MODES)' STRICT='$(STRICT)'
 
-.PHONY: test test-all test-helpers test-programs test-variants
+.PHONY: test test-all test-helpers test-programs test-variants portable-runtime
 
 test-helpers: $(TEST_HELPERS)
 
@@ -28,9 +28,13 @@ cross_runtime = if command -v $(2) >/dev/null; then \
 SANITIZED := $(BUILD)/variants/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
+PORTABLE_BUILD := $(BUILD)/variants/portable
+
+portable-runtime:
+	$(MAKE) BUILD=$(PORTABLE_BUILD) PORTABLE=1 runtime
+
 # The other builds that modes name: three of the runtime, and one of the reporter.
-test-variants:
-	$(MAKE) BUILD=$(BUILD)/variants/portable PORTABLE=1 runtime
+test-variants: portable-runtime
 	+$(call cross_runtime,musl,musl-gcc)
 	+$(call cross_runtime,aarch64,aarch64-linux-gnu-gcc)
 	$(MAKE) BUILD=$(SANITIZED) CFLAGS='$(SANITIZER_FLAGS)' $(SANITIZED)/bin/cprof-report \

@@ -67,6 +67,9 @@ $(BENCH)/$(1)/%.empty: $(BENCH)/$(1)/%.o $(BENCH)/empty_hooks.o
 	$$(bench_link) $(BENCH)/empty_hooks.o $$(BENCH_LIBRARIES)
 $(BENCH)/$(1)/%.cprof: $(BENCH)/$(1)/%.o $(BUILD)/lib/cprof-hooks.o $(BUILD)/lib/libcprof.so.1
 	$$(bench_link) $$(BENCH_LIBRARIES) -L$(BUILD)/lib -Wl,-rpath,'$(abspath $(BUILD))/lib' -lcprof
+$(BENCH)/$(1)/%.portable: $(BENCH)/$(1)/%.o portable-runtime
+	$$(bench_link) $$(BENCH_LIBRARIES) -L$(PORTABLE_BUILD)/lib \
+	    -Wl,-rpath,'$(abspath $(PORTABLE_BUILD))/lib' -lcprof
 endef
 
 $(foreach name,calls empty threads allocations libcalls, \

@@ -16,6 +16,8 @@ describe() {
     after) label='cprof after inlining' program=after.cprof ;;
     pg) label='cprof -pg' program=pg.cprof ;;
     lean) label='cprof -pg, lean' program=pg.cprof settings=CPROF_LEAN=1 ;;
+    portable) label='cprof -pg, without assembly' program=pg.portable ;;
+    env) label='plain, started by env' program=plain.alone tool=none launcher=env ;;
     pgrun) label='cprof-run, -pg' program=pg.alone launcher=cprof-run ;;
     sampled) label='cprof-run, no hooks' program=plain.alone tool=sampler launcher=cprof-run ;;
     heap) label='cprof -finstrument-functions, heap' program=instrument.cprof settings=CPROF_EVENTS=cpu,heap ;;

@@ -2,7 +2,7 @@
 # A real program in every mode, and its reports.
 
 interpreter_workload interpreter 1
-race gcc-plain gcc-sampled gcc-gprof gcc-pg gcc-pgrun gcc-lean gcc-empty gcc-instrument \
+race gcc-plain gcc-sampled gcc-gprof gcc-pg gcc-pgrun gcc-lean gcc-portable gcc-empty gcc-instrument \
     gcc-uftrace gcc-callgrind clang-plain clang-gprof clang-afterempty clang-after
 
 target "-pg: added time ÷ gprof's" "$(added gcc-pg) / $(added gcc-gprof)" '<=' 0.9
