@@ -14,26 +14,10 @@ static const struct cprof_slot empty_slot;
 static struct block_entry *empty_block_bucket;
 static uint64_t generation;
 
-/* A forked child moves on to the next: a handler that forks may return into a hook, which then
- * finishes its work on the old ones. */
-static _Thread_local struct lane_words thread_words[4] __attribute__((tls_model("initial-exec")));
-static size_t words_in_use;
-
-intptr_t lane_words_offset(void)
-{
-    return (intptr_t)((uintptr_t)&thread_words[words_in_use] - arch_thread_pointer());
-}
-
-void lanes_forget(void)
-{
-    words_in_use = (words_in_use + 1) % COUNT_OF(thread_words);
-    thread_words[words_in_use] = (struct lane_words){0};
-}
-
 void lane_attach(struct lane *lane)
 {
-    thread_words[words_in_use] = lane->own_words;
-    lane->words = &thread_words[words_in_use];
+    *words_in_tls() = lane->own_words;
+    lane->words = words_in_tls();
 }
 
 static struct item_list lane_list(const struct lane *lane, struct item_list list)
@@ -64,23 +48,15 @@ void lane_close(struct lane *lane)
     arena_release(&lane->arena);
 }
 
-/* The mark has only the low bits of the stack pointer; this is the nearest address that has them.
- */
-static uintptr_t holder_near(const struct lane *lane, uintptr_t address)
-{
-    const uint32_t difference = load_relaxed(&lane->words->holder) - holder_mark(address);
-    const intptr_t steps = (int32_t)(difference << 1) / 2;
-    return ((address >> HOLDER_SHIFT) + (uintptr_t)steps) << HOLDER_SHIFT;
-}
-
 static uintptr_t holder_on(const struct lane *lane, struct stretch alternate)
 {
     struct machine_stack *own = &lane->thread->machine_stack;
-    const uintptr_t on_own = holder_near(lane, own->known.end);
-    const uintptr_t on_alternate = holder_near(lane, alternate.start);
+    const uintptr_t on_own = words_holder_near(lane->words, own->known.end);
+    const uintptr_t on_alternate = words_holder_near(lane->words, alternate.start);
     if (machine_stack_has(own, on_own))
         return on_own;
-    return stretch_has(alternate, on_alternate) ? on_alternate : holder_near(lane, (uintptr_t)&own);
+    return stretch_has(alternate, on_alternate) ? on_alternate
+                                                : words_holder_near(lane->words, (uintptr_t)&own);
 }
 
 uintptr_t lane_holder(const struct lane *lane)

@@ -1,4 +1,4 @@
-/* layout.h: the numbers that the hooks in assembly are built on; count/lane.h checks them.
+/* layout.h: the numbers that the hooks in assembly are built on; count/layout_check.c checks them.
  *
  * The hooks are linked into programs, so these are ABI. To change one, give the new hooks new
  * members of struct hook_link and leave the old members 0: older hooks then hand every call to the

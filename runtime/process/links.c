@@ -1,6 +1,6 @@
 #include "process/links.h"
 
-#include "count/lane.h"
+#include "count/words.h"
 #include "process/pause.h"
 #include "process/settings.h"
 
@@ -49,7 +49,7 @@ void links_add(struct hook_link *link)
     }
     if (entry) {
         entry->link = link;
-        open_paths(link, lane_words_offset());
+        open_paths(link, words_tls_offset());
     }
     lock_release(&writer.lock);
 }
@@ -70,7 +70,7 @@ void links_update(void)
     lock_acquire(&writer.lock);
     for (const struct entry *entry = entries; entry; entry = entry->next)
         if (entry->link)
-            open_paths(entry->link, lane_words_offset());
+            open_paths(entry->link, words_tls_offset());
     lock_release(&writer.lock);
 }
 

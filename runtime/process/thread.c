@@ -249,7 +249,7 @@ struct thread *threads_forget(void)
 {
     struct thread *thread = this_thread;
     this_thread = NULL;
-    lanes_forget();
+    words_forget();
     registry = (struct registry){.records = ITEM_LIST(CPROF_TAG_THREAD, struct cprof_thread)};
     return thread;
 }
