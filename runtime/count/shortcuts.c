@@ -95,13 +95,15 @@ INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
     /* Only the key tells whether the frame pointer is one, and so is the position. */
     const uint64_t hash = slot_hash(hook->pc, hook->site);
     const uint64_t by_stack = slot_plain_key(hash, 0, hook->callee, caller, hook->below);
-    const uint64_t by_record = slot_plain_key(hash, ARC_RECORD, hook->callee, caller, hook->record);
+    const uint64_t by_record =
+        ARCH_FRAME_RECORDS ? slot_plain_key(hash, ARC_RECORD, hook->callee, caller, hook->record)
+                           : by_stack;
     for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
         const uint64_t key = load_relaxed(&slot->runtime_key);
-        if (ARCH_FRAME_RECORDS && (key == by_record || key == ~by_record))
-            return push(held, slot, key != by_record, hook->callee, hook->record);
         if (key == by_stack || key == ~by_stack)
             return push(held, slot, key != by_stack, hook->callee, hook->below);
+        if (key == by_record || key == ~by_record)
+            return push(held, slot, key != by_record, hook->callee, hook->record);
     }
     return false;
 }

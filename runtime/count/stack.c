@@ -106,10 +106,11 @@ void stack_pop_to(struct lane *lane, const struct frame *kept)
     set_top(lane, frame ? frame : lane->first_segment->frames);
 }
 
-void stack_mend_top(struct lane *lane)
+void stack_mend_top(const struct lane *lane)
 {
-    struct frame *top = stack_top(lane);
-    lane->top->check = top ? frame_check(frame_arc(top)->callee, frame_position(top)) : 0;
+    /* The bottom marker's callee and position both come to 0. */
+    struct frame *top = lane->top;
+    top->check = frame_check(frame_arc(top)->callee, frame_position(top));
 }
 
 static bool is_closed(const struct frame *frame)

@@ -56,8 +56,8 @@ static inline void frame_spoil(struct frame *frame)
     frame->check = ~frame_check(frame_arc(frame)->callee, frame_position(frame));
 }
 
-/* Undoes that, for the top frame. */
-void stack_mend_top(struct lane *lane);
+/* Undoes that for the top frame, after stack_pop_to. */
+void stack_mend_top(const struct lane *lane);
 
 /* For another thread, which may be running or have gone. NULL if the top cannot be read now. */
 struct frame *stack_top_from_outside(const struct lane *lane);

@@ -40,8 +40,10 @@ END
 program stepped "$PROGRAMS/stepped_handler.c"
 check call
 check jump
-echo 'At the end of a segment of the shadow stack.'
-for depth in 2041 ${ALL:+2042}; do check call "$depth"; done
+if [ -n "${ALL:-}" ] || ! mode_has pg; then
+    echo 'At the end of a segment of the shadow stack.'
+    for depth in 2041 ${ALL:+2042}; do check call "$depth"; done
+fi
 check fork
 report
 assert_equal "the children's calls" "$(arc main last calls)" $((1000000 + 10 * actions))

@@ -4,7 +4,7 @@
 #include "support/process.h"
 #include "support/stepping.h"
 
-    static volatile int handlers_calls;
+static volatile int handlers_calls;
 
 LEAF(leaf)
 

@@ -79,7 +79,7 @@ static void a_slot_without_its_arc_is_reported(void)
         struct synthetic file = synthetic_start(1, PERIOD_NS);
         const cprof_ref arc = synthetic_arc(&file, 0, leaf, 2, 2, 0);
         const cprof_ref named[] = {arc + 1, arc - 1,
-                                   arc - sizeof(struct cprof_arc) / CPROF_REF_UNIT, arc};
+                                   arc - (cprof_ref)sizeof(struct cprof_arc) / CPROF_REF_UNIT, arc};
         if (named[fault] == arc)
             synthetic_thread(&file, (struct cprof_thread){.tid = 2});
         synthetic_slot(&file, named[fault], 5, 5);
