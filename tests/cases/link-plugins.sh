@@ -26,7 +26,8 @@ END
 assert_equal image "$(figure second images)" "$(pwd -P)/second.so"
 assert_between "first's time" "$(figure first total.cpu)" 0.015 0.085
 assert_between "second's time" "$(figure second total.cpu)" 0.11 0.19
-grep -q 'same address' stdout || skip_part 'the loader did not reuse the address'
+addresses=$(cat stdout)
+[ "$addresses" = 'same address' ] || skip_part 'the loader did not reuse the address'
 
 echo 'Taking turns does not mix their counts, or make the profile grow.'
 program plugin_swaps
@@ -41,7 +42,9 @@ use_plugin second 500 10500
 first in_first 5000 5000
 second in_second 10000 10000
 END
-assert_between 'size of the profile' "$(wc -c <cprof.out)" 1 $((2 * size))
+if [ "$addresses" = 'same address' ]; then
+    assert_between 'size of the profile' "$(wc -c <cprof.out)" 1 $((2 * size))
+fi
 
 echo 'A host that knows nothing of cprof.'
 # shellcheck disable=SC2086 # It may be empty.
