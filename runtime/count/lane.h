@@ -94,13 +94,24 @@ static inline bool lane_is_busy(const struct lane *lane)
 /* The stack pointer of the hook at work in a busy lane. */
 uintptr_t lane_holder(const struct lane *lane);
 
+/* As the assembly holds a lane: enough to read its frames. */
+static inline void lane_mark_held(const struct lane *lane, uintptr_t stack_pointer)
+{
+    store_relaxed(&lane->words->holder, holder_mark(stack_pointer));
+    signal_fence(); /* Until here a handler may change the top. */
+}
+
+/* Frees a lane that is held in either way. */
+static inline void lane_give_back(const struct lane *lane)
+{
+    publish(&lane->words->top, (intptr_t)lane_top(lane));
+}
+
 static inline void lane_hold(struct lane *lane, uintptr_t stack_pointer)
 {
-    const uint32_t mark = holder_mark(stack_pointer);
-    store_relaxed(&lane->words->holder, mark);
-    signal_fence(); /* Until here a handler may change the top. */
+    lane_mark_held(lane, stack_pointer);
     store_relaxed(&lane->top, lane_top(lane));
-    publish(&lane->words->top, (intptr_t)((uintptr_t)mark << 32 | HELD_IN_C));
+    publish(&lane->words->top, (intptr_t)((uintptr_t)holder_mark(stack_pointer) << 32 | HELD_IN_C));
     signal_fence();
 }
 

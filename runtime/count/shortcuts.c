@@ -22,8 +22,7 @@ INLINE bool hold(struct held *held, uintptr_t stack_pointer)
     struct lane_words *words = lane->words;
     if (load_relaxed(&words->top) < 0)
         return false;
-    store_relaxed(&words->holder, holder_mark(stack_pointer));
-    signal_fence();
+    lane_mark_held(lane, stack_pointer);
     *held = (struct held){lane, words, top_from(load_relaxed(&words->top_low), lane->top)};
     return true;
 }

@@ -75,7 +75,7 @@ static void record(struct thread *thread, const struct registers *caller, uint64
         samples_add(&thread->samples[MARK_HEAP], &sample);
     }
     if (lane)
-        lane_free(lane);
+        lane_give_back(lane);
 }
 
 uintptr_t heap_allocate(uintptr_t a, uintptr_t b, uintptr_t c, struct import *import)

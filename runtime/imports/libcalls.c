@@ -64,5 +64,5 @@ void libcall_count(struct import *import, uintptr_t site)
         store_relaxed(&item->calls, item->calls + load_relaxed(&lane->step));
     else
         store_loss(CPROF_LOSS_CALLS, 1);
-    lane_free(lane);
+    lane_give_back(lane);
 }

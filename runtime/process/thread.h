@@ -42,14 +42,15 @@ struct lane *thread_take_lane(uintptr_t stack_pointer);
 /* For the runtime's own use of libc: its allocations and library calls are not counted. */
 void thread_run_unrecorded(void (*work)(void));
 
-/* The same, for a caller that uses neither arcs nor blocks and so need not refresh them. */
+/* The same, for a caller that uses neither arcs nor blocks and so need not refresh them, and
+ * leaves the top as it is. It ends with lane_give_back. */
 static inline struct lane *thread_borrow_lane(uintptr_t stack_pointer)
 {
     if (!this_thread || lane_is_busy(this_thread->lanes) ||
         !load_relaxed(&fork_witness.in_same_process))
         return thread_take_lane(stack_pointer);
     struct lane *lane = this_thread->lanes;
-    lane_hold(lane, stack_pointer);
+    lane_mark_held(lane, stack_pointer);
     return lane == this_thread->lanes ? lane : thread_take_lane(stack_pointer); /* See lane_take. */
 }
 

@@ -7,7 +7,7 @@
 #
 # A program is WORKLOAD/COMPILER-HOOKS.LINK. Its object is kept, so a new runtime only relinks.
 
-SECTIONS ?= calls interpreter containers scale startup events long overlap overhead merge
+SECTIONS ?= calls interpreter together containers scale startup events long overlap overhead merge
 DUKTAPE ?= /usr/share/duktape
 BENCH ?= $(BUILD)/bench
 WORKLOADS := tests/bench/workloads

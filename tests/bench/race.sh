@@ -47,7 +47,7 @@ run_once() (
     # shellcheck disable=SC2086,SC2163 # Lists of words.
     (
         [ -z "$settings" ] || export $settings
-        exec measure times "$repeats" $launcher "$BENCH/$program" $arguments >output
+        exec ${pin:-} measure times "$repeats" $launcher "$BENCH/$program" $arguments >output
     ) || exit
     [ "$(tail -n 1 output)" = "$expected_output" ] || die "$title, $label: printed $(cat output)"
     output_bytes >bytes
@@ -57,8 +57,8 @@ run_once() (
     check_counts "counts.$2" >>exact
 )
 
-# race BUILD...: interleaved, so that a change in the machine's speed touches all alike.
-race() {
+# enter BUILD...: makes those that can run, and lists them in `entrants`.
+enter() {
     entrants=''
     for build; do
         describe "$build"
@@ -68,6 +68,11 @@ race() {
         make_program "$program"
         entrants="$entrants $build"
     done
+}
+
+# race BUILD...: interleaved, so that a change in the machine's speed touches all alike.
+race() {
+    enter "$@"
     run=0
     while [ $((run += 1)) -le "$runs" ]; do
         progress "$title: run $run of $runs"
@@ -78,6 +83,30 @@ race() {
         done
     done
     for build in $entrants; do add_row "$build"; done
+}
+
+# race_together BUILD...: all at once on one core, until the last named has made its runs. Each
+# build's time is the mean of its own.
+race_together() {
+    enter "$@"
+    progress "$title: running"
+    for build in $entrants; do
+        (
+            pin="taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')" run=0
+            until [ -f "$race/over" ] || { [ "$build" = "${entrants##* }" ] && [ $run -ge "$runs" ]; }; do
+                run_once "$build" $((run += 1)) || { : >"$race/$build.failed" && break; }
+            done
+            [ "$build" != "${entrants##* }" ] || : >"$race/over"
+        ) &
+    done
+    wait
+    for build in $entrants; do
+        describe "$build"
+        if [ -f "$race/$build.failed" ]; then lose "$build" && continue; fi
+        mean=$(awk '{ cpu += $1 } END { print cpu / NR }' "$race/$build/times")
+        echo "$mean" >"$race/$build/times"
+        add_row "$build"
+    done
 }
 
 # lose BUILD: its run failed, so it has no figures.
