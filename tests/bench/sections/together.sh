@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2034,SC2154
+# shellcheck shell=sh disable=SC2034,SC2153,SC2154
 # The hooks' ratios again, with the builds sharing one core, so that a change in the machine's speed
 # reaches them all at the same moment.
 
