@@ -2,15 +2,19 @@
  * and room to allocate. */
 #include "support/threading.h"
 
+#include <sys/mman.h>
+
 LEAF(leaf)
 
 static pthread_barrier_t all_started;
+static const volatile long five =
+    5; /* So that the calls share a site, and their arc gets a slot. */
 
 COUNTED static void *worker(void *unused)
 {
-    call_times(leaf, 5);
+    call_times(leaf, five);
     pthread_barrier_wait(&all_started);
-    call_times(leaf, 5);
+    call_times(leaf, five);
     return unused;
 }
 
@@ -35,8 +39,6 @@ int main(int argc, char **argv)
     for (long wave = 0; wave < waves; wave++)
         run_threads(width, worker);
     EXPECT(count_timers() == timers);
-    void *volatile room = malloc(32 << 20);
-    EXPECT(room);
-    free(room);
+    EXPECT(mmap(NULL, 32 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
     return 0;
 }
