@@ -23,7 +23,7 @@ INLINE bool hold(struct held *held, uintptr_t stack_pointer)
     if (load_relaxed(&words->top) < 0)
         return false;
     lane_mark_held(lane, stack_pointer);
-    *held = (struct held){lane, words, top_from(load_relaxed(&words->top_low), lane->top)};
+    *held = (struct held){lane, words, lane_top(lane)};
     return true;
 }
 
@@ -81,15 +81,10 @@ INLINE void pop_to(struct held *held, struct frame *kept)
     held->top = kept;
 }
 
-INLINE bool has_room_above(const struct frame *frame)
-{
-    return frame != &segment_of(frame)->frames[LAST_FRAME];
-}
-
 INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
 {
     const struct frame *caller = held->top;
-    if (!has_room_above(caller))
+    if (frame_ends_segment(caller))
         return false;
     /* Only the key tells whether the frame pointer is one, and so is the position. */
     const uint64_t hash = slot_hash(hook->pc, hook->site);
@@ -123,7 +118,7 @@ INLINE bool enter_pg(struct held *held, const struct hook_call *hook)
     struct frame *caller = held->top;
     while (caller->position <= returned)
         caller--;
-    if (!has_room_above(caller))
+    if (frame_ends_segment(caller))
         return false;
     const uint64_t hash = slot_hash(hook->pc, hook->site);
     const uint64_t plain = slot_plain_key(hash, CPROF_ARC_PG, hook->pc, caller, hook->record);

@@ -67,13 +67,13 @@ void stack_close(struct lane *lane)
 bool stack_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position)
 {
     struct segment *segment = segment_of(lane->top);
-    if (lane->top == &segment->frames[LAST_FRAME] && !segment->next) {
+    if (frame_ends_segment(lane->top) && !segment->next) {
         segment->next = new_segment(segment);
         if (!segment->next)
             return false;
     }
     /* Its exit will leave the next segment's marker on top. */
-    if (lane->top == &segment->frames[LAST_FRAME])
+    if (frame_ends_segment(lane->top))
         frame_spoil(lane->top);
     struct frame *frame = frame_above(lane->top);
     frame->tally = &arc->tally;

@@ -31,11 +31,15 @@ static inline struct frame *frame_below(struct frame *frame)
     return frame_or_below(frame - 1);
 }
 
+static inline bool frame_ends_segment(const struct frame *frame)
+{
+    return frame == &segment_of(frame)->frames[LAST_FRAME];
+}
+
 /* There must be one. */
 static inline struct frame *frame_above(struct frame *frame)
 {
-    struct segment *segment = segment_of(frame);
-    return frame == &segment->frames[LAST_FRAME] ? &segment->next->frames[1] : frame + 1;
+    return frame_ends_segment(frame) ? &segment_of(frame)->next->frames[1] : frame + 1;
 }
 
 static inline struct frame *stack_top(const struct lane *lane)

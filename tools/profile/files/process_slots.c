@@ -1,59 +1,47 @@
 /* process_slots.c: gives each arc of a process file the calls that were counted in its slots. */
+#include "object/range_index.h"
 #include "profile/files/process_reader.h"
 
-/* The arcs of one record, which were side by side in the process. */
-struct arc_run {
-    uint64_t address;
-    const struct item_span *span;
-};
-
-struct arc_runs {
-    ARRAY(struct arc_run) sorted;
-};
-
-static int compare_by_address(const void *left, const void *right)
+/* A record's arcs were side by side in the process, from this address on. It must have one. */
+static uint64_t first_address(const struct process_reader *reader, const struct file_record *arcs)
 {
-    const struct arc_run *a = left, *b = right;
-    return COMPARE(a->address, b->address);
+    struct cprof_tally first;
+    profile_file_item(reader->file, arcs, 0, &first, sizeof first);
+    return (uintptr_t)first.arc;
 }
 
-static void list_runs(const struct process_reader *reader, struct arc_runs *runs)
+static void index_spans(const struct process_reader *reader, struct range_index *spans)
 {
     for (size_t i = 0; i < reader->arcs.spans.count; i++) {
-        const struct item_span *span = &reader->arcs.spans.items[i];
-        struct cprof_tally first;
-        if (!span->record->header.count)
+        const struct file_record *arcs = reader->arcs.spans.items[i].record;
+        if (!arcs->header.count)
             continue;
-        profile_file_item(reader->file, span->record, 0, &first, sizeof first);
-        array_push(&runs->sorted, (struct arc_run){(uintptr_t)first.arc, span});
+        const uint64_t start = first_address(reader, arcs);
+        range_index_add(spans, start, start + (uint64_t)arcs->header.count * arcs->header.item_size,
+                        (uint32_t)i);
     }
-    array_sort(&runs->sorted, compare_by_address);
+    range_index_finish(spans);
 }
 
 /* NULL unless the address is that of an arc with the same owner as the table. */
-static struct slot_sum *sum_for(const struct process_reader *reader, const struct arc_runs *runs,
-                                const struct cprof_record *table, uint64_t address)
+static struct slot_sum *sum_for(const struct process_reader *reader,
+                                const struct range_index *spans, const struct cprof_record *table,
+                                uint64_t address)
 {
-    size_t low = 0, high = runs->sorted.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (runs->sorted.items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (!low)
+    const uint32_t found = range_index_find(spans, address);
+    if (found == NO_ID)
         return NULL;
-    const struct arc_run *run = &runs->sorted.items[low - 1];
-    const struct cprof_record *arcs = &run->span->record->header;
-    const uint64_t within = address - run->address, at = within / arcs->item_size;
+    const struct item_span *span = &reader->arcs.spans.items[found];
+    const struct cprof_record *arcs = &span->record->header;
+    const uint64_t within = address - first_address(reader, span->record),
+                   at = within / arcs->item_size;
     if (within % arcs->item_size || at >= arcs->count || arcs->thread != table->thread ||
         arcs->lane != table->lane)
         return NULL;
-    return &reader->slot_sums[run->span->first_index + at];
+    return &reader->slot_sums[span->first_index + at];
 }
 
-static void add_table(struct process_reader *reader, const struct arc_runs *runs,
+static void add_table(struct process_reader *reader, const struct range_index *spans,
                       const struct file_record *table)
 {
     for (uint32_t at = 0; at < table->header.count; at++) {
@@ -61,7 +49,7 @@ static void add_table(struct process_reader *reader, const struct arc_runs *runs
         profile_file_item(reader->file, table, at, &tally, sizeof tally);
         if (!tally.calls && !tally.seqs)
             continue;
-        struct slot_sum *sum = sum_for(reader, runs, &table->header, (uintptr_t)tally.arc);
+        struct slot_sum *sum = sum_for(reader, spans, &table->header, (uintptr_t)tally.arc);
         if (!sum) {
             reader->broken_references++;
             continue;
@@ -74,11 +62,11 @@ static void add_table(struct process_reader *reader, const struct arc_runs *runs
 
 void add_up_slots(struct process_reader *reader)
 {
-    struct arc_runs runs = {0};
-    list_runs(reader, &runs);
+    struct range_index spans = {0};
+    index_spans(reader, &spans);
     reader->slot_sums = allocate(reader->arcs.count, sizeof *reader->slot_sums);
     for (size_t i = 0; i < reader->file->records.count; i++)
         if (reader->file->records.items[i].header.tag == CPROF_TAG_SLOT)
-            add_table(reader, &runs, &reader->file->records.items[i]);
-    array_free(&runs.sorted);
+            add_table(reader, &spans, &reader->file->records.items[i]);
+    range_index_free(&spans);
 }
