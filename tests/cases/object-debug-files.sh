@@ -5,21 +5,6 @@
 . "$FIXTURES/object/probe.sh"
 need objcopy
 
-# assert_found FILE [DEBUG-DIR]
-assert_found() {
-    assert_status 0 ./probe functions "$@"
-    assert_empty stderr
-    assert_same expected stdout
-}
-
-# assert_problem FILE TEXT: symbols survive.
-assert_problem() {
-    assert_status 0 ./probe functions "$1"
-    assert_contains stderr "$2"
-    ./probe symbols "$1" >listed 2>/dev/null
-    assert_contains listed ' exported '
-}
-
 shared whole -Wl,--build-id=0xc0ffee42
 ./probe functions whole >expected
 assert_contains expected tiny.c:14
@@ -33,6 +18,15 @@ cp whole.debug 'by id/.build-id/c0/ffee42.debug'
 assert_found bare 'by id'
 cp whole flat/bare
 assert_found bare flat
+
+# Anywhere in a tree and under any name, past copies that have less, loops and files that block.
+mkdir -p tree/a tree/b/c
+cp bare tree/a/1
+objcopy --strip-debug whole tree/a/2
+ln -s .. tree/a/loop
+mkfifo tree/a/pipe
+cp whole.debug 'tree/b/c/any näme'
+assert_found bare tree
 
 # With no build-id, the link's checksum decides.
 shared anonymous -Wl,--build-id=none
@@ -53,13 +47,28 @@ for style in zlib-gabi zlib-gnu; do
     assert_found compressed
 done
 if objcopy --compress-debug-sections=zstd whole compressed 2>/dev/null; then
-    assert_problem compressed zstd
+    assert_found compressed
+    without libzstd.so.1 assert_problem compressed 'install libzstd.so.1'
 else
     missing 'an objcopy with zstd'
 fi
 
-shared split -gsplit-dwarf
-assert_problem split -gsplit-dwarf
+# MiniDebugInfo has only the symbols that .dynsym lacks.
+if have xz; then
+    ./probe symbols whole | grep -e ' hidden' -e ' exported' | cut -d ' ' -f 1-3 >symbols.expected
+    objcopy --strip-debug --strip-symbol=exported --strip-symbol=another_name whole.debug mini
+    xz mini
+    objcopy --add-section .gnu_debugdata=mini.xz bare with-mini
+    ./probe symbols with-mini | grep -e ' hidden' -e ' exported' | cut -d ' ' -f 1-3 >symbols
+    assert_contains symbols ' hidden'
+    assert_same symbols.expected symbols
+    assert_found with-mini flat 'by id'
+    without liblzma.so.5 assert_problem with-mini 'install liblzma.so.5'
+    head -c 100 mini.xz >cut.xz
+    objcopy --add-section .gnu_debugdata=cut.xz bare with-cut
+    assert_problem with-cut '.gnu_debugdata section is damaged'
+fi
+
 printf 'not abbreviations' >rubbish
 objcopy --update-section .debug_abbrev=rubbish whole damaged
 assert_problem damaged '.debug_info section is damaged'
@@ -70,10 +79,22 @@ mkfifo pipe
 assert_status 1 ./probe symbols pipe
 
 if have dwz; then
-    shared first -gdwarf-4
-    cp first second
-    dwz -m common first second
-    assert_found first
-    rm common
-    assert_problem first 'common, which is missing'
+    for style in '' --dwarf-5; do
+        shared first "-gdwarf-$([ -n "$style" ] && echo 5 || echo 4)"
+        ./probe instructions first >addresses
+        ./probe frames first <addresses >frames.expected
+        cp first second
+        dwz $style -m common first second
+        assert_found first
+        ./probe frames first <addresses >frames
+        assert_same frames.expected frames
+        mv common tree/b/renamed
+        assert_problem first 'common, which is missing'
+        [ -n "$style" ] || assert_found first tree
+        mv tree/b/renamed tree/b/common
+        assert_found first tree
+        cp anonymous common
+        assert_problem first 'common, which is from another build'
+        rm common tree/b/common
+    done
 fi

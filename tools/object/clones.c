@@ -25,7 +25,11 @@ static bool is_clone_word(const char *text, size_t length, enum part_clones part
 char *strip_clone_suffixes(const char *symbol, enum part_clones parts)
 {
     char *stripped = copy_string(symbol);
-    const char *in = *symbol ? strchr(symbol + 1, '.') : NULL;
+    /* Rust's legacy symbols write :: as two dots, as in core..clone..Clone. */
+    const char *last_part = symbol;
+    for (const char *dots; (dots = strstr(last_part, ".."));)
+        last_part = dots + 2;
+    const char *in = *last_part ? strchr(last_part + 1, '.') : NULL;
     if (!in)
         return stripped;
     char *out = stripped + (in - symbol);

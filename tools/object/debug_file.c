@@ -1,21 +1,13 @@
 #include "object/debug_file.h"
 
 #include "base/path.h"
+#include "object/decompress.h"
+#include "object/dwarf/sections.h"
+#include "object/dwarf/values.h"
+#include "object/file_search.h"
 
-#include <stdio.h>
+#include <elf.h>
 #include <string.h>
-
-#define SYSTEM_DEBUG_DIR "/usr/lib/debug"
-
-struct search {
-    struct bytes build_id; /* What the file must have; failing that, the checksum. */
-    bool has_checksum;
-    uint32_t checksum;
-    const struct elf_file *original;
-
-    struct elf_file *found;
-    char *found_path, *mismatched_path;
-};
 
 static uint32_t crc32_of(struct bytes bytes)
 {
@@ -31,124 +23,163 @@ static uint32_t crc32_of(struct bytes bytes)
     return ~crc;
 }
 
-static bool is_wanted(const struct search *search, const struct elf_file *candidate)
+static bool is_in_hex(struct bytes id, const char *hex)
 {
-    if (search->build_id.size && candidate->build_id.size)
-        return bytes_equal(search->build_id, candidate->build_id);
-    return search->has_checksum && crc32_of(candidate->image) == search->checksum;
+    char *own = bytes_in_hex(id);
+    const bool same = strcmp(own, hex) == 0;
+    free(own);
+    return same;
 }
 
-/* Takes over `path`. */
-static void try_path(struct search *search, char *path)
-{
-    struct error ignored;
-    if (search->found_path || !elf_open(search->found, path, &ignored)) {
-        free(path);
-        return;
-    }
-    /* A link may have the object's own name, and mean a file in another directory. */
-    const bool is_original = bytes_equal(search->found->image, search->original->image);
-    if (!is_original && is_wanted(search, search->found)) {
-        search->found_path = path;
-        return;
-    }
-    elf_close(search->found);
-    if (!is_original && !search->mismatched_path)
-        search->mismatched_path = path;
-    else
-        free(path);
-}
-
-static void try_build_id(struct search *search, struct debug_dirs dirs)
-{
-    const struct bytes id = search->build_id;
-    if (id.size < 2)
-        return;
-    char *hex = allocate(id.size + 1, 2);
-    for (size_t i = 0; i < id.size; i++)
-        snprintf(hex + 2 * i, 3, "%02x", id.data[i]);
-    for (size_t i = 0; i <= dirs.count; i++) {
-        const char *root = i < dirs.count ? dirs.paths[i] : SYSTEM_DEBUG_DIR;
-        try_path(search, format_string("%s/.build-id/%.2s/%s.debug", root, hex, hex + 2));
-    }
-    free(hex);
-}
-
-/* Links are relative to where the file really is. */
-static char *real_directory(const char *path)
-{
-    char *real = realpath(path, NULL);
-    char *slash = real ? strrchr(real, '/') : NULL;
-    if (!slash) {
-        free(real);
-        return copy_string(".");
-    }
-    *slash = '\0';
-    return real;
-}
-
-static void try_name(struct search *search, const char *name, const char *path,
-                     struct debug_dirs dirs)
-{
-    char *directory = real_directory(path);
-    for (size_t i = 0; i < dirs.count; i++) {
-        try_path(search, format_string("%s/%s", dirs.paths[i], last_component(name)));
-        try_path(search, format_string("%s%s/%s", dirs.paths[i], directory, name));
-    }
-    try_path(search, format_string("%s/%s", directory, name));
-    try_path(search, format_string("%s/.debug/%s", directory, name));
-    try_path(search, format_string(SYSTEM_DEBUG_DIR "%s/%s", directory, name));
-    free(directory);
-}
-
-/* Both kinds of link are a file name and then what identifies the file. */
-static const char *read_link(const struct elf_file *elf, const char *name, struct bytes *identity)
+static struct cursor section_cursor(const struct elf_file *elf, const char *name)
 {
     const struct elf_section *section = elf_section_named(elf, name);
-    if (!section || !section->contents.size)
-        return NULL;
-    const struct bytes link = section->contents;
-    const size_t size = strnlen((const char *)link.data, link.size) + 1;
-    *identity = bytes_slice(link, size, link.size - size);
-    return identity->size ? (const char *)link.data : NULL;
+    return section ? cursor_over(section->contents.data, section->contents.size)
+                   : (struct cursor){0};
+}
+
+/* A section that names another file, and what identifies that file. */
+struct link {
+    const char *name; /* "" if there is no link. */
+    struct bytes identity;
+};
+
+/* .gnu_debuglink and .gnu_debugaltlink: a name, then a padded checksum or a build-id. */
+static struct link read_gnu_link(const struct elf_file *elf, const char *section)
+{
+    struct cursor in = section_cursor(elf, section);
+    const char *name = read_string(&in);
+    return (struct link){cursor_left(&in) ? name : "", {in.next, cursor_left(&in)}};
+}
+
+/* DWARF 5's .debug_sup: a version, whether this file is the supplement, a name, a checksum. The
+ * supplement's own has the same checksum and no name. */
+static struct link read_supplement_link(const struct elf_file *elf)
+{
+    struct cursor in = section_cursor(elf, ".debug_sup");
+    cursor_take(&in, 3);
+    const char *name = read_string(&in);
+    const struct cursor checksum = read_span(&in, read_uleb128(&in));
+    return (struct link){name, {checksum.next, cursor_left(&checksum)}};
+}
+
+static enum match judge_debug_file(const struct elf_file *candidate,
+                                   const struct wanted_file *wanted)
+{
+    /* A link may have the object's own name, and mean a file in another directory. */
+    if (bytes_equal(candidate->image, wanted->original->image))
+        return MATCH_USELESS;
+    const bool is_same_build =
+        *wanted->build_id && candidate->build_id.size
+            ? is_in_hex(candidate->build_id, wanted->build_id)
+            : wanted->has_checksum && crc32_of(candidate->image) == wanted->checksum;
+    return !is_same_build                               ? MATCH_OTHER_BUILD
+           : elf_has_debug_info(candidate)              ? MATCH_PERFECT
+           : elf_section_of_type(candidate, SHT_SYMTAB) ? MATCH_PARTIAL
+                                                        : MATCH_USELESS;
 }
 
 char *open_debug_file(struct elf_file *debug, const struct elf_file *elf, const char *path,
                       struct debug_dirs dirs, struct error *problem)
 {
-    struct search search = {.build_id = elf->build_id, .original = elf, .found = debug};
-    struct bytes padded = {0};
-    const char *link = read_link(elf, ".gnu_debuglink", &padded);
-    const size_t size = sizeof search.checksum;
-    search.has_checksum =
-        bytes_item(bytes_slice(padded, padded.size - size, size), 0, &search.checksum, size);
+    char *build_id = bytes_in_hex(elf->build_id);
+    struct file_search search = {
+        .judge = judge_debug_file, .wanted = {.build_id = build_id, .original = elf}, .dirs = dirs};
+    const struct link link = read_gnu_link(elf, ".gnu_debuglink");
+    const size_t size = sizeof search.wanted.checksum;
+    search.wanted.has_checksum =
+        bytes_item(bytes_slice(link.identity, link.identity.size - size, size), 0,
+                   &search.wanted.checksum, size);
 
-    try_build_id(&search, dirs);
-    if (link)
-        try_name(&search, link, path, dirs);
+    search_build_id_links(&search, ".debug");
+    if (*link.name)
+        search_name(&search, link.name, path);
     for (size_t i = 0; i < dirs.count; i++) {
-        try_path(&search, format_string("%s/%s.debug", dirs.paths[i], last_component(path)));
-        try_path(&search, format_string("%s/%s", dirs.paths[i], last_component(path)));
+        search_path(&search, format_string("%s/%s.debug", dirs.paths[i], last_component(path)));
+        search_path(&search, format_string("%s/%s", dirs.paths[i], last_component(path)));
     }
-    if (!search.found_path && search.mismatched_path)
-        fail(problem, "the debug file %s is from another build", search.mismatched_path);
-    free(search.mismatched_path);
+    search_trees(&search, *build_id ? build_id : link.name);
+    search_servers(&search, "debuginfo", problem);
+    if (!search.found_path && search.mismatch.message[0])
+        fail(problem, "the debug file %s is from another build", search.mismatch.message);
+    free(build_id);
+    *debug = search.found;
     return search.found_path;
+}
+
+bool open_mini_debug_info(struct elf_file *debug, const struct elf_file *elf, struct error *problem)
+{
+    const struct elf_section *section = elf_section_named(elf, ".gnu_debugdata");
+    if (!section || !section->contents.size)
+        return false;
+    struct bytes image = {0};
+    if (decompress_xz(section->contents, elf->image.size * MAX_INFLATION, &image) ==
+        DECOMPRESSION_NO_LIBRARY)
+        return fail(problem, "its symbols are compressed with xz; install " XZ_LIBRARY);
+    struct error ignored;
+    if (elf_parse(debug, image, "", &ignored))
+        return true;
+    free((void *)image.data);
+    *debug = (struct elf_file){0};
+    return fail(problem, "its .gnu_debugdata section is damaged");
+}
+
+static enum match judge_supplement(const struct elf_file *candidate,
+                                   const struct wanted_file *wanted)
+{
+    const struct link own = read_supplement_link(candidate);
+    const struct bytes id = own.identity.data && !*own.name ? own.identity : candidate->build_id;
+    return is_in_hex(id, wanted->build_id) ? MATCH_PERFECT : MATCH_OTHER_BUILD;
 }
 
 bool open_supplement(struct elf_file *supplement, const struct elf_file *elf, const char *path,
                      struct debug_dirs dirs, struct error *problem)
 {
-    struct search search = {.original = elf, .found = supplement};
-    const char *link = read_link(elf, ".gnu_debugaltlink", &search.build_id);
-    if (!link)
+    struct link link = read_gnu_link(elf, ".gnu_debugaltlink");
+    if (!*link.name)
+        link = read_supplement_link(elf);
+    if (!*link.name)
         return false;
-    try_build_id(&search, dirs);
-    if (link[0] == '/')
-        try_path(&search, copy_string(link));
-    try_name(&search, link, path, dirs);
-    const bool found = search.found_path != NULL;
+    char *id = bytes_in_hex(link.identity);
+    struct file_search search = {.judge = judge_supplement, .wanted.build_id = id, .dirs = dirs};
+    search_build_id_links(&search, ".debug");
+    if (link.name[0] == '/')
+        search_path(&search, copy_string(link.name));
+    search_name(&search, link.name, path);
+    search_trees(&search, id);
+    search_trees(&search, last_component(link.name));
+    search_servers(&search, "debuginfo", problem);
+    free(id);
     free(search.found_path);
-    free(search.mismatched_path);
-    return found || fail(problem, "part of its debug information is in %s, which is missing", link);
+    *supplement = search.found;
+    return search.match == MATCH_PERFECT ||
+           fail(problem, "part of its debug information is in %s, which is %s", link.name,
+                search.mismatch.message[0] ? "from another build" : "missing");
+}
+
+static enum match judge_moved_file(const struct elf_file *candidate,
+                                   const struct wanted_file *wanted)
+{
+    return !is_in_hex(candidate->build_id, wanted->build_id) ? MATCH_OTHER_BUILD
+           : candidate->debug_only                           ? MATCH_PARTIAL
+                                                             : MATCH_PERFECT;
+}
+
+char *find_moved_file(const char *build_id, const char *old_path, struct debug_dirs dirs,
+                      struct error *problem)
+{
+    struct file_search search = {
+        .judge = judge_moved_file, .wanted.build_id = build_id, .dirs = dirs};
+    for (size_t i = 0; i < dirs.count; i++) {
+        search_path(&search, format_string("%s/%s", dirs.paths[i], old_path + (*old_path == '/')));
+        search_path(&search, format_string("%s/%s", dirs.paths[i], last_component(old_path)));
+    }
+    search_build_id_links(&search, "");
+    search_build_id_links(&search, ".debug");
+    search_trees(&search, build_id);
+    search_servers(&search, "executable", problem);
+    if (!search.found_path)
+        search_servers(&search, "debuginfo", problem);
+    elf_close(&search.found);
+    return search.found_path;
 }

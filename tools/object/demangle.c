@@ -2,8 +2,9 @@
 #include "object/names.h"
 
 #include "base/memory.h"
+#include "base/system_library.h"
+#include "object/rust_names.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -35,11 +36,8 @@ static void load_demangler(void)
 {
     static const char *const libraries[] = {"libstdc++.so.6", "libc++abi.so.1", "libc++.so.1"};
     demangler.sought = true;
-    for (size_t i = 0; i < COUNT_OF(libraries) && !demangler.call; i++) {
-        void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_LOCAL);
-        void *address = library ? dlsym(library, "__cxa_demangle") : NULL;
-        memcpy((void *)&demangler.call, (const void *)&address, sizeof address);
-    }
+    for (size_t i = 0; i < COUNT_OF(libraries) && !demangler.call; i++)
+        demangler.call = (demangle_function *)system_function(libraries[i], "__cxa_demangle");
 }
 
 static char *demangle_here(const char *symbol)
@@ -122,14 +120,21 @@ static size_t count_references(const char *symbol)
     return count;
 }
 
+bool is_mangled_symbol(const char *symbol)
+{
+    return strncmp(symbol, "_Z", 2) == 0 || is_rust_symbol(symbol);
+}
+
 char *demangle(const char *symbol)
 {
     const size_t length = strnlen(symbol, LONGEST_NAME);
-    if (strncmp(symbol, "_Z", 2) != 0 || length >= LONGEST_NAME - 1)
+    if (length >= LONGEST_NAME - 1)
         return copy_string(symbol);
+    char *name = is_rust_symbol(symbol) ? demangle_rust(symbol) : NULL;
+    if (name || strncmp(symbol, "_Z", 2) != 0)
+        return name ? name : copy_string(symbol);
     if (!demangler.sought)
         load_demangler();
-    char *name = NULL;
     if (!demangler.call)
         demangler.missed = true;
     else if (length <= SAFE_LENGTH && count_references(symbol) <= SAFE_REFERENCES)

@@ -1,36 +1,12 @@
 #include "object/disassembler.h"
 
+#include "base/subprocess.h"
+
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-/* Returns what the program prints, or NULL with errno set. No shell is involved. */
-static FILE *start_program(const char *const *arguments, pid_t *child)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return NULL;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const int failure =
-        posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    FILE *output = failure ? NULL : fdopen(ends[0], "r");
-    if (!output) {
-        close(ends[0]);
-        errno = failure;
-    }
-    return output;
-}
 
 /* The two programs space their columns differently; this is one space, or up to the operands. */
 static const char *tidy_text(struct string_pool *texts, const char *raw)
@@ -85,16 +61,14 @@ bool list_instructions(struct listing *listing, const struct object *object, uin
             programs[i], "-d", "-z",    "--no-show-raw-insn",
             from,        to,   operand, listing->demangled ? "-C" : NULL,
             NULL};
-        pid_t child;
-        FILE *output = start_program(arguments, &child);
-        if (!output) {
+        struct subprocess child;
+        if (!subprocess_start(&child, arguments, ERRORS_DISCARDED)) {
             if (errno != ENOENT)
                 fail(error, "%s could not be run: %s", programs[i], strerror(errno));
             continue;
         }
-        read_listing(listing, output);
-        (void)fclose(output);
-        waitpid(child, NULL, 0);
+        read_listing(listing, child.output);
+        subprocess_finish(&child);
         fail(error, "%s listed nothing for %s, which is for %s", programs[i], path,
              elf_machine_name(object_elf(object)->machine));
     }

@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -25,6 +26,14 @@ struct bytes bytes_slice(struct bytes whole, uint64_t offset, uint64_t size)
 bool bytes_equal(struct bytes a, struct bytes b)
 {
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+char *bytes_in_hex(struct bytes bytes)
+{
+    char *hex = allocate(bytes.size + 1, 2);
+    for (size_t i = 0; i < bytes.size; i++)
+        snprintf(hex + 2 * i, 3, "%02x", bytes.data[i]);
+    return hex;
 }
 
 bool bytes_item(struct bytes table, uint64_t index, void *item, size_t size)
@@ -92,7 +101,8 @@ static void read_segments(struct elf_file *elf, const Elf64_Ehdr *header)
         bytes_slice(elf->image, header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr));
     Elf64_Phdr raw;
     for (size_t i = 0; i < MAX_SEGMENTS && bytes_item(table, i, &raw, sizeof raw); i++) {
-        const struct bytes contents = bytes_slice(elf->image, raw.p_offset, raw.p_filesz);
+        const struct bytes contents =
+            bytes_slice(elf->image, raw.p_offset, elf->debug_only ? 0 : raw.p_filesz);
         if (raw.p_type == PT_LOAD)
             array_push(&elf->segments, (struct elf_segment){raw.p_vaddr, raw.p_memsz, raw.p_offset,
                                                             contents, (raw.p_flags & PF_X) != 0});
@@ -136,6 +146,7 @@ static void read_sections(struct elf_file *elf, const Elf64_Ehdr *header)
             .contents = bytes_slice(elf->image, raw.sh_offset, stored),
         };
         array_push(&elf->sections, section);
+        elf->debug_only |= section.type == SHT_NOBITS && strcmp(section.name, ".text") == 0;
         if (section.type == SHT_NOTE)
             add_notes(elf, section.contents, raw.sh_addralign);
     }

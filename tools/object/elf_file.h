@@ -38,6 +38,7 @@ struct elf_file {
     /* Little-endian and 64-bit. Of other files only the fields above are read. */
     bool supported;
     bool position_independent; /* A PIE or a shared object. */
+    bool debug_only;           /* A separate debug file: its segments have no contents. */
     const char *interpreter;   /* NULL for a static program, and for most shared objects. */
     struct bytes dynamic;      /* The PT_DYNAMIC segment. */
     struct bytes build_id;
@@ -77,6 +78,7 @@ const char *string_at(struct bytes table, uint64_t offset);
 /* Empty unless all of it lies within `whole`. */
 struct bytes bytes_slice(struct bytes whole, uint64_t offset, uint64_t size);
 bool bytes_equal(struct bytes a, struct bytes b);
+char *bytes_in_hex(struct bytes bytes); /* A new string. */
 
 /* Copies out an item of a table that may be misaligned. False past its end. */
 bool bytes_item(struct bytes table, uint64_t index, void *item, size_t size);

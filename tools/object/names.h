@@ -12,12 +12,16 @@ enum part_clones {
  * .constprop.1, .lto_priv.0, .llvm.123...). With PARTS_KEPT "f.part.0.isra.0" is "f.part.0". */
 char *strip_clone_suffixes(const char *symbol, enum part_clones parts);
 
-/* A new string: the readable form of a C++ symbol, or a copy of anything else. Also a copy if the
- * system has no C++ library to do the work. */
+/* Whether it looks like a symbol of C++ or Rust. */
+bool is_mangled_symbol(const char *symbol);
+
+/* A new string: the readable form of such a symbol, or a copy of anything else. Also a copy if the
+ * system lacks what does the work: a C++ library, or for Rust c++filt. */
 char *demangle(const char *symbol);
 
-/* Whether a C++ symbol has been left as it was for lack of that library. */
+/* Whether a symbol has been left as it was for lack of the one or the other. */
 bool demangler_was_missed(void);
+bool rust_demangler_was_missed(void);
 
 /* A new string: a demangled name less any return type that is written around it, so that
  * "int (*get<long>(long))(int)" is "get<long>(long)". */

@@ -1,6 +1,7 @@
 #include "object/object.h"
 
 #include "object/debug_file.h"
+#include "object/debuginfod.h"
 #include "object/dwarf/dwarf.h"
 #include "object/dwarf/sections.h"
 #include "object/symbol_table.h"
@@ -12,7 +13,7 @@ struct object {
     char *path, *debug_path;
     struct debug_dirs dirs;
     struct elf_file elf, debug, supplement;
-    bool sought_debug_file, read_symbols;
+    bool sought_debug_file, has_mini_debug_info, read_symbols;
     enum weak_symbols weak;
     struct symbol_table symbols;
     struct dwarf *dwarf;
@@ -42,6 +43,15 @@ struct object *object_open(const char *path, struct debug_dirs dirs, struct erro
     return object;
 }
 
+struct object *object_find(const char *build_id, const char *old_path, struct debug_dirs dirs,
+                           struct error *error)
+{
+    char *path = find_moved_file(build_id, old_path, dirs, error);
+    struct object *object = path ? object_open(path, dirs, error) : NULL;
+    free(path);
+    return object;
+}
+
 struct object *object_from_bytes(struct bytes image, const char *name, struct error *error)
 {
     struct elf_file elf;
@@ -66,6 +76,8 @@ void object_close(struct object *object)
     dwarf_close(object->dwarf);
     symbol_table_free(&object->symbols);
     elf_close(&object->elf);
+    if (object->has_mini_debug_info)
+        free((void *)object->debug.image.data);
     elf_close(&object->debug);
     elf_close(&object->supplement);
     free(object->path);
@@ -86,10 +98,15 @@ const struct elf_file *object_elf(const struct object *object)
 /* Empty if there is none, or no need for one. */
 static const struct elf_file *debug_file(struct object *object)
 {
-    if (!object->sought_debug_file && object->elf.mapped && !elf_has_debug_info(&object->elf))
+    if (object->sought_debug_file)
+        return &object->debug;
+    object->sought_debug_file = true;
+    if (object->elf.mapped && !elf_has_debug_info(&object->elf))
         object->debug_path = open_debug_file(&object->debug, &object->elf, object->path,
                                              object->dirs, &object->problem);
-    object->sought_debug_file = true;
+    if (!object->debug_path && !elf_section_of_type(&object->elf, SHT_SYMTAB))
+        object->has_mini_debug_info =
+            open_mini_debug_info(&object->debug, &object->elf, &object->problem);
     return &object->debug;
 }
 
@@ -111,7 +128,10 @@ static struct dwarf *dwarf_of(struct object *object)
         elf->mapped &&
         open_supplement(&object->supplement, elf, separate ? object->debug_path : object->path,
                         object->dirs, &object->problem);
-    object->dwarf = dwarf_open(elf, supplemented ? &object->supplement : NULL, &object->problem);
+    const struct dwarf_origin origin = {object->elf.mapped ? object->path : NULL,
+                                        object->debug_path, object->dirs};
+    object->dwarf =
+        dwarf_open(elf, supplemented ? &object->supplement : NULL, origin, &object->problem);
     return object->dwarf;
 }
 
@@ -155,6 +175,17 @@ struct line_ranges object_lines_in(struct object *object, uint64_t start, uint64
 bool object_has_debug_info(struct object *object)
 {
     return elf_has_debug_info(&object->elf) || elf_has_debug_info(debug_file(object));
+}
+
+char *object_fetch_source(struct object *object, const char *path)
+{
+    char *build_id = bytes_in_hex(object->elf.build_id);
+    char *fetched = NULL;
+    if (path[0] == '/' && (is_from_debuginfod(object->path, build_id) ||
+                           is_from_debuginfod(object->debug_path, build_id)))
+        fetched = debuginfod_find("source", build_id, path, &object->problem);
+    free(build_id);
+    return fetched;
 }
 
 const char *object_debug_problem(const struct object *object)

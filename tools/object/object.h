@@ -8,7 +8,7 @@
 
 struct object;
 
-/* Where to look for separate debug files, before the usual places. Must outlive the object. */
+/* Trees in which to look for debug files and moved programs. Must outlive the object. */
 struct debug_dirs {
     const char *const *paths;
     size_t count;
@@ -17,7 +17,13 @@ struct debug_dirs {
 /* NULL, with the path and the cause in `error`, if the file is not 64-bit little-endian ELF. */
 struct object *object_open(const char *path, struct debug_dirs dirs, struct error *error);
 
-/* The same for bytes that outlive the object, such as the vDSO's. Looks for no other file. */
+/* For a file that is no longer at `old_path`: opens the one with this build-id, given in hex, from
+ * `dirs` or a debuginfod server. NULL if there is none; `error` is set only if a server failed. */
+struct object *object_find(const char *build_id, const char *old_path, struct debug_dirs dirs,
+                           struct error *error);
+
+/* Like object_open for bytes that outlive the object, such as the vDSO's. Looks for no other file.
+ */
 struct object *object_from_bytes(struct bytes image, const char *name, struct error *error);
 
 /* The running kernel's vDSO, or NULL. */
@@ -51,7 +57,8 @@ const struct symbol *object_symbol_at(struct object *object, uint64_t address);
 /* A defined function by any of its aliases, a global one first; never a stub. NULL if none. */
 const struct symbol *object_symbol_named(struct object *object, const char *name);
 
-/* Whether only exported functions have names: no symbol table here or in a debug file. */
+/* Whether only exported functions have names: no symbol table here, in a debug file or in
+ * MiniDebugInfo. */
 bool object_is_stripped(struct object *object);
 
 /* Source positions. Paths are absolute where the compiler said enough, and free of "." and
@@ -102,7 +109,11 @@ struct line_ranges object_lines_in(struct object *object, uint64_t start, uint64
 
 bool object_has_debug_info(struct object *object);
 
+/* A new string: where a source file was downloaded to, if debuginfod gave the debug information and
+ * has the file too. Otherwise NULL. */
+char *object_fetch_source(struct object *object, const char *path);
+
 /* Why some debug information that exists could not be used, as a clause without the object's path:
- * "its debug sections are compressed with zstd; ...". NULL if nothing went wrong. Reading is lazy,
+ * "its .debug_line section is damaged...". NULL if nothing went wrong. Reading is lazy,
  * so ask after the last lookup. */
 const char *object_debug_problem(const struct object *object);

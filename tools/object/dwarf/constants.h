@@ -33,7 +33,17 @@ enum dwarf_attribute {
     DW_AT_dwo_name = 0x76,
     DW_AT_MIPS_linkage_name = 0x2007,
     DW_AT_GNU_dwo_name = 0x2130,
+    DW_AT_GNU_dwo_id = 0x2131,
+    DW_AT_GNU_ranges_base = 0x2132,
     DW_AT_GNU_addr_base = 0x2133,
+};
+
+/* The columns of a package's index. Before version 5, number 8 meant macros. */
+enum dwarf_package_section {
+    DW_SECT_info = 1,
+    DW_SECT_abbrev = 3,
+    DW_SECT_str_offsets = 6,
+    DW_SECT_rnglists = 8,
 };
 
 enum dwarf_form {

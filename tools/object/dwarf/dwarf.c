@@ -3,9 +3,11 @@
 #include "object/dwarf/line_table.h"
 #include "object/dwarf/ranges.h"
 #include "object/dwarf/scopes.h"
+#include "object/dwarf/split.h"
 
 struct dwarf {
     struct dwarf_file main, supplement;
+    struct split_files split;
     struct range_index units; /* Values count back from the last unit, so that the first wins. */
     struct string_pool paths;
     ARRAY(struct source_frame) frames;
@@ -18,13 +20,20 @@ static struct unit *unit_from_last(struct dwarf *dwarf, uint32_t distance)
                              : &dwarf->main.units.items[dwarf->main.units.count - 1 - distance];
 }
 
+static void read_file(struct dwarf_file *file, const struct elf_file *elf, struct error *problem)
+{
+    file->sections = (struct debug_sections){.elf = elf, .problem = problem};
+    dwarf_file_list_units(file);
+}
+
 struct dwarf *dwarf_open(const struct elf_file *elf, const struct elf_file *supplement,
-                         struct error *problem)
+                         struct dwarf_origin origin, struct error *problem)
 {
     struct dwarf *dwarf = allocate(1, sizeof *dwarf);
-    dwarf_file_read(&dwarf->main, elf, problem);
+    dwarf->split.origin = origin;
+    read_file(&dwarf->main, elf, problem);
     if (supplement) {
-        dwarf_file_read(&dwarf->supplement, supplement, problem);
+        read_file(&dwarf->supplement, supplement, problem);
         dwarf->main.supplement = &dwarf->supplement;
     }
     /* From each unit's first entry, since clang writes no .debug_aranges. */
@@ -42,7 +51,8 @@ static void close_file(struct dwarf_file *file)
 {
     for (size_t i = 0; i < file->units.count; i++) {
         line_table_free(file->units.items[i].lines);
-        scope_tree_free(file->units.items[i].scopes);
+        if (file->units.items[i].functions)
+            scope_tree_free(file->units.items[i].functions->scopes);
     }
     dwarf_file_free(file);
 }
@@ -53,6 +63,7 @@ void dwarf_close(struct dwarf *dwarf)
         return;
     close_file(&dwarf->main);
     close_file(&dwarf->supplement);
+    split_files_free(&dwarf->split);
     range_index_free(&dwarf->units);
     string_pool_free(&dwarf->paths);
     array_free(&dwarf->frames);
@@ -65,13 +76,24 @@ static struct unit *unit_at(struct dwarf *dwarf, uint64_t address)
     return unit_from_last(dwarf, range_index_find(&dwarf->units, address));
 }
 
+/* The unit that describes the functions of `unit`: itself, unless it is a skeleton. Even a skeleton
+ * may describe some, so it stands in for a split unit that is missing. */
+static struct unit *functions_of(struct dwarf *dwarf, struct unit *unit)
+{
+    if (unit && !unit->functions) {
+        struct unit *split = unit->split_name.kind ? open_split_unit(&dwarf->split, unit) : NULL;
+        unit->functions = split ? split : unit;
+    }
+    return unit ? unit->functions : NULL;
+}
+
 struct source_frames dwarf_frames_at(struct dwarf *dwarf, uint64_t address)
 {
     struct unit *unit = unit_at(dwarf, address);
     if (!unit)
         return (struct source_frames){0};
     const struct line_table *lines = unit_line_rows(unit);
-    const struct scope_tree *tree = unit_scopes(unit);
+    const struct scope_tree *tree = unit_scopes(functions_of(dwarf, unit));
     const uint32_t row = range_index_find(&lines->by_address, address);
     uint32_t scope = range_index_find(&tree->by_address, address);
 
@@ -84,7 +106,7 @@ struct source_frames dwarf_frames_at(struct dwarf *dwarf, uint64_t address)
     if (scope == NO_ID && frame.file) /* Assembly has lines, but may have no functions. */
         array_push(&dwarf->frames, frame);
     for (; scope != NO_ID; scope = tree->scopes.items[scope].host) {
-        frame.function = scope_function(unit, scope, &dwarf->paths);
+        frame.function = scope_function(unit->functions, scope, &dwarf->paths);
         array_push(&dwarf->frames, frame);
         frame.file = unit_file_path(unit, tree->scopes.items[scope].call_file, &dwarf->paths);
         frame.line = tree->scopes.items[scope].call_line;
@@ -94,7 +116,7 @@ struct source_frames dwarf_frames_at(struct dwarf *dwarf, uint64_t address)
 
 bool dwarf_function_at(struct dwarf *dwarf, uint64_t address, struct source_function *function)
 {
-    struct unit *unit = unit_at(dwarf, address);
+    struct unit *unit = functions_of(dwarf, unit_at(dwarf, address));
     const struct scope_tree *tree = unit ? unit_scopes(unit) : NULL;
     uint32_t scope = tree ? range_index_find(&tree->by_address, address) : NO_ID;
     if (scope == NO_ID)

@@ -4,9 +4,16 @@
 
 struct dwarf;
 
+/* Where the object is, from which its .dwo and .dwp files are found. */
+struct dwarf_origin {
+    const char *path;       /* NULL if it is not a file. */
+    const char *debug_path; /* NULL without a separate debug file. */
+    struct debug_dirs dirs;
+};
+
 /* `supplement` may be NULL. The first thing that goes wrong, now or later, is put in `problem`. */
 struct dwarf *dwarf_open(const struct elf_file *elf, const struct elf_file *supplement,
-                         struct error *problem);
+                         struct dwarf_origin origin, struct error *problem);
 void dwarf_close(struct dwarf *dwarf);
 
 /* See their namesakes in object.h. */

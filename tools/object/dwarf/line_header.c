@@ -134,6 +134,7 @@ static char *join_path(const char *base, const char *directory, const char *name
 
 const char *unit_file_path(struct unit *unit, uint64_t number, struct string_pool *paths)
 {
+    unit = unit_in_program(unit);
     const struct line_table *table = unit_line_header(unit);
     struct path_entry *file =
         number < table->files.entries.count ? &table->files.entries.items[number] : NULL;

@@ -31,7 +31,9 @@ static void set_base(struct range_reader *reader, uint64_t base)
 /* Before DWARF 5: pairs of addresses. */
 static void read_address_pairs(struct range_reader *reader, uint64_t offset)
 {
-    struct debug_sections *sections = &reader->unit->file->sections;
+    struct debug_sections *sections = &unit_in_program(reader->unit)->file->sections;
+    if (reader->unit->skeleton)
+        offset += reader->unit->skeleton->split_ranges_base;
     struct cursor in = debug_cursor(sections, DEBUG_RANGES, offset);
     while (debug_spend(sections, 4)) {
         const uint64_t start = cursor_uint(&in, sizeof start), end = cursor_uint(&in, sizeof end);

@@ -60,11 +60,6 @@ const struct scope_tree *unit_scopes(struct unit *unit)
 {
     if (!unit->scopes) {
         unit->scopes = allocate(1, sizeof *unit->scopes);
-        if (unit->split_name.kind)
-            debug_problem(
-                &unit->file->sections,
-                "it was built with -gsplit-dwarf, and .dwo files are not read, so inlined "
-                "functions are not named; build without that flag");
         read_scopes(unit);
         range_index_finish(&unit->scopes->by_address);
     }

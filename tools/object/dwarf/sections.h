@@ -14,12 +14,17 @@ enum debug_section {
     DEBUG_RNGLISTS,
     DEBUG_ADDR,
     DEBUG_STR_OFFSETS,
+    DEBUG_CU_INDEX,
     DEBUG_SECTIONS,
 };
+
+/* Real debug information inflates to a few times its whole file at most. */
+enum { MAX_INFLATION = 32 };
 
 struct debug_sections {
     const struct elf_file *elf;
     struct error *problem; /* Keeps the first thing that went wrong. */
+    bool is_split;         /* Of a .dwo or .dwp file, where the names end in .dwo. */
     /* Units can share tables, so a small corrupt file could ask for the same bytes without end.
      * Each step of reading spends from a budget that grows with the sections loaded. */
     uint64_t budget;
@@ -34,6 +39,10 @@ bool elf_has_debug_info(const struct elf_file *elf);
 
 /* Empty if it is absent or unreadable. */
 struct bytes debug_section(struct debug_sections *sections, enum debug_section which);
+
+/* Sections that are parts of those in `whole`, and are paid for from its budget. */
+struct debug_sections debug_sections_within(struct debug_sections *whole,
+                                            const struct bytes parts[DEBUG_SECTIONS]);
 
 /* From the offset to the section's end; already overrun if the offset lies outside. */
 struct cursor debug_cursor(struct debug_sections *sections, enum debug_section which,

@@ -80,6 +80,8 @@ static enum field field_of(uint64_t attribute)
         return (enum field)standard[attribute];
     return attribute == DW_AT_MIPS_linkage_name ? FIELD_LINKAGE_NAME
            : attribute == DW_AT_GNU_dwo_name    ? FIELD_DWO_NAME
+           : attribute == DW_AT_GNU_dwo_id      ? FIELD_DWO_ID
+           : attribute == DW_AT_GNU_ranges_base ? FIELD_RANGES_BASE
            : attribute == DW_AT_GNU_addr_base   ? FIELD_ADDR_BASE
                                                 : FIELD_IGNORED;
 }
@@ -136,6 +138,15 @@ bool unit_open(struct unit *unit, struct entry *root)
     unit->str_offsets_base = entry_number(root, FIELD_STR_OFFSETS_BASE);
     unit->rnglists_base = entry_number(root, FIELD_RNGLISTS_BASE);
     unit->base_address = unit_address(unit, entry_value(root, FIELD_LOW_PC));
+    unit->split_ranges_base = entry_number(root, FIELD_RANGES_BASE);
+    if (unit->encoding.version < 5) {
+        unit->split_id = entry_number(root, FIELD_DWO_ID);
+    } else if (unit->file->sections.is_split) {
+        /* A split unit states no bases: its tables start right after their sections' headers. */
+        const uint64_t length_size = unit->encoding.offset_size == 8 ? 12 : 4;
+        unit->str_offsets_base = length_size + 4;
+        unit->rnglists_base = length_size + 8;
+    }
     unit->opened = true;
     return true;
 }
@@ -207,6 +218,7 @@ const char *unit_string(struct unit *unit, struct value value)
 
 uint64_t unit_address(struct unit *unit, struct value value)
 {
+    unit = unit_in_program(unit);
     if (value.kind == VALUE_ADDRESS_INDEX)
         return unit_table_item(unit, DEBUG_ADDR, unit->addr_base, value.number,
                                unit->encoding.address_size);
@@ -229,17 +241,17 @@ static bool read_unit_header(struct unit *unit, struct cursor *in, uint64_t *abb
     *abbreviations = cursor_uint(in, encoding->offset_size);
     if (encoding->version < 5)
         encoding->address_size = (uint8_t)cursor_uint(in, 1);
-    if (type == DW_UT_skeleton)
-        cursor_take(in, sizeof(uint64_t));
+    const bool is_half = type == DW_UT_skeleton || type == DW_UT_split_compile;
+    if (is_half)
+        unit->split_id = cursor_uint(in, sizeof unit->split_id);
     if (in->overrun || encoding->version < 2 || encoding->address_size != sizeof(uint64_t))
         return debug_corrupt(&unit->file->sections, DEBUG_INFO, unit->offset);
     unit->first_entry = unit_offset_of(unit, in);
-    return type == DW_UT_compile || type == DW_UT_partial || type == DW_UT_skeleton;
+    return type == DW_UT_compile || type == DW_UT_partial || is_half;
 }
 
-void dwarf_file_read(struct dwarf_file *file, const struct elf_file *elf, struct error *problem)
+void dwarf_file_list_units(struct dwarf_file *file)
 {
-    *file = (struct dwarf_file){.sections = {.elf = elf, .problem = problem}};
     struct cursor in = debug_cursor(&file->sections, DEBUG_INFO, 0);
     const size_t size = cursor_left(&in);
     struct map table_at = {0};

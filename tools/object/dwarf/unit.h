@@ -21,6 +21,8 @@ enum field {
     FIELD_STMT_LIST,
     FIELD_COMP_DIR,
     FIELD_DWO_NAME,
+    FIELD_DWO_ID,
+    FIELD_RANGES_BASE,
     FIELD_ADDR_BASE,
     FIELD_STR_OFFSETS_BASE,
     FIELD_RNGLISTS_BASE,
@@ -45,7 +47,13 @@ struct unit {
     struct value line_program, directory, split_name;
     uint64_t base_address, addr_base, str_offsets_base, rnglists_base;
 
+    /* Under -gsplit-dwarf a skeleton in the program and a split unit outside it share an id. */
+    uint64_t split_id;
+    uint64_t split_ranges_base; /* DWARF 4: where the split unit's part of .debug_ranges begins. */
+    struct unit *skeleton;      /* Of a split unit; otherwise NULL. */
+
     /* Read when first needed. */
+    struct unit *functions; /* The split unit, or else this one. */
     struct line_table *lines;
     struct scope_tree *scopes;
 };
@@ -57,8 +65,8 @@ struct dwarf_file {
     ARRAY(struct abbreviation_table) tables;
 };
 
-/* Lists the units. The file must not move afterwards. */
-void dwarf_file_read(struct dwarf_file *file, const struct elf_file *elf, struct error *problem);
+/* Set the file's sections first. The file must not move afterwards. */
+void dwarf_file_list_units(struct dwarf_file *file);
 void dwarf_file_free(struct dwarf_file *file);
 
 /* Reads the unit's own entry, which must come before resolving any of its values. */
@@ -80,6 +88,12 @@ uint64_t unit_address(struct unit *unit, struct value value);
 /* An item of one of the tables that a unit indexes; 0 if it lies outside the section. */
 uint64_t unit_table_item(struct unit *unit, enum debug_section which, uint64_t base, uint64_t index,
                          uint8_t size);
+
+/* The half of a unit that the linker saw, and so has its addresses and lines. */
+static inline struct unit *unit_in_program(struct unit *unit)
+{
+    return unit->skeleton ? unit->skeleton : unit;
+}
 
 static inline struct value entry_value(const struct entry *entry, enum field field)
 {
