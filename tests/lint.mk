@@ -7,7 +7,8 @@ CLANG_TIDY ?= clang-tidy
 TSC ?= tsc
 
 LINT := $(BUILD)/lint
-LINT_FILES := $(sort $(shell find $(LINT_PATHS) -type f 2>/dev/null))
+FROZEN := tests/compat/hooks/%
+LINT_FILES := $(filter-out $(FROZEN),$(sort $(shell find $(LINT_PATHS) -type f 2>/dev/null)))
 LINT_C := $(filter %.c,$(LINT_FILES))
 LINT_FORMATTED := $(filter %.c %.h %.cc %.cpp,$(LINT_FILES))
 LINT_SCRIPTS := $(filter %.sh %.bash tests/run .ci/run,$(LINT_FILES))

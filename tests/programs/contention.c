@@ -1,11 +1,15 @@
-/* Eight threads call one function 5,000,000 times each. */
+/* Eight threads call one function CALLS times each. */
 #include "support/threading.h"
+
+#ifndef CALLS
+#define CALLS 5000000
+#endif
 
 LEAF(shared)
 
 COUNTED static void *worker(void *unused)
 {
-    call_times(shared, 5000000);
+    call_times(shared, CALLS);
     return unused;
 }
 

@@ -1,0 +1,141 @@
+/* fast_path.h: what the x86-64 hooks share. Each macro does what a function in count/ does. */
+#pragma once
+#include "arch/assembly.h"
+#include "hooks/layout.h"
+/* clang-format off */
+#ifdef __ASSEMBLER__
+
+/* A member of the thread's struct lane_words, given its offset from the thread pointer. */
+#define WORDS(member, offset) %fs:WORDS_##member(offset)
+
+.macro load_offset link_member, offset, unattached
+    mov stub_page + \link_member(%rip), \offset
+    test \offset, \offset
+    jz \unattached
+.endm
+
+/* Holds the lane, which was free. A handler may have changed the top since that was read. */
+.macro hold offset, spare, spare32
+    mov %rsp, \spare
+    shr $HOLDER_SHIFT, \spare
+    or $HOLDER_MARK, \spare32
+    mov \spare32, WORDS(HOLDER, \offset)
+.endm
+
+/* lane_top, once the lane is held. */
+.macro reload_top offset, top, top16
+    mov WORDS(LANE, \offset), \top
+    mov LANE_TOP(\top), \top
+    mov WORDS(TOP, \offset), \top16
+.endm
+
+/* Turns slot_hash into its first slot. The mask is read first, as a handler may grow the table
+ * under a lean hook. */
+.macro find_slot offset, hash
+    and WORDS(SLOT_MASK, \offset), \hash
+    add WORDS(SLOTS, \offset), \hash
+.endm
+
+/* Goes to \compare with the next slot, unless this one is empty or searches have been too long. The
+ * very first is always empty, and ends the search only while the table is closed. */
+.macro next_slot offset, slot, compare
+    cmpq $0, TALLY_ARC(\slot)
+    je 2f
+1:  add $SLOT_SIZE, \slot
+    decq WORDS(DETOURS, \offset)
+    jns \compare
+    jmp 3f
+2:  cmp WORDS(SLOTS, \offset), \slot
+    jne 3f
+    cmpq $0, WORDS(SLOT_MASK, \offset)
+    jne 1b
+3:
+.endm
+
+/* Fills a frame, opens its tally, counts the call unless \step is 0, and frees the lane. */
+.macro push_and_count offset, tally, frame, check, position, step
+    mov \tally, FRAME_TALLY(\frame)
+    mov \check, FRAME_CHECK(\frame)
+    mov \position, FRAME_POSITION(\frame)
+    mov WORDS(CLOCK, \offset), \check
+    add \check, TALLY_SEQS(\tally)
+.if \step
+    incq TALLY_CALLS(\tally)
+    decq WORDS(CLOCK, \offset) /* In one instruction, since a handler's calls move it too. */
+.endif
+    mov \frame, WORDS(TOP, \offset)
+.endm
+
+/* For a callee that may recurse (arc_variant). Goes to \active, with the tally by which it is, if so. */
+.macro claim_function tally, activity, outer, active
+    mov TALLY_ARC(\tally), \activity
+    mov ARC_ACTIVITY(\activity), \activity
+    mov (\activity), \outer
+    cmpq $0, TALLY_SEQS(\outer)
+    js \active
+    mov \tally, (\activity)
+.endm
+
+/* Then this moves \tally to that of its arc's REPEAT or INNER twin. */
+.macro choose_twin tally, spare, outer, outer32, missing, chosen
+    mov TALLY_ARC(\outer), \outer
+    mov TALLY_ARC(\tally), \tally
+    mov ARC_CALLER(\outer), \outer32
+    cmp \outer32, ARC_CALLER(\tally)
+    mov ARC_RECURSIVE(\tally), \tally
+    jne 1f
+    test \tally, \tally
+    jnz \chosen
+1:  test \tally, \tally
+    jz \missing
+    mov ARC_RECURSIVE(\tally), \outer
+    test \outer, \outer
+    jz \missing
+    mov ARC_ACTIVITY(\outer), \spare
+    mov (\spare), \spare
+    cmpq $0, TALLY_SEQS(\spare)
+    js \chosen
+    mov \outer, \tally
+    mov ARC_ACTIVITY(\tally), \spare
+    mov \tally, (\spare)
+    jmp \chosen
+.endm
+
+.macro save register
+    push \register
+    .cfi_adjust_cfa_offset 8
+.endm
+
+.macro restore register
+    pop \register
+    .cfi_adjust_cfa_offset -8
+.endm
+
+/* Starts a frame that aligns the stack, whatever it was. The return address is at 8(%rbp). */
+.macro enter_aligned
+    save %rbp
+    .cfi_rel_offset %rbp, 0
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    and $-16, %rsp
+.endm
+
+.macro leave_aligned
+    leave
+    .cfi_def_cfa %rsp, 8
+    .cfi_restore %rbp
+.endm
+
+/* Every general register that may hold an argument: rax counts vectors, r10 is the static chain. */
+.macro push_arguments
+    .irp register, rdi, rsi, rdx, rcx, r8, r9, rax, r10
+    push %\register
+    .endr
+.endm
+
+.macro pop_arguments
+    .irp register, r10, rax, r9, r8, rcx, rdx, rsi, rdi
+    pop %\register
+    .endr
+.endm
+#endif

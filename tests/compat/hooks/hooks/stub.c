@@ -1,0 +1,98 @@
+/* stub.c: the part of the hooks that is linked into every program and library.
+ *
+ * glibc has do-nothing hooks of its own, which win over a library's in many ordinary link lines. An
+ * object file cannot be passed over, so `-lcprof` is a linker script that names this one. */
+#include <stddef.h>
+#include <unistd.h>
+
+#include "arch/arch.h"
+#include "hooks/stub.h"
+
+/* A page of its own. With larger pages the kernel's help at a fork is done without. */
+_Alignas(SMALLEST_PAGE) union stub_page stub_page;
+
+/* Sections of this name hold all of the runtime's code. */
+extern const char __start_cprof_text[] __attribute__((visibility("hidden")));
+extern const char __stop_cprof_text[] __attribute__((visibility("hidden")));
+
+static struct hook_set stub_hooks;
+static const struct core *core;
+
+static void attach(void)
+{
+    stub_hooks.link = &stub_page.link;
+    stub_hooks.code_start = (uintptr_t)__start_cprof_text;
+    stub_hooks.code_end = (uintptr_t)__stop_cprof_text;
+    __atomic_store_n(&core, cprof_core_1.attach(&stub_hooks), __ATOMIC_RELEASE);
+}
+
+static __attribute__((noinline)) const struct core *attach_from_hook(void)
+{
+    /* An ifunc resolver runs before libc is set up, and in a static program before TLS. */
+    if (!core && (!arch_has_tls() || !environ))
+        return NULL;
+    arch_call_saving_vectors(attach);
+    return core;
+}
+
+static const struct core *attached_core(void)
+{
+    const struct core *known = __atomic_load_n(&core, __ATOMIC_ACQUIRE);
+    return known && stub_page.link.attached ? known : attach_from_hook();
+}
+
+void stub_enter(const struct hook_call *call)
+{
+    const struct core *runtime = attached_core();
+    if (runtime)
+        runtime->enter(call);
+    else
+        stub_hooks.early_calls++;
+}
+
+void stub_exit(const struct hook_call *call)
+{
+    const struct core *runtime = attached_core();
+    if (runtime)
+        runtime->exit(call);
+}
+
+void stub_block(uintptr_t pc)
+{
+    const struct core *runtime = attached_core();
+    if (runtime)
+        runtime->block(pc);
+}
+
+__attribute__((constructor(101))) static void stub_loaded(void)
+{
+    stub_page.link.constructed = true;
+    attach();
+}
+
+__attribute__((destructor(101))) static void stub_unloading(void)
+{
+    if (core)
+        core->detach(&stub_hooks);
+}
+
+/* -pg's start-up code calls these. Doing nothing keeps glibc's timer off and gmon.out unwritten. */
+HOOK void __monstartup(unsigned long low, unsigned long high);
+HOOK void monstartup(unsigned long low, unsigned long high) __attribute__((alias("__monstartup")));
+HOOK void _mcleanup(void);
+HOOK void moncontrol(int on);
+
+void __monstartup(unsigned long low, unsigned long high)
+{
+    (void)low, (void)high;
+}
+
+void _mcleanup(void)
+{
+}
+
+void moncontrol(int on)
+{
+    if (attached_core())
+        core->set_paused(!on);
+}
