@@ -8,7 +8,7 @@ mode_group() {
     PG) echo gcc-O0-pg gcc-O2-pg clang-O0-pg clang-O2-pg gcc-O2-fentry gcc-O2-pg-run ;;
     LEAN) echo gcc-O2-pg-lean gcc-O2-fentry-lean clang-O2-pg-lean-run ;;
     STATIC) echo gcc-O2-static gcc-O2-staticpie gcc-O2-pg-static gcc-O2-archive ;;
-    LINKERS) echo gcc-O2-nopie gcc-O2-gold gcc-O2-lld gcc-O2-pg-nopie-gold clang-O2-pg-lld ;;
+    LINKERS) echo gcc-O2-nopie gcc-O2-gold gcc-O2-lld gcc-O2-pg-nopie-gold clang-O2-pg-lld gcc-O2-mold ;;
     PORTABLE) echo gcc-O2-portable gcc-O2-pg-portable ;;
     MUSL) echo musl-O2 musl-O2-static ;;
     AARCH64) echo aarch64-O2 aarch64-O2-pg ;;

@@ -25,7 +25,9 @@ use_mode() {
             ;;
         aarch64)
             use_compiler aarch64-linux-gnu-gcc aarch64-linux-gnu-g++
-            MODE_BUILD=$BUILD/variants/aarch64 MODE_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
+            MODE_BUILD=$BUILD/variants/aarch64
+            # The standard way to sign a pointer is very slow to emulate.
+            MODE_RUNNER='qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu'
             ;;
         portable) MODE_BUILD=$BUILD/variants/portable ;;
         sanitized) ;; # The reporter; tests/run puts it on the PATH.
@@ -42,7 +44,7 @@ use_mode() {
         staticpie) MODE_FLAGS="$MODE_FLAGS -fPIE" MODE_LINK="$MODE_LINK -static-pie" ;;
         pie) MODE_FLAGS="$MODE_FLAGS -fPIE" MODE_LINK="$MODE_LINK -pie" ;;
         nopie) MODE_FLAGS="$MODE_FLAGS -fno-pie" MODE_LINK="$MODE_LINK -no-pie" ;;
-        bfd | gold | lld) MODE_LINK="$MODE_LINK -fuse-ld=$_word" ;;
+        bfd | gold | lld | mold) MODE_LINK="$MODE_LINK -fuse-ld=$_word" ;;
         lto) MODE_FLAGS="$MODE_FLAGS -flto" ;;
         *) echo "no such word in a mode: $_word" >&2 && exit 2 ;;
         esac
@@ -61,6 +63,7 @@ need_toolchain() {
     fi
     if mode_has gold; then need ld.gold; fi
     if mode_has lld; then need ld.lld; fi
+    if mode_has mold; then need ld.mold; fi
     if mode_has fentry && [ "$(uname -m)" != x86_64 ]; then skip '-mfentry is for x86-64'; fi
 }
 
