@@ -11,8 +11,11 @@ SONAME := libcprof.so.1
 RUNTIME_FLAGS := $(BASE_FLAGS) -Iruntime -DRUNTIME_IS_SHARED=0 $(if $(PORTABLE),-DPORTABLE)
 # These come after the user's flags, which must not put hooks, vector registers or calls to a
 # sanitizer into the hooks, nor rename the functions that are wrapped.
+# One object without control-flow protection would switch it off for the whole program.
+MACHINE_FLAGS_x86_64 := -fcf-protection=full
+MACHINE_FLAGS_aarch64 := -mbranch-protection=standard -mno-outline-atomics
 RUNTIME_CODE_FLAGS := -fPIC -fvisibility=hidden -mgeneral-regs-only -fno-lto -fno-stack-protector \
-    -fno-sanitize=all -fexceptions -U_FORTIFY_SOURCE $(if $(filter aarch64,$(ARCH)),-mno-outline-atomics)
+    -fno-sanitize=all -fexceptions -U_FORTIFY_SOURCE $(MACHINE_FLAGS_$(ARCH))
 RUNTIME_CFLAGS = $(filter-out -pg -finstrument-functions% -fsanitize%,$(CFLAGS))
 
 HOOK_SOURCES := runtime/hooks/stub.c runtime/base/bytes.c $(wildcard runtime/arch/$(ARCH)/hooks_*.S)
@@ -35,9 +38,9 @@ define compile_runtime
 $(CC) $(RUNTIME_FLAGS) $1 $(WARNINGS) $(CPPFLAGS) $(RUNTIME_CFLAGS) $(RUNTIME_CODE_FLAGS) -MMD -MP -c -o $@ $<
 endef
 
-$(BUILD)/runtime/static/%.o: runtime/%
+$(BUILD)/runtime/static/%.o: runtime/% runtime/build.mk
 	$(call compile_runtime)
-$(BUILD)/runtime/shared/%.o: runtime/%
+$(BUILD)/runtime/shared/%.o: runtime/% runtime/build.mk
 	$(call compile_runtime,-URUNTIME_IS_SHARED -DRUNTIME_IS_SHARED=1 -DHOOKS_EXPORTED)
 $(BUILD)/runtime/%/hooks/portable.c.o: RUNTIME_CODE_FLAGS += -fno-omit-frame-pointer
 

@@ -3,10 +3,10 @@
 
 hook _mcount
     mov x9, x29
+    mov x11, x30
     enter_frame 144
     move_arguments stp
     /* A struct hook_call. */
-    mov x11, x30
     ldp x10, x30, [x9]
     hint 7 /* xpaclri */
     add x12, sp, 136

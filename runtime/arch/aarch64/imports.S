@@ -9,11 +9,12 @@
 .endm
 
 function import_count_handler
+    mov x17, x30
     enter_frame 112
     move_arguments stp
     str x16, [sp, 96]
     mov x0, x16
-    mov x1, x30
+    mov x1, x17
     bl libcall_count
     ldr x16, [sp, 96]
     move_arguments ldp
@@ -22,7 +23,6 @@ function import_count_handler
 end import_count_handler
 
 function import_allocator_handler
-    hint 34 /* bti c */
     mov x3, x16
     b heap_allocate
 end import_allocator_handler

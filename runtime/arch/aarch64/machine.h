@@ -86,8 +86,8 @@ static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 
 static inline void arch_write_stub(uint8_t *code, uintptr_t import)
 {
-    /* ldr x16, import; ldr x17, [x16]; br x17; nop; import: */
-    static const uint32_t pattern[] = {0x58000090, 0xf9400211, 0xd61f0220, 0xd503201f};
+    /* bti c; ldr x16, import; ldr x17, [x16]; br x17; import: */
+    static const uint32_t pattern[] = {0xd503245f, 0x58000070, 0xf9400211, 0xd61f0220};
     __builtin_memcpy(code, pattern, sizeof pattern);
     __builtin_memcpy(code + sizeof pattern, &import, sizeof import);
 }

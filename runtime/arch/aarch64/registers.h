@@ -4,8 +4,10 @@
 /* clang-format off */
 #ifdef __ASSEMBLER__
 
+/* Signs x30, the return address, and saves it. */
 .macro enter_frame size
-    hint 34 /* bti c */
+    hint 25 /* paciasp */
+    .cfi_negate_ra_state
     stp x29, x30, [sp, -\size]!
     .cfi_def_cfa_offset \size
     .cfi_offset x29, -\size
@@ -18,6 +20,8 @@
     .cfi_def_cfa_offset 0
     .cfi_restore x29
     .cfi_restore x30
+    hint 29 /* autiasp */
+    .cfi_negate_ra_state
 .endm
 
 /* \move is stp or ldp. Takes 80 bytes after the frame record; x18 is the static chain. */

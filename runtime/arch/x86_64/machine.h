@@ -13,7 +13,7 @@ enum {
 #else
     ARCH_ASSEMBLY_PATHS = 1,
 #endif
-    ARCH_STUB_SIZE = 16,
+    ARCH_STUB_SIZE = 32,
 };
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
@@ -94,8 +94,10 @@ static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 
 static inline void arch_write_stub(uint8_t *code, uintptr_t import)
 {
-    /* movabs $import, %r11; jmp *(%r11) */
-    static const uint8_t pattern[] = {0x49, 0xbb, 0, 0, 0, 0, 0, 0, 0, 0, 0x41, 0xff, 0x23};
+    /* endbr64; movabs $import, %r11; jmp *(%r11) */
+    static const uint8_t pattern[] = "\xf3\x0f\x1e\xfa"
+                                     "\x49\xbb________"
+                                     "\x41\xff\x23";
     __builtin_memcpy(code, pattern, sizeof pattern);
-    __builtin_memcpy(code + 2, &import, sizeof import);
+    __builtin_memcpy(code + 6, &import, sizeof import);
 }
