@@ -23,7 +23,8 @@ ifneq ($(PORTABLE)$(filter-out x86_64,$(ARCH)),)
 HOOK_SOURCES := $(filter-out %/hooks_instrument.S,$(HOOK_SOURCES)) runtime/hooks/portable.c
 endif
 SHARED_SOURCES := $(sort $(HOOK_SOURCES) $(filter-out runtime/hooks/% runtime/arch/%,$(wildcard runtime/*/*.c)) \
-    $(wildcard runtime/arch/$(ARCH)/imports.S))
+    $(wildcard runtime/arch/$(ARCH)/imports.S runtime/arch/$(ARCH)/*.c \
+        runtime/sources/*/*.c runtime/sources/*/$(ARCH)/*.[cS]))
 ARCHIVE_SOURCES := $(filter-out runtime/hooks/% runtime/wrap/shared_% %/hooks_instrument.S %/hooks_pg.S,$(SHARED_SOURCES))
 
 runtime_objects = $(patsubst runtime/%,$(BUILD)/runtime/$1/%.o,$2)
@@ -76,4 +77,4 @@ $(BUILD)/lib/libcprof.so $(BUILD)/lib/libcprof.a: runtime/build.mk
 	@mkdir -p $(@D)
 	printf '/* GNU ld script */\nINPUT(cprof-hooks.o %s)\n' $(LIBRARY) > $@
 
--include $(wildcard $(BUILD)/runtime/*/*/*.d $(BUILD)/runtime/*/*/*/*.d)
+-include $(wildcard $(BUILD)/runtime/*/*/*.d $(BUILD)/runtime/*/*/*/*.d $(BUILD)/runtime/*/*/*/*/*.d)
