@@ -30,6 +30,7 @@ assert_same - files <<END
 ./lib/x-linux-gnu/libcprof.so
 ./lib/x-linux-gnu/libcprof.so.1
 ./lib/x-linux-gnu/libcprof.so.$version
+./lib/x-linux-gnu/pkgconfig/cprof-pg.pc
 ./lib/x-linux-gnu/pkgconfig/cprof.pc
 ./share/bash-completion/completions/cprof-report
 ./share/bash-completion/completions/cprof-run

@@ -55,6 +55,9 @@ use_by_pkg_config() {
     have pkg-config || return 0
     eval "$CC prog.c $(pkg-config --cflags --libs cprof) -o by-pkg-config"
     assert_profiles pkg-config ./by-pkg-config
+    eval "$CC prog.c $(pkg-config --cflags --libs cprof-pg) -o by-pkg-config"
+    assert_profiles 'pkg-config cprof-pg' ./by-pkg-config
+    assert_equal hooks "$(query processes hooks)" pg
 }
 
 # use_by_cmake CC CXX

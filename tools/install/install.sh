@@ -72,6 +72,7 @@ pc_path() {
     sed_text "$1" " #'\""
 }
 
+# template SOURCE PATH [HOOKS]
 template() {
     clear_place "$2" || return 0
     # shellcheck disable=SC2016 # The variable is pkg-config's.
@@ -79,7 +80,7 @@ template() {
     sed -e "s|@VERSION@|$VERSION|; s|@RPATH@|$rpath|; s|@PREFIX@|$(pc_path "$PREFIX")|" \
         -e "s|@LIBDIR@|$(pc_path "$LIBDIR")|; s|@INCLUDEDIR@|$(pc_path "$INCLUDEDIR")|" \
         -e "s|@LIBDIR_TO_INCLUDEDIR@|$(sed_text "$(relative "$LIBDIR" "$INCLUDEDIR")" '"')|" \
-        "$1" >"$DESTDIR$2"
+        -e "s|@NAME@|$(basename "$2" .pc)|; s|@HOOKS@|${3:-}|" "$1" >"$DESTDIR$2"
 }
 
 manual() {
@@ -106,7 +107,8 @@ all_files() {
     link "$LIBDIR/libcprof.so.1" "$LIBDIR/cprof/libcprof.so.1"
     link "$LIBDIR/cprof/cprof-run" "$BINDIR/cprof-run"
 
-    template $here/cprof.pc.in "$LIBDIR/pkgconfig/cprof.pc"
+    template $here/cprof.pc.in "$LIBDIR/pkgconfig/cprof.pc" -finstrument-functions
+    template $here/cprof.pc.in "$LIBDIR/pkgconfig/cprof-pg.pc" -pg
     template $here/cprof-config.cmake.in "$LIBDIR/cmake/cprof/cprof-config.cmake"
     template $here/cprof-config-version.cmake.in "$LIBDIR/cmake/cprof/cprof-config-version.cmake"
 
