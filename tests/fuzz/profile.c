@@ -6,6 +6,7 @@
 #include "profile/analysis/select.h"
 #include "profile/files/merged.h"
 #include "profile/files/process_file.h"
+#include "profile/transform/transform.h"
 #include "support/profile_rules.h"
 
 #include <stdio.h>
@@ -26,27 +27,42 @@ static bool add(struct builder *builder, const void *data, size_t size)
     return whole;
 }
 
-/* With a role, the bytes are added a second time in it. */
-static struct profile *load(const void *data, size_t size, const struct load_options *options,
-                            const enum input_role *role)
+static struct profile *checked(struct profile *profile)
 {
-    struct builder *builder = builder_new(options, (struct words){0});
-    bool whole = add(builder, data, size);
-    if (whole && role) {
-        builder_set_role(builder, *role);
-        whole = add(builder, data, size);
-    }
-    if (!whole) {
-        builder_discard(builder);
-        return NULL;
-    }
-    struct error error;
-    struct profile *profile = builder_finish(builder, &error);
     const char *rule = profile ? broken_rule(profile) : NULL;
     if (rule)
         fprintf(stderr, "broken: %s\n", rule);
     REQUIRE(!rule);
     return profile;
+}
+
+static struct profile *load(const void *data, size_t size, const struct load_options *options,
+                            size_t times)
+{
+    struct builder *builder = builder_new(options, (struct words){0});
+    for (size_t i = 0; i < times; i++) {
+        if (!add(builder, data, size)) {
+            builder_discard(builder);
+            return NULL;
+        }
+    }
+    struct error error;
+    return checked(builder_finish(builder, &error));
+}
+
+/* The bytes, which are known to load, are added to themselves, subtracted or lend their time. */
+static void transform(const uint8_t *data, size_t size)
+{
+    const uint8_t choice = data[offsetof(struct cprof_file_header, run_id)];
+    const struct load_options options = {.calls_by_thread = true, .threads_apart = true};
+    struct error error;
+    struct profile *profile = load(data, size, &options, choice % 3 ? 1 : 2);
+    if (choice % 3)
+        profile = (choice % 3 == 1 ? profile_subtract : profile_borrow_time)(
+            profile, load(data, size, &options, 1), &options, &error);
+    const struct slice slice = {.threads = {(const char *const[]){"*[13579]"}, choice / 128}};
+    if (checked(profile))
+        profile_free(checked(profile_slice(profile, &slice, &options, &error)));
 }
 
 static void analyze(const struct profile *profile)
@@ -65,12 +81,12 @@ static void analyze(const struct profile *profile)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct load_options options = {.site_lines = true, .calls_by_thread = true};
-    struct profile *profile = load(data, size, &options, NULL);
+    struct profile *profile = load(data, size, &options, 1);
     if (!profile)
         return 0;
     struct output merged = {0};
     merged_write(profile, &merged);
-    struct profile *again = load(merged.bytes, merged.size, &options, NULL);
+    struct profile *again = load(merged.bytes, merged.size, &options, 1);
     if (again) {
         REQUIRE(again->summary.calls == profile->summary.calls);
         profile_set_base(profile, again);
@@ -78,11 +94,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     analyze(profile);
     output_free(&merged);
     profile_free(profile);
-
-    static const enum input_role roles[] = {INPUT_SUMMED, INPUT_SUBTRACTED, INPUT_LENDS_TIME};
-    const uint8_t choice = data[offsetof(struct cprof_file_header, run_id)];
-    const struct load_options filtered = {
-        .threads = {(const char *const[]){"*[13579]"}, choice / 128}};
-    profile_free(load(data, size, &filtered, &roles[choice % COUNT_OF(roles)]));
+    transform(data, size);
     return 0;
 }

@@ -31,7 +31,7 @@ static uint32_t add_call(struct maker *maker, uint32_t parent, uint32_t call_lin
     const uint32_t caller =
         parent == NO_ID ? NO_ID : builder_profile(builder)->frames.items[parent].function;
     const uint32_t site = builder_site(builder, caller, callee, add_location(maker, call_line));
-    builder_calls(builder, site, (struct counts){1, true, 1, 1, 1});
+    builder_calls(builder, site, (struct counts){1, true, 1, 1, .first_seq = 1});
     const uint32_t frame = builder_frame(builder, parent, callee, site);
     builder_sample(builder, &(struct sample){maker->thread, frame, add_location(maker, 90),
                                              maker->event, sampled_amount(hits, hits)});

@@ -1,6 +1,7 @@
 /* Sums, differences and comparisons of made-up profiles. */
 #include "profile/analysis/diff.h"
 #include "profile/files/merged.h"
+#include "profile/transform/transform.h"
 #include "support/loaded.h"
 #include "support/synthetic.h"
 
@@ -84,6 +85,89 @@ static void a_snapshot_is_subtracted(void)
     profile_free(profile);
 }
 
+/* The snapshot caught `extra` in its prologue, before its first call was counted, so it cannot put
+ * the sample on the arc that the later profile does. */
+static void save_prologue(const char *path, uint32_t state, uint64_t extra_calls, uint64_t hits)
+{
+    struct synthetic file = synthetic_start(1, PERIOD_NS);
+    file.process.state = state;
+    const cprof_ref first = synthetic_arc(&file, 0, root, 1, -1, 0);
+    const cprof_ref top = synthetic_arc(&file, first, work, 1, -1, 0);
+    synthetic_arc(&file, first, extra, 1, 1, 0);
+    synthetic_arc(&file, top, extra, extra_calls, (int64_t)extra_calls, 0);
+    synthetic_sample(
+        &file, extra,
+        (struct cprof_sample){.node = synthetic_node(&file, synthetic_node(&file, 0, first), top),
+                              .top = top,
+                              .hits = hits,
+                              .value = hits * PERIOD_NS});
+    synthetic_save(&file, path);
+}
+
+static void a_snapshot_that_knows_fewer_arcs_is_subtracted(void)
+{
+    save_prologue("early", CPROF_STATE_SNAPSHOT, 0, 1);
+    save_prologue("late", CPROF_STATE_EXITED, 9, 4);
+    struct profile *profile = load((struct load_options){WORDS("late"), .since = "early"});
+    CHECK_EQUAL(hits_of(profile, arc_of(profile, "work", "extra").total), 3);
+    CHECK_EQUAL(profile->events.items[0].total.hits, 3);
+    profile_free(profile);
+}
+
+/* Two threads, each with its own calls, samples and block count. */
+static struct profile *two_threads(const struct load_options *options, uint64_t scale)
+{
+    struct builder *builder = builder_new(options, (struct words){0});
+    builder_begin_input(builder, "made");
+    const uint32_t image =
+        builder_image(builder, &(struct image){.path = "made", .flags = CPROF_MODULE_NO_FILE});
+    builder_process(builder, &(struct process){.pid = 1, .program = image}, (struct words){0});
+    const uint32_t event = builder_event(builder, "cpu", 1, NULL);
+    const uint32_t function = builder_function_at(builder, image, 1);
+    const uint32_t site = builder_site(builder, NO_ID, function, NO_ID);
+    const uint32_t location = builder_location(builder, image, 1);
+    builder_calls_inexact(builder, function);
+    for (uint32_t tid = 1; tid <= 2; tid++) {
+        const uint64_t size = tid * scale;
+        const uint32_t thread =
+            builder_thread(builder, &(struct thread){.tid = tid, .calls = size});
+        builder_calls(builder, site, (struct counts){size, true, size, size, .is_indirect = true});
+        builder_block(builder, &(struct block){function, location, .count = 10 * size});
+        builder_sample(builder,
+                       &(struct sample){thread, builder_frame(builder, NO_ID, function, site),
+                                        location, event, sampled_amount(size, size)});
+    }
+    struct error error;
+    return builder_finish(builder, &error);
+}
+
+static void transforms_compose_and_are_stored(void)
+{
+    const struct load_options apart = {.calls_by_thread = true, .threads_apart = true}, whole = {0};
+    struct error error;
+    struct profile *profile =
+        profile_subtract(two_threads(&apart, 7), two_threads(&apart, 2), &apart, &error);
+    profile = profile_borrow_time(profile, two_threads(&apart, 100), &apart, &error);
+    profile = profile_slice(profile, &(struct slice){.threads = WORDS("2")}, &whole, &error);
+    CHECK_STRING(broken_rule(profile), NULL);
+    CHECK_EQUAL(profile->events.items[0].total.hits, 300);
+    struct output bytes = {0};
+    merged_write(profile, &bytes);
+    save_bytes("composed", bytes.bytes, bytes.size);
+    output_free(&bytes);
+    profile_free(profile);
+
+    profile = load((struct load_options){.paths = WORDS("composed", "composed")});
+    const struct function function = function_of(profile, "[made]");
+    CHECK_EQUAL(function.calls, 2 * 10);
+    CHECK_EQUAL(function.call_seqs, 2 * 10);
+    CHECK_EQUAL(hits_of(profile, function.self), 2 * 200);
+    CHECK(function.calls_inexact && profile->arcs.items[0].is_indirect);
+    CHECK_EQUAL(profile->blocks.count, 1);
+    CHECK_EQUAL(profile->blocks.items[0].count, 2 * 100);
+    profile_free(profile);
+}
+
 static enum verdict gate(const char *path, const char *base, struct words functions, double percent)
 {
     struct profile *profile = load((struct load_options){WORDS(path), .diff = base});
@@ -152,6 +236,8 @@ int main(void)
 {
     runs_at_different_rates_add_up();
     a_snapshot_is_subtracted();
+    a_snapshot_that_knows_fewer_arcs_is_subtracted();
+    transforms_compose_and_are_stored();
     the_gate_needs_evidence();
     many_inputs_share_rows();
     return unit_finish();

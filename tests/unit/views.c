@@ -29,7 +29,7 @@ static uint32_t add_calls(struct maker *maker, uint32_t parent, uint32_t callee,
         parent == NO_ID ? NO_ID : builder_profile(builder)->frames.items[parent].function;
     uint32_t site = builder_site(builder, caller, callee, NO_ID);
     if (calls)
-        builder_calls(builder, site, (struct counts){calls, true, seqs, seqs, 1});
+        builder_calls(builder, site, (struct counts){calls, true, seqs, seqs, .first_seq = 1});
     uint32_t frame = builder_frame(builder, parent, callee, site);
     if (hits)
         builder_sample(builder, &(struct sample){maker->thread, frame, NO_ID, maker->cpu,

@@ -1,10 +1,13 @@
 #include "profile/load.h"
 
+#include "object/names.h"
+#include "object/object.h"
 #include "profile/analysis/diff.h"
 #include "profile/files/gmon.h"
 #include "profile/files/inputs.h"
 #include "profile/files/merged.h"
 #include "profile/files/process_file.h"
+#include "profile/transform/transform.h"
 
 static bool read_bytes(struct builder *builder, const char *path, struct words programs,
                        struct error *error)
@@ -32,46 +35,71 @@ static bool read_bytes(struct builder *builder, const char *path, struct words p
 }
 
 /* One bad file stops the sum: a total that silently lacks a rank is a wrong number. */
-static bool read_all(struct builder *builder, const struct load_options *options,
-                     const struct inputs *inputs, struct words programs, struct error *error)
-{
-    for (size_t i = 0; i < inputs->profiles.count; i++) {
-        if (!read_bytes(builder, inputs->profiles.items[i], programs, error))
-            return false;
-        if (options->progress)
-            options->progress(i + 1, inputs->profiles.count);
-    }
-    return true;
-}
-
-static bool read_in_role(struct builder *builder, const struct load_options *options,
-                         const char *path, enum input_role role, struct words programs,
-                         struct error *error)
-{
-    if (!path)
-        return true;
-    struct inputs inputs;
-    builder_set_role(builder, role);
-    const bool whole = inputs_find_named(&inputs, path, error) &&
-                       read_all(builder, options, &inputs, programs, error);
-    inputs_free(&inputs);
-    return whole;
-}
-
-static struct profile *load_sum(const struct load_options *options, const struct inputs *inputs,
+static struct profile *read_sum(const struct load_options *options, const struct inputs *inputs,
                                 struct words programs, struct error *error)
 {
     struct builder *builder = builder_new(options, programs);
-    if (!read_all(builder, options, inputs, programs, error) ||
-        !read_in_role(builder, options, options->since, INPUT_SUBTRACTED, programs, error) ||
-        !read_in_role(builder, options, options->time_from, INPUT_LENDS_TIME, programs, error)) {
-        builder_discard(builder);
-        return NULL;
+    for (size_t i = 0; i < inputs->profiles.count; i++) {
+        if (!read_bytes(builder, inputs->profiles.items[i], programs, error)) {
+            builder_discard(builder);
+            return NULL;
+        }
+        if (options->progress)
+            options->progress(i + 1, inputs->profiles.count);
     }
-    struct profile *profile = builder_finish(builder, error);
-    for (size_t i = 0; profile && i < programs.count; i++)
-        array_push(&profile->inputs, string_intern(&profile->strings, programs.items[i]));
+    return builder_finish(builder, error);
+}
+
+static struct profile *read_named(const struct load_options *options, const char *path,
+                                  struct words programs, struct error *error)
+{
+    struct inputs inputs;
+    struct profile *profile = inputs_find_named(&inputs, path, error)
+                                  ? read_sum(options, &inputs, programs, error)
+                                  : NULL;
+    inputs_free(&inputs);
     return profile;
+}
+
+static bool may_match_a_tid(struct words globs)
+{
+    for (size_t i = 0; i < globs.count; i++)
+        if (strchr(globs.items[i], '[') || !globs.items[i][strspn(globs.items[i], "0123456789*?")])
+            return true;
+    return false;
+}
+
+/* The options for a profile that --thread has yet to slice, or that --since will subtract. */
+static struct load_options by_thread(const struct load_options *options, bool for_since)
+{
+    struct load_options detailed = *options;
+    detailed.threads_apart = for_since || options->threads.count;
+    detailed.calls_by_thread |= detailed.threads_apart;
+    detailed.keep_tids = for_since || may_match_a_tid(options->threads);
+    return detailed;
+}
+
+static struct profile *load_chosen(const struct load_options *options, const struct inputs *inputs,
+                                   struct words programs, struct error *error)
+{
+    const struct load_options reading = by_thread(options, options->since);
+    const struct load_options unsliced = by_thread(options, false);
+    struct profile *profile = read_sum(&reading, inputs, programs, error), *other = NULL;
+    if (profile && options->since) {
+        if (!(other = read_named(&reading, options->since, programs, error)))
+            goto failed;
+        profile = profile_subtract(profile, other, &unsliced, error);
+    }
+    if (profile && options->time_from) {
+        if (!(other = read_named(&unsliced, options->time_from, programs, error)))
+            goto failed;
+        profile = profile_borrow_time(profile, other, &unsliced, error);
+    }
+    const struct slice slice = {options->threads, .events = options->events};
+    return profile ? profile_slice(profile, &slice, options, error) : NULL;
+failed:
+    profile_free(profile);
+    return NULL;
 }
 
 /* Offsets match nothing in another build, so every function would seem new or gone. */
@@ -97,14 +125,12 @@ static bool add_base(struct profile *profile, const struct load_options *options
 {
     const struct load_options base_options = {.debug_dirs = options->debug_dirs,
                                               .threads = options->threads,
-                                              .compared_with = profile,
                                               .no_demangle = options->no_demangle,
                                               .progress = options->progress};
-    struct inputs inputs;
-    struct profile *base = inputs_find_named(&inputs, options->diff, error)
-                               ? load_sum(&base_options, &inputs, programs, error)
-                               : NULL;
-    inputs_free(&inputs);
+    const struct load_options reading = by_thread(&base_options, false);
+    const struct slice slice = {options->threads, .events_of = profile};
+    struct profile *base = read_named(&reading, options->diff, programs, error);
+    base = base ? profile_slice(base, &slice, &base_options, error) : NULL;
     if (!base || !has_names(base, error) || !has_names(profile, error)) {
         profile_free(base);
         return false;
@@ -113,17 +139,46 @@ static bool add_base(struct profile *profile, const struct load_options *options
     return true;
 }
 
+static bool gave_names(const struct profile *profile, const char *program)
+{
+    for (; profile; profile = profile->base)
+        for (size_t id = 0; id < profile->images.count; id++) {
+            const struct object *object = profile->images.items[id].object;
+            if (object && !strcmp(object_path(object), program))
+                return true;
+        }
+    return false;
+}
+
+static void explain_names(struct profile *profile, const struct load_options *options,
+                          struct words programs)
+{
+    for (size_t i = 0; i < programs.count; i++) {
+        array_push(&profile->inputs, string_intern(&profile->strings, programs.items[i]));
+        if (!gave_names(profile, programs.items[i]))
+            profile_note(
+                profile, "program-unused",
+                "%s is not a build that ran in this profile, so no names were taken from it.",
+                programs.items[i]);
+    }
+    if (!options->no_demangle && demangler_was_missed())
+        profile_note(profile, "no-demangler",
+                     "C++ names are left mangled: install libstdc++ to read them.");
+}
+
 struct profile *profile_load(const struct load_options *options, struct error *error)
 {
     struct inputs inputs;
     const bool found = inputs_find(&inputs, options->paths, error);
     const struct words programs = {(const char *const *)inputs.programs.items,
                                    inputs.programs.count};
-    struct profile *profile = found ? load_sum(options, &inputs, programs, error) : NULL;
+    struct profile *profile = found ? load_chosen(options, &inputs, programs, error) : NULL;
     if (profile && options->diff && !add_base(profile, options, programs, error)) {
         profile_free(profile);
         profile = NULL;
     }
+    if (profile)
+        explain_names(profile, options, programs);
     inputs_free(&inputs);
     return profile;
 }

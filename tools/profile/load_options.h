@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-struct profile;
-
 /* Zero is the default for each. */
 struct load_options {
     /* Profiles, directories of them, gmon.out files and programs, told apart by content. With no
@@ -17,11 +15,12 @@ struct load_options {
     const char *since;     /* A snapshot to subtract. */
     const char *time_from; /* A profile whose self time replaces this one's. */
     const char *diff;      /* A base: see diff.h. */
-    /* For loading a base, in place of `events`: those of this profile that the base has too. */
-    const struct profile *compared_with;
     bool no_demangle;
     bool site_lines;      /* Tell call sites apart, and find their lines as those of samples. */
     bool calls_by_thread; /* Fill the profile's `thread_calls`. */
     bool uncalled;        /* Add the program's functions that never ran, as gprof's -z does. */
+    /* profile_load sets these two for the steps that follow the reading. */
+    bool threads_apart; /* Keep every count by thread. Needs `calls_by_thread`. */
+    bool keep_tids;     /* Never let threads share a row to save memory. */
     void (*progress)(size_t files_done, size_t files); /* Called after each file. */
 };

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/square_root.h"
 #include "object/object.h"
+#include "profile/facts.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,20 +14,24 @@ enum { NOTES_PER_CODE = 20 };
 
 static void free_tables(struct profile *profile)
 {
-    for (size_t i = 0; i < profile->images.count; i++)
-        if (!profile->images.items[i].borrows_object)
-            object_close(profile->images.items[i].object);
+    for (size_t i = 0; i < profile->objects.count; i++)
+        object_close(profile->objects.items[i]);
     void *const tables[] = {
-        profile->events.items,    profile->missing_events.items, profile->processes.items,
-        profile->threads.items,   profile->images.items,         profile->image_uses.items,
-        profile->functions.items, profile->arcs.items,           profile->sites.items,
-        profile->locations.items, profile->inlinings.items,      profile->frames.items,
-        profile->nodes.items,     profile->samples.items,        profile->blocks.items,
-        profile->notes.items,     (void *)profile->inputs.items, profile->amounts.items,
-        profile->lists.items,     profile->thread_calls.items,
+        profile->events.items,       profile->missing_events.items,
+        profile->processes.items,    profile->threads.items,
+        profile->images.items,       profile->image_uses.items,
+        profile->functions.items,    profile->arcs.items,
+        profile->sites.items,        profile->locations.items,
+        profile->inlinings.items,    profile->frames.items,
+        profile->nodes.items,        profile->samples.items,
+        profile->notes.items,        (void *)profile->inputs.items,
+        profile->amounts.items,      profile->lists.items,
+        profile->thread_calls.items, (void *)profile->objects.items,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         free(tables[i]);
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        free(fact_rows(profile, kind).items);
     string_pool_free(&profile->strings);
 }
 

@@ -41,11 +41,11 @@ struct event {
     double scale;            /* From a raw value to `unit`. */
     bool is_time, exact;
     uint64_t period;     /* Raw, as asked for. 0 if exact or off; the mean if inputs differ. */
-    struct amount total; /* Overhead included, and threads that a filter left out. */
-    struct amount overhead;
-    uint64_t unsampled; /* Raw. Not part of `total`. */
-    uint64_t expected;  /* What the clocks say that `total` should be; 0 if they cannot. */
-    uint32_t base;      /* The same event in `base`, or NO_ID. */
+    struct amount total; /* With both of the next two. */
+    struct amount overhead, left_out; /* The second is what profile_slice took away. */
+    uint64_t unsampled;               /* Raw. Not part of `total`. */
+    uint64_t expected; /* What the clocks say that `total` should be; 0 if they cannot. */
+    uint32_t base;     /* The same event in `base`, or NO_ID. */
 };
 
 enum {
@@ -90,7 +90,6 @@ struct image {
     uint64_t file_size, file_mtime_ns;
     uint32_t flags;        /* cprof_module_flags. */
     struct object *object; /* The very build that ran, or NULL if it is not to be had. */
-    bool borrows_object;   /* From an earlier image of the same file. */
     const char *problem;   /* Why names are missing for lack of `object`; else NULL. */
     struct measure self;
 };
@@ -114,7 +113,8 @@ struct function {
     bool has_symbol;  /* Otherwise it is "[libfoo.so]" or "[prog+0x1234]". */
     bool shares_name; /* Another function has this `name`: show the file too. */
     bool calls_known, seqs_known, total_known;
-    bool vanished; /* Under a diff: only the base has it. */
+    bool calls_inexact; /* Some way into it was not counted, so `calls` is a lower bound. */
+    bool vanished;      /* Under a diff: only the base has it. */
     uint64_t calls, call_seqs;
     uint64_t first_seq; /* 0 if unknown. */
     struct measure self, total;
@@ -132,6 +132,7 @@ struct arc {
     struct measure total;
     struct id_list sites;
     bool calls_known, seqs_known, total_known;
+    bool is_indirect; /* Counted through code without hooks, which the stacks show in between. */
 };
 
 /* One call instruction's part of an arc. Several may share a line. It knows what its arc knows. */
@@ -186,16 +187,27 @@ struct sample {
     struct amount amount;
 };
 
+/* Part of what one thread counted at one site. Parts add up modulo 2^64. */
+struct thread_calls {
+    uint32_t thread, site;
+    uint32_t arc; /* The site's. */
+    bool has_stack;
+    uint64_t calls, pair_seqs, callee_seqs, first_seq;
+};
+
+/* The structs from here to `note` are facts: facts.c says how each is summed, copied and stored. */
+
 struct block {
     uint32_t function;
     uint32_t location; /* Within the call of the hook: the block goes on from address + 1. */
+    uint32_t thread;   /* NO_ID, for all threads, in any profile that profile_load returns. */
     uint64_t count;
 };
 
-/* Part of what one thread counted on one arc. Parts add up modulo 2^64. */
-struct thread_calls {
-    uint32_t thread, arc;
-    uint64_t calls, pair_seqs, callee_seqs;
+/* A thread whose calls cannot be told from other threads', as in a merged file. They are all
+ * listed in `thread_calls` under `pool`. */
+struct pooled_thread {
+    uint32_t thread, pool;
 };
 
 struct note {
@@ -218,6 +230,7 @@ struct profile {
     ARRAY(struct process) processes;
     ARRAY(struct thread) threads;
     ARRAY(struct image) images;
+    ARRAY(struct object *) objects; /* Those of the images, each once, to be closed. */
     ARRAY(struct image_use) image_uses;
     ARRAY(struct function) functions;
     ARRAY(struct arc) arcs;
@@ -229,7 +242,8 @@ struct profile {
     uint32_t first_root; /* A node, or NO_ID. */
     ARRAY(struct sample) samples;
     ARRAY(struct block) blocks;
-    ARRAY(struct thread_calls) thread_calls; /* If asked for at load; merged files have none. */
+    ARRAY(struct pooled_thread) pooled_threads;
+    ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
     ARRAY(struct note) notes;
     ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
     struct profile *base;       /* Owned; NULL without a diff. */

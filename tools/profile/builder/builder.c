@@ -14,20 +14,19 @@ struct builder *builder_new(const struct load_options *options, struct words pro
     builder->options = options;
     builder->programs = programs;
     builder->thread = NO_ID;
-    for (size_t i = 0; i < programs.count; i++)
-        array_push(&builder->programs_matched, false);
     return builder;
 }
 
 void builder_discard(struct builder *builder)
 {
     struct map *const maps[] = {
-        &builder->image_ids,      &builder->process_ids,    &builder->thread_ids,
-        &builder->symbol_chains,  &builder->code_functions, &builder->twins,
-        &builder->location_ids,   &builder->inlining_ids,   &builder->arc_ids,
-        &builder->site_ids,       &builder->frame_ids,      &builder->sample_places,
-        &builder->sample_ids,     &builder->block_ids,      &builder->counted_by_line,
-        &builder->images_by_file, &builder->copy_ids,       &builder->inlining_keys,
+        &builder->image_ids,     &builder->process_ids,    &builder->thread_ids,
+        &builder->symbol_chains, &builder->code_functions, &builder->twins,
+        &builder->location_ids,  &builder->inlining_ids,   &builder->arc_ids,
+        &builder->site_ids,      &builder->frame_ids,      &builder->sample_places,
+        &builder->sample_ids,    &builder->fact_keys,      &builder->fact_ids,
+        &builder->part_ids,      &builder->images_by_file, &builder->copy_ids,
+        &builder->inlining_keys,
     };
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
@@ -36,7 +35,8 @@ void builder_discard(struct builder *builder)
     array_free(&builder->images);
     array_free(&builder->functions);
     array_free(&builder->copies);
-    array_free(&builder->programs_matched);
+    array_free(&builder->arcs);
+    array_free(&builder->overheads);
     array_free(&builder->line_was_sought);
     string_pool_free(&builder->keys);
     profile_free(builder->profile);
@@ -53,31 +53,19 @@ const char *builder_text(struct builder *builder, const char *text)
     return string_intern(&builder->profile->strings, text);
 }
 
-void builder_set_role(struct builder *builder, enum input_role role)
-{
-    builder->role = role;
-    if (role != INPUT_LENDS_TIME)
-        return;
-    builder->profile->samples.count = 0;
-    map_free(&builder->sample_ids);
-    memset(builder->events, 0, sizeof builder->events);
-    builder->summed_inputs = 0;
-}
-
 void builder_begin_input(struct builder *builder, const char *path)
 {
     struct profile *profile = builder->profile;
     array_push(&profile->inputs, builder_text(builder, path));
-    builder->summed_inputs += builder->role != INPUT_SUBTRACTED;
+    builder->summed_inputs++;
     builder->threads_share =
-        !builder->options->since && profile->samples.count > SAMPLES_BY_THREAD_MAX;
+        !builder->options->keep_tids && profile->samples.count > SAMPLES_BY_THREAD_MAX;
     builder->thread = NO_ID;
 }
 
-/* Most arcs have one site, which they name themselves: only further ones are in the map. */
 static uint32_t find_site(const struct builder *builder, uint32_t arc, uint32_t location)
 {
-    const uint32_t first = builder->profile->arcs.items[arc].sites.start;
+    const uint32_t first = builder->arcs.items[arc].first_site;
     return builder->profile->sites.items[first].location == location
                ? first
                : map_get(&builder->site_ids, arc, location);
@@ -92,15 +80,15 @@ uint32_t builder_site(struct builder *builder, uint32_t caller, uint32_t callee,
     const uint32_t arc =
         map_intern(&builder->arc_ids, caller, callee, (uint32_t)profile->arcs.count);
     if (arc == profile->arcs.count) {
-        array_push(&profile->arcs,
-                   (struct arc){.caller = caller, .callee = callee, .sites.start = fresh});
+        array_push(&profile->arcs, (struct arc){.caller = caller, .callee = callee});
+        array_push(&builder->arcs, (struct arc_state){.first_site = fresh});
     } else {
         const uint32_t site = find_site(builder, arc, location);
         if (site != NO_ID)
             return site;
         map_intern(&builder->site_ids, arc, location, fresh);
     }
-    profile->arcs.items[arc].sites.count++;
+    builder->arcs.items[arc].sites++;
     array_push(&profile->sites, (struct site){.arc = arc, .location = location});
     return fresh;
 }
@@ -125,8 +113,8 @@ uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t
     const uint32_t site = find_site(builder, arc, location);
     if (site != NO_ID)
         return site;
-    const struct id_list sites = profile->arcs.items[arc].sites;
-    return sites.count == 1 ? sites.start : builder_site(builder, caller, callee, NO_ID);
+    const struct arc_state state = builder->arcs.items[arc];
+    return state.sites == 1 ? state.first_site : builder_site(builder, caller, callee, NO_ID);
 }
 
 static uint64_t earlier_seq(uint64_t first, uint64_t second)
@@ -134,49 +122,62 @@ static uint64_t earlier_seq(uint64_t first, uint64_t second)
     return first && (!second || first < second) ? first : second;
 }
 
+static void add_thread_calls(struct builder *builder, uint32_t site, struct counts counts)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t id = map_intern(&builder->part_ids, id_pair(builder->thread, site),
+                                   counts.has_stack, (uint32_t)profile->thread_calls.count);
+    if (id == profile->thread_calls.count)
+        array_push(&profile->thread_calls,
+                   (struct thread_calls){builder->thread, site, profile->sites.items[site].arc,
+                                         .has_stack = counts.has_stack});
+    struct thread_calls *part = &profile->thread_calls.items[id];
+    part->calls += counts.calls;
+    part->pair_seqs += counts.pair_seqs;
+    part->callee_seqs += counts.callee_seqs;
+    part->first_seq = earlier_seq(part->first_seq, counts.first_seq);
+}
+
 void builder_calls(struct builder *builder, uint32_t site, struct counts counts)
 {
     struct profile *profile = builder->profile;
-    const uint32_t id = profile->sites.items[site].arc;
-    if (builder->role == INPUT_LENDS_TIME)
-        return;
-    struct arc *arc = &profile->arcs.items[id];
+    struct arc *arc = &profile->arcs.items[profile->sites.items[site].arc];
     struct function *callee = &profile->functions.items[arc->callee];
-    const struct thread_calls part = {builder->thread, id, builder_signed(builder, counts.calls),
-                                      builder_signed(builder, counts.pair_seqs),
-                                      builder_signed(builder, counts.callee_seqs)};
-    profile->sites.items[site].calls += part.calls;
+    profile->sites.items[site].calls += counts.calls;
 
     /* One part without a stack spoils the sum. */
     arc->seqs_known = counts.has_stack && (arc->seqs_known || !arc->calls_known);
     arc->calls_known = true;
-    arc->calls += part.calls;
-    arc->call_seqs += part.pair_seqs;
+    arc->is_indirect |= counts.is_indirect;
+    arc->calls += counts.calls;
+    arc->call_seqs += counts.pair_seqs;
     arc->first_seq = earlier_seq(arc->first_seq, counts.first_seq);
 
     callee->seqs_known = counts.has_stack && (callee->seqs_known || !callee->calls_known);
     callee->calls_known = true;
-    callee->calls += part.calls;
-    callee->call_seqs += part.callee_seqs;
+    callee->calls += counts.calls;
+    callee->call_seqs += counts.callee_seqs;
     callee->first_seq = earlier_seq(callee->first_seq, counts.first_seq);
 
     if (builder->options->calls_by_thread && builder->thread != NO_ID)
-        array_push(&profile->thread_calls, part);
+        add_thread_calls(builder, site, counts);
 }
 
-void builder_hooked(struct builder *builder, uint32_t function, uint64_t call_seqs)
+void builder_hooked(struct builder *builder, uint32_t function)
 {
-    if (builder->role == INPUT_LENDS_TIME)
-        return;
     struct function *hooked = &builder->profile->functions.items[function];
     hooked->seqs_known |= !hooked->calls_known;
     hooked->calls_known = true;
-    hooked->call_seqs += builder_signed(builder, call_seqs);
+}
+
+void builder_calls_inexact(struct builder *builder, uint32_t function)
+{
+    builder->profile->functions.items[function].calls_inexact = true;
 }
 
 void builder_forget_calls(struct builder *builder)
 {
-    builder->calls_forgotten |= builder->role != INPUT_LENDS_TIME;
+    builder->calls_forgotten = true;
 }
 
 uint32_t builder_frame(struct builder *builder, uint32_t parent, uint32_t function, uint32_t site)
@@ -196,55 +197,38 @@ struct amount sampled_amount(uint64_t hits, uint64_t value)
     return (struct amount){value, hits, variance};
 }
 
-static void add_sample(struct builder *builder, struct sample sample)
-{
-    struct profile *profile = builder->profile;
-    const struct amount amount = sample.amount;
-    const uint32_t place =
-        map_intern(&builder->sample_places, id_pair(sample.frame, sample.location), 0,
-                   (uint32_t)builder->sample_places.count);
-    const uint32_t id = map_intern(&builder->sample_ids, id_pair(place, sample.thread),
-                                   sample.event, (uint32_t)profile->samples.count);
-    sample.amount = (struct amount){0};
-    if (id == profile->samples.count)
-        array_push(&profile->samples, sample);
-    amount_add(
-        &profile->samples.items[id].amount,
-        (struct amount){builder_signed(builder, amount.value), builder_signed(builder, amount.hits),
-                        builder->role == INPUT_SUBTRACTED ? -amount.variance : amount.variance});
-}
-
 void builder_sample(struct builder *builder, const struct sample *sample)
 {
-    struct sample kept = *sample;
-    if (kept.event == NO_ID || (!kept.amount.hits && !kept.amount.value))
+    struct profile *profile = builder->profile;
+    if (sample->event == NO_ID || (!sample->amount.hits && !sample->amount.value))
         return;
-    if (kept.thread == NO_ID || kept.frame == NO_ID) {
-        /* Left out by a filter: it only counts towards the event's total. */
-        kept = (struct sample){NO_ID, LEFT_OUT_FRAME, NO_ID, kept.event, kept.amount};
-    } else if (builder->role == INPUT_LENDS_TIME) {
-        const uint32_t host = builder->profile->frames.items[kept.frame].function;
-        kept.frame =
-            builder_frame(builder, NO_ID, borrowing_function(builder, host, kept.location), NO_ID);
-    }
-    add_sample(builder, kept);
+    const uint32_t place =
+        map_intern(&builder->sample_places, id_pair(sample->frame, sample->location), 0,
+                   (uint32_t)builder->sample_places.count);
+    const uint32_t id = map_intern(&builder->sample_ids, id_pair(place, sample->thread),
+                                   sample->event, (uint32_t)profile->samples.count);
+    if (id == profile->samples.count)
+        array_push(&profile->samples, *sample);
+    else
+        amount_add(&profile->samples.items[id].amount, sample->amount);
 }
 
 void builder_overhead(struct builder *builder, uint32_t thread, uint32_t event,
                       struct amount amount)
 {
-    if (event != NO_ID)
-        add_sample(builder, (struct sample){thread, NO_ID, NO_ID, event, amount});
+    if (event == NO_ID || (!amount.hits && !amount.value))
+        return;
+    const uint32_t id = map_intern(&builder->sample_ids, id_pair(NO_ID, thread), event,
+                                   (uint32_t)builder->overheads.count);
+    if (id == builder->overheads.count)
+        array_push(&builder->overheads, (struct sample){thread, NO_ID, NO_ID, event, amount});
+    else
+        amount_add(&builder->overheads.items[id].amount, amount);
 }
 
 void builder_block(struct builder *builder, const struct block *block)
 {
-    struct profile *profile = builder->profile;
-    if (builder->role == INPUT_LENDS_TIME || block->location == NO_ID)
-        return;
-    const uint32_t id = map_intern(&builder->block_ids, block->location, block->function,
-                                   (uint32_t)profile->blocks.count);
-    if (id == profile->blocks.count)
-        array_push(&profile->blocks, (struct block){block->function, block->location, 0});
-    profile->blocks.items[id].count += builder_signed(builder, block->count);
+    struct block owned = *block;
+    owned.thread = builder->thread;
+    builder_fact(builder, FACT_BLOCK, &owned);
 }

@@ -2,8 +2,8 @@
  * equal things are summed, and builder_finish derives the rest. Strings are copied. */
 #pragma once
 #include "base/error.h"
+#include "profile/facts.h"
 #include "profile/load_options.h"
-#include "profile/profile.h"
 
 struct builder;
 
@@ -17,15 +17,6 @@ void builder_discard(struct builder *builder);
 /* The profile so far, for profile_note and to look ids up. Adding moves its arrays. */
 struct profile *builder_profile(struct builder *builder);
 
-/* What the inputs that follow are for. Sums come first. */
-enum input_role {
-    INPUT_SUMMED,
-    INPUT_SUBTRACTED, /* A snapshot of a process that was summed. */
-    INPUT_LENDS_TIME, /* Its samples replace all others, and its calls are ignored. */
-};
-
-void builder_set_role(struct builder *builder, enum input_role role);
-
 /* Call first for each input. */
 void builder_begin_input(struct builder *builder, const char *path);
 
@@ -33,26 +24,34 @@ void builder_begin_input(struct builder *builder, const char *path);
  * size, whatever file is at the path is believed. */
 uint32_t builder_image(struct builder *builder, const struct image *image);
 
+/* The same for an image of another profile, whose open `object` this one uses but does not own. */
+uint32_t builder_borrow_image(struct builder *builder, const struct image *image);
+
 /* Takes all but `command` and `is_first`. */
 uint32_t builder_process(struct builder *builder, const struct process *process,
                          struct words command);
 
-/* Takes all but the measures. NO_ID if the options leave the thread out: skip its calls then, but
- * still add its samples, with NO_ID for thread and frame. */
+/* Takes all but the measures. The counts that follow are this thread's. */
 uint32_t builder_thread(struct builder *builder, const struct thread *thread);
 
-/* Adds to the calls of the thread that was added last. */
+/* The counts that follow are those of a thread that was added earlier. */
+void builder_count_for(struct builder *builder, uint32_t thread);
+
+/* Adds to the calls of the thread whose counts these are. */
 void builder_thread_calls(struct builder *builder, uint64_t calls);
 
-/* Events by name: "cpu", "heap-bytes"... Returns the id that builder_sample takes, or NO_ID for an
- * unknown name. `unavailable` is NULL or the reason. */
+/* Events by name: "cpu", "heap-bytes"... Returns the column, in the order first met, or NO_ID
+ * for an unknown name or if `unavailable` gives a reason. */
 uint32_t builder_event(struct builder *builder, const char *name, uint64_t period,
                        const char *unavailable);
 
 /* How much of the event a clock says there was, to tell how much went unsampled. */
 void builder_expect(struct builder *builder, uint32_t event, uint64_t value);
 
-/* Takes symbol, file, line, unit, twin, image, address, size and has_symbol. */
+/* Samples that count only towards the event's total. */
+void builder_left_out(struct builder *builder, uint32_t event, struct amount amount);
+
+/* Takes symbol, file, line, unit, twin, image, address, size, has_symbol and calls_inexact. */
 uint32_t builder_function(struct builder *builder, const struct function *function);
 
 /* The function whose machine code holds a link-time address, clones folded. Without a symbol it is
@@ -79,13 +78,16 @@ struct counts {
     uint64_t calls;
     bool has_stack; /* Otherwise, as for gmon.out, there are no call_seqs and no totals. */
     uint64_t pair_seqs, callee_seqs, first_seq;
+    bool is_indirect; /* As in struct arc. */
 };
 
-/* The calls are those of the thread that was added last. */
 void builder_calls(struct builder *builder, uint32_t site, struct counts counts);
 
 /* The function keeps a stack, even if no call of it was counted. */
-void builder_hooked(struct builder *builder, uint32_t function, uint64_t call_seqs);
+void builder_hooked(struct builder *builder, uint32_t function);
+
+/* Some way into the function was not counted. */
+void builder_calls_inexact(struct builder *builder, uint32_t function);
 
 /* Some calls cannot be had, so that none may be shown. */
 void builder_forget_calls(struct builder *builder);
@@ -102,6 +104,13 @@ uint32_t builder_frame(struct builder *builder, uint32_t parent, uint32_t functi
 struct amount sampled_amount(uint64_t hits, uint64_t value);
 
 void builder_sample(struct builder *builder, const struct sample *sample);
+
+/* `thread` may be NO_ID. */
 void builder_overhead(struct builder *builder, uint32_t thread, uint32_t event,
                       struct amount amount);
+
+/* `row` is the struct of that kind: see facts.h. */
+void builder_fact(struct builder *builder, enum fact_kind kind, const void *row);
+
+/* A fact for the thread whose counts these are. */
 void builder_block(struct builder *builder, const struct block *block);

@@ -1,4 +1,4 @@
-/* events.c: which events there are, and which of them become the profile's columns. */
+/* events.c: which events there are, and the profile's column for each that was recorded. */
 #include "profile/builder/events.h"
 
 #include "profile/builder/builder_state.h"
@@ -17,6 +17,18 @@
 
 const struct event_type event_types[PROFILE_EVENTS_MAX] = {CPROF_EVENT_TABLE(COLUMNS)};
 
+static struct event new_event(struct builder *builder, const struct event_type *type)
+{
+    return (struct event){
+        .name = builder_text(builder, type->name),
+        .unit = builder_text(builder, type->unit),
+        .scale = type->is_time ? 1.0 / NS_PER_SECOND : 1,
+        .is_time = type->is_time,
+        .exact = type->exact,
+        .base = NO_ID,
+    };
+}
+
 uint32_t builder_event(struct builder *builder, const char *name, uint64_t period,
                        const char *unavailable)
 {
@@ -30,78 +42,43 @@ uint32_t builder_event(struct builder *builder, const char *name, uint64_t perio
         state->unavailable = builder_text(builder, unavailable);
         return NO_ID;
     }
-    if (builder->role == INPUT_SUBTRACTED)
-        return id;
-    state->periods_differ |= state->inputs && state->period != period;
-    state->period = period > state->period ? period : state->period;
-    state->inputs++;
-    return id;
+    struct profile *profile = builder->profile;
+    if (!state->inputs++) {
+        state->column = (uint32_t)profile->events.count;
+        array_push(&profile->events, new_event(builder, &event_types[id]));
+    }
+    struct event *event = &profile->events.items[state->column];
+    state->periods_differ |= state->inputs > 1 && event->period != period;
+    event->period = period > event->period ? period : event->period;
+    return state->column;
 }
 
 void builder_expect(struct builder *builder, uint32_t event, uint64_t value)
 {
     if (event != NO_ID)
-        builder->events[event].expected += builder_signed(builder, value);
+        builder->profile->events.items[event].expected += value;
 }
 
-static bool is_present(const struct event_state *state)
+void builder_left_out(struct builder *builder, uint32_t event, struct amount amount)
 {
-    return state->inputs || state->unavailable;
+    if (event != NO_ID)
+        amount_add(&builder->profile->events.items[event].left_out, amount);
 }
 
-struct event_order {
-    uint32_t ids[PROFILE_EVENTS_MAX];
-    size_t count;
-};
-
-static void order_add(struct event_order *order, uint32_t id)
-{
-    for (size_t i = 0; i < order->count; i++)
-        if (order->ids[i] == id)
-            return;
-    order->ids[order->count++] = id;
-}
-
-/* "heap" names both of its columns. */
-static bool is_named(uint32_t id, const char *word, size_t length)
+bool event_is_named(uint32_t id, const char *word, size_t length)
 {
     const struct event_type *type = &event_types[id];
     const char after = strncasecmp(type->name, word, length) ? '?' : type->name[length];
     return !after || (after == '-' && type->kind == CPROF_EVENT_HEAP);
 }
 
-static bool choose_word(struct builder *builder, struct event_order *order, const char *word,
-                        size_t length)
-{
-    bool found = false;
-    char present[256] = "";
-    for (uint32_t id = 0; id < PROFILE_EVENTS_MAX; id++) {
-        if (!is_present(&builder->events[id]))
-            continue;
-        const size_t used = strlen(present);
-        snprintf(present + used, sizeof present - used, "%s%s", used ? ", " : "",
-                 event_types[id].name);
-        if (is_named(id, word, length)) {
-            order_add(order, id);
-            found = true;
-        }
-    }
-    return found ||
-           fail(&builder->failure,
-                "%s: no event \"%.*s\" was recorded; it has: %s. CPROF_EVENTS chooses what a run "
-                "records",
-                builder->profile->inputs.items[0], (int)length, word, *present ? present : "none");
-}
-
-static const char separators[] = ", \t\r\n";
-
 bool check_event_names(const char *list, struct error *error)
 {
-    while (*(list += strspn(list, separators))) {
-        const size_t length = strcspn(list, separators);
+    while (*(list += strspn(list, EVENT_SEPARATORS))) {
+        const size_t length = strcspn(list, EVENT_SEPARATORS);
         bool known = false;
         for (uint32_t id = 0; id < PROFILE_EVENTS_MAX; id++)
-            known |= is_named(id, list, length);
+            known |= event_is_named(id, list, length);
         if (!known) {
             fail(error, "unknown event '%.*s'; use one of heap", (int)length, list);
             for (size_t id = 0; id < PROFILE_EVENTS_MAX; id++) {
@@ -116,95 +93,61 @@ bool check_event_names(const char *list, struct error *error)
     return true;
 }
 
-static bool choose_events(struct builder *builder, struct event_order *order)
+/* Subtracting can leave a variance a rounding error below zero. */
+static void add_to_total(struct event *event, struct amount *amount)
 {
-    const struct words lists = builder->options->events;
-    for (size_t i = 0; i < lists.count; i++) {
-        const char *word = lists.items[i];
-        while (*(word += strspn(word, separators))) {
-            const size_t length = strcspn(word, separators);
-            if (!choose_word(builder, order, word, length))
-                return false;
-            word += length;
-        }
-    }
-    const struct profile *other = builder->options->compared_with;
-    for (uint32_t id = 0; !lists.count && id < PROFILE_EVENTS_MAX; id++)
-        if (is_present(&builder->events[id]) &&
-            (!other || profile_event(other, event_types[id].name) != NO_ID))
-            order_add(order, id);
-    return true;
+    if (event->exact || amount->variance < 0)
+        amount->variance = 0;
+    amount_add(&event->total, *amount);
 }
 
-/* Returns the column, or NO_ID for an event that no input could record. */
-static uint32_t add_column(struct builder *builder, uint32_t id)
+static void total_samples(struct builder *builder)
 {
     struct profile *profile = builder->profile;
-    const struct event_type *type = &event_types[id];
-    const struct event_state *state = &builder->events[id];
-    struct event event = {
-        .name = builder_text(builder, type->name),
-        .unit = builder_text(builder, type->unit),
-        .scale = type->is_time ? 1.0 / NS_PER_SECOND : 1,
-        .is_time = type->is_time,
-        .exact = type->exact,
-        .period = state->period,
-        .expected = state->expected <= INT64_MAX ? state->expected : 0,
-        .base = NO_ID,
-    };
-    if (!state->inputs) {
-        event.unavailable = state->unavailable;
-        array_push(&profile->missing_events, event);
-        return NO_ID;
-    }
-    if (state->inputs < builder->summed_inputs)
-        profile_note(profile, "event-partial",
-                     "Only some of the profiles recorded %s; its figures are theirs alone.",
-                     type->name);
-    array_push(&profile->events, event);
-    return (uint32_t)profile->events.count - 1;
-}
-
-static void total_samples(struct profile *profile, const uint32_t *columns)
-{
     size_t kept = 0;
     for (size_t i = 0; i < profile->samples.count; i++) {
         struct sample sample = profile->samples.items[i];
-        sample.event = columns[sample.event];
-        if (sample.event == NO_ID || (!sample.amount.hits && !sample.amount.value))
+        if (!sample.amount.hits && !sample.amount.value)
             continue;
-        struct event *event = &profile->events.items[sample.event];
-        if (event->exact || sample.amount.variance < 0)
-            sample.amount.variance = 0;
-        amount_add(&event->total, sample.amount);
-        if (sample.frame == NO_ID)
-            amount_add(&event->overhead, sample.amount);
-        if (sample.thread != NO_ID)
-            profile->samples.items[kept++] = sample;
+        add_to_total(&profile->events.items[sample.event], &sample.amount);
+        profile->samples.items[kept++] = sample;
     }
     profile->samples.count = kept;
+    for (size_t i = 0; i < builder->overheads.count; i++) {
+        struct sample *sample = &builder->overheads.items[i];
+        struct event *event = &profile->events.items[sample->event];
+        add_to_total(event, &sample->amount);
+        amount_add(&event->overhead, sample->amount);
+    }
 }
 
-bool settle_events(struct builder *builder)
+static void settle_column(struct builder *builder, const struct event_state *state)
 {
-    struct profile *profile = builder->profile;
-    struct event_order order = {0};
-    if (!choose_events(builder, &order))
-        return false;
-    uint32_t columns[PROFILE_EVENTS_MAX];
-    for (size_t id = 0; id < PROFILE_EVENTS_MAX; id++)
-        columns[id] = NO_ID;
-    for (size_t i = 0; i < order.count; i++)
-        columns[order.ids[i]] = add_column(builder, order.ids[i]);
-    total_samples(profile, columns);
-    for (size_t id = 0; id < PROFILE_EVENTS_MAX; id++) {
-        if (columns[id] == NO_ID)
-            continue;
-        struct event *event = &profile->events.items[columns[id]];
-        if (builder->events[id].periods_differ && event->total.hits)
-            event->period = event->total.value / event->total.hits;
-        if (event->expected > event->total.value)
-            event->unsampled = event->expected - event->total.value;
+    struct event *event = &builder->profile->events.items[state->column];
+    add_to_total(event, &event->left_out);
+    if (state->periods_differ && event->total.hits)
+        event->period = event->total.value / event->total.hits;
+    if (event->expected > INT64_MAX)
+        event->expected = 0;
+    if (event->expected > event->total.value)
+        event->unsampled = event->expected - event->total.value;
+    if (state->inputs < builder->summed_inputs)
+        profile_note(builder->profile, "event-partial",
+                     "Only some of the profiles recorded %s; its figures are theirs alone.",
+                     event->name);
+}
+
+void settle_events(struct builder *builder)
+{
+    total_samples(builder);
+    for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
+        const struct event_state *state = &builder->events[type];
+        if (state->inputs) {
+            settle_column(builder, state);
+        } else if (state->unavailable) {
+            struct event event = new_event(builder, &event_types[type]);
+            event.unavailable = state->unavailable;
+            array_push(&builder->profile->missing_events, event);
+        }
     }
-    return true;
 }

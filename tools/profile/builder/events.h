@@ -12,5 +12,10 @@ struct event_type {
 
 extern const struct event_type event_types[PROFILE_EVENTS_MAX];
 
+#define EVENT_SEPARATORS ", \t\r\n"
+
+/* Whether a word of such a list stands for `event_types[id]`. "heap" names both of its columns. */
+bool event_is_named(uint32_t id, const char *word, size_t length);
+
 /* Whether each word of a list for `load_options.events` names an event, recorded or not. */
 bool check_event_names(const char *list, struct error *error);

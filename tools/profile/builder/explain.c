@@ -103,30 +103,9 @@ static void explain_cpu(struct profile *profile, const struct event *cpu)
             percent_text((double)cpu->unsampled / (double)cpu->expected).text);
 }
 
-static void explain_since(struct profile *profile, uint64_t since_ns)
+void explain_profile(struct profile *profile)
 {
-    size_t whole = 0;
-    for (size_t i = 0; i < profile->processes.count; i++) {
-        const struct process *process = &profile->processes.items[i];
-        whole += !process->was_subtracted && !process->lends_time && process->start_ns < since_ns;
-    }
-    if (whole)
-        profile_note(profile, "since-partial",
-                     "Other processes that began before the snapshot count from their own start "
-                     "(%zu of them). "
-                     "To leave them out, name only the profile of the process that took it.",
-                     whole);
-}
-
-void explain_profile(struct builder *builder)
-{
-    struct profile *profile = builder->profile;
-    const struct words globs = builder->options->threads;
     explain_endings(profile);
-    explain_since(profile, builder->since_ns);
-    if (globs.count && !profile->threads.count)
-        profile_note(profile, "no-thread", "No thread matches \"%s\"; --threads lists them.",
-                     globs.items[0]);
     if (!profile->summary.hooks && profile->processes.count)
         profile_note(
             profile, "no-hooks",

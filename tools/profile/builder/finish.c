@@ -8,31 +8,24 @@ static bool add_checked(uint64_t *sum, uint64_t more)
     return more <= INT64_MAX && *sum <= INT64_MAX;
 }
 
-static bool check_sums(struct builder *builder)
+static bool add_sample(const struct sample *sample, uint64_t *hits, uint64_t *values)
+{
+    return add_checked(hits, sample->amount.hits) &&
+           add_checked(&values[sample->event], sample->amount.value);
+}
+
+static bool sums_are_sound(const struct builder *builder)
 {
     const struct profile *profile = builder->profile;
     uint64_t calls = 0, hits = 0, values[PROFILE_EVENTS_MAX] = {0};
     bool sound = true;
     for (size_t i = 0; i < profile->sites.count; i++)
         sound &= add_checked(&calls, profile->sites.items[i].calls);
-    for (size_t i = 0; i < profile->blocks.count; i++)
-        sound &= profile->blocks.items[i].count <= INT64_MAX;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct sample *sample = &profile->samples.items[i];
-        sound &= add_checked(&hits, sample->amount.hits) &&
-                 add_checked(&values[sample->event], sample->amount.value);
-    }
-    if (sound)
-        return true;
-    if (builder->options->since)
-        return fail(&builder->failure,
-                    "%s: this snapshot holds more than the profile does; --since needs the earlier "
-                    "of the two",
-                    builder->options->since);
-    return fail(&builder->failure,
-                "%s%s: damaged, with counts that no run could reach; run the program again",
-                profile->inputs.items[0],
-                profile->inputs.count > 1 ? " or a profile after it" : "");
+    for (size_t i = 0; i < profile->samples.count; i++)
+        sound &= add_sample(&profile->samples.items[i], &hits, values);
+    for (size_t i = 0; i < builder->overheads.count; i++)
+        sound &= add_sample(&builder->overheads.items[i], &hits, values);
+    return sound;
 }
 
 /* A live file is read while it changes, so call_seqs may lag behind calls. */
@@ -89,6 +82,7 @@ static void settle_figures(struct builder *builder)
 static void derive(struct builder *builder)
 {
     struct profile *profile = builder->profile;
+    settle_events(builder);
     summarize_runs(profile);
     if (builder->options->uncalled)
         add_uncalled_functions(builder);
@@ -99,22 +93,23 @@ static void derive(struct builder *builder)
     drop_unused(builder);
     list_function_images(builder);
     list_sites_and_arcs(profile);
-    sum_samples(profile);
+    sum_samples(builder);
     settle_figures(builder);
     explain_images(builder);
-    explain_borrowing(builder);
-    explain_profile(builder);
+    explain_borrowing(profile);
+    explain_profile(profile);
 }
 
 struct profile *builder_finish(struct builder *builder, struct error *error)
 {
-    struct profile *profile = NULL;
-    if (!builder->failed && check_sums(builder) && settle_events(builder)) {
+    struct profile *profile = builder->profile;
+    if (sums_are_sound(builder) && settle_facts(profile)) {
         derive(builder);
-        profile = builder->profile;
         builder->profile = NULL;
     } else {
-        *error = builder->failure;
+        fail(error, "%s%s: damaged, with counts that no run could reach; run the program again",
+             profile->inputs.items[0], profile->inputs.count > 1 ? " or a profile after it" : "");
+        profile = NULL;
     }
     builder_discard(builder);
     return profile;

@@ -21,7 +21,8 @@ const char *builder_name(struct builder *builder, const char *symbol)
     return name;
 }
 
-uint32_t builder_first_alike(const struct builder *builder, const char *symbol)
+/* The first function with this interned symbol, or NO_ID; `next_alike` leads to the others. */
+static uint32_t first_alike(const struct builder *builder, const char *symbol)
 {
     return map_get(&builder->symbol_chains, (uintptr_t)symbol, 0);
 }
@@ -88,7 +89,7 @@ static uint32_t closest(const struct builder *builder, const struct function *ad
 {
     uint32_t best = NO_ID;
     size_t best_likeness = 0;
-    uint32_t id = builder_first_alike(builder, added->symbol);
+    uint32_t id = first_alike(builder, added->symbol);
     for (size_t seen = 0; id != NO_ID && seen < CANDIDATES_MAX; seen++) {
         const size_t how_like = likeness(builder, id, added);
         if (how_like > best_likeness) {
@@ -148,6 +149,7 @@ uint32_t builder_function(struct builder *builder, const struct function *functi
         id = append(builder, &added);
     else
         complete(&builder->profile->functions.items[id], &added);
+    builder->profile->functions.items[id].calls_inexact |= function->calls_inexact;
     builder_function_image(builder, id, added.image);
     return id;
 }

@@ -1,6 +1,5 @@
 /* images.c: finds the very build of each image that ran, and says when it cannot. */
 #include "base/path.h"
-#include "object/names.h"
 #include "object/object.h"
 #include "profile/builder/builder_state.h"
 
@@ -49,13 +48,11 @@ static struct object *open_build(const struct builder *builder, const struct ima
 }
 
 /* A library that moved with its program lies beside it. */
-static struct object *open_named(struct builder *builder, const struct image *image, size_t index)
+static struct object *open_named(const struct builder *builder, const struct image *image,
+                                 const char *program)
 {
-    const char *program = builder->programs.items[index];
     struct error ignored;
     struct object *object = open_build(builder, image, program, true, &ignored);
-    builder->programs_matched.items[index] |=
-        object || (!strcmp(program, image->path) && !*image->build_id && !image->file_size);
     if (object || !*image->build_id)
         return object;
     const int directory_length = (int)(last_component(program) - program);
@@ -66,19 +63,19 @@ static struct object *open_named(struct builder *builder, const struct image *im
 }
 
 /* A file may be reached by many paths, and its symbols should be read once. */
-static void share_object(struct builder *builder, struct image *image)
+static bool share_object(struct builder *builder, struct image *image)
 {
     struct stat status;
     if (stat(object_path(image->object), &status) != 0)
-        return;
+        return false;
     const uint32_t id = (uint32_t)builder->profile->images.count;
     const uint32_t first =
         map_intern(&builder->images_by_file, status.st_ino, (uint32_t)status.st_dev, id);
     if (first == id)
-        return;
+        return false;
     object_close(image->object);
     image->object = builder->profile->images.items[first].object;
-    image->borrows_object = true;
+    return true;
 }
 
 /* Of the images without a file, the vDSO can be had while the kernel is the one that ran. */
@@ -95,20 +92,22 @@ static void find_object(struct builder *builder, struct image *image, struct ima
 {
     if (image->flags & CPROF_MODULE_NO_FILE) {
         image->object = open_vdso(image);
+        array_push(&builder->profile->objects, image->object);
         return;
     }
     for (size_t i = 0; i < builder->programs.count && !image->object; i++)
-        image->object = open_named(builder, image, i);
+        image->object = open_named(builder, image, builder->programs.items[i]);
     struct error error;
     if (!image->object)
         image->object = open_build(builder, image, image->path, false, &error);
-    if (image->object)
-        share_object(builder, image);
-    else
+    if (!image->object)
         state->problem = copy_string(error.message);
+    else if (!share_object(builder, image))
+        array_push(&builder->profile->objects, image->object);
 }
 
-uint32_t builder_image(struct builder *builder, const struct image *image)
+/* Returns the number of images so far for a new one, which the caller adds. */
+static uint32_t image_id(struct builder *builder, const struct image *image)
 {
     struct profile *profile = builder->profile;
     const char *build_id = image->build_id ? image->build_id : "";
@@ -118,20 +117,48 @@ uint32_t builder_image(struct builder *builder, const struct image *image)
     const uint32_t id = map_intern(&builder->image_ids, string_id(&builder->keys, key, strlen(key)),
                                    0, (uint32_t)profile->images.count);
     free(key);
+    return id;
+}
+
+static struct image described(struct builder *builder, const struct image *image)
+{
+    return (struct image){
+        .path = builder_text(builder, image->path),
+        .name = builder_text(builder, last_component(image->path)),
+        .build_id = builder_text(builder, image->build_id ? image->build_id : ""),
+        .file_size = image->file_size,
+        .file_mtime_ns = image->file_mtime_ns,
+        .flags = image->flags,
+    };
+}
+
+uint32_t builder_image(struct builder *builder, const struct image *image)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t id = image_id(builder, image);
     if (id == profile->images.count) {
-        struct image added = {
-            .path = builder_text(builder, image->path),
-            .name = builder_text(builder, last_component(image->path)),
-            .build_id = builder_text(builder, build_id),
-            .file_size = image->file_size,
-            .file_mtime_ns = image->file_mtime_ns,
-            .flags = image->flags,
-        };
+        struct image added = described(builder, image);
         struct image_state state = {0};
         find_object(builder, &added, &state);
         array_push(&profile->images, added);
         array_push(&builder->images, state);
     }
+    builder->images.items[id].last_input = profile->inputs.count;
+    return id;
+}
+
+uint32_t builder_borrow_image(struct builder *builder, const struct image *image)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t id = image_id(builder, image);
+    if (id == profile->images.count) {
+        struct image added = described(builder, image);
+        added.object = image->object;
+        array_push(&profile->images, added);
+        array_push(&builder->images, (struct image_state){0});
+    }
+    if (image->problem)
+        profile->images.items[id].problem = builder_text(builder, image->problem);
     builder->images.items[id].last_input = profile->inputs.count;
     return id;
 }
@@ -167,13 +194,4 @@ void explain_images(struct builder *builder)
     for (size_t id = 0; id < profile->images.count; id++)
         if (builder->images.items[id].was_searched)
             explain_image(profile, &profile->images.items[id], &builder->images.items[id]);
-    for (size_t i = 0; i < builder->programs.count; i++)
-        if (!builder->programs_matched.items[i])
-            profile_note(
-                profile, "program-unused",
-                "%s is not a build that ran in this profile, so no names were taken from it.",
-                builder->programs.items[i]);
-    if (!builder->options->no_demangle && demangler_was_missed())
-        profile_note(profile, "no-demangler",
-                     "C++ names are left mangled: install libstdc++ to read them.");
 }

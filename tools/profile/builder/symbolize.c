@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* So that a name shared by very many statics costs no more than linear time. */
+enum { TWINS_MAX = 1024 };
+
 /* The questions that `code_functions` remembers answers to. The first two are enum part_clones. */
 enum question { AROUND_FOLDED, AROUND_PARTS_KEPT, PG_HOOK, HOOK, QUESTIONS };
 
@@ -64,7 +67,21 @@ static bool same_text(const char *first, const char *second)
     return first == second || (first && second && !strcmp(first, second));
 }
 
-/* Without debug information only their addresses tell apart statics of two files of one name. */
+static uint32_t rank_among_namesakes(struct builder *builder, uint32_t image,
+                                     const struct symbol *symbol)
+{
+    char *key = format_string("%s/%s", symbol->file ? symbol->file : "", symbol->name);
+    const uint64_t name = id_pair(image, string_id(&builder->keys, key, strlen(key)));
+    free(key);
+    const uint32_t place = (uint32_t)symbol->address & INT32_MAX;
+    uint32_t twin = 0;
+    while (twin < TWINS_MAX && map_intern(&builder->twins, name, twin, place) != place)
+        twin++;
+    return twin < TWINS_MAX ? twin : place;
+}
+
+/* Without debug information only their addresses tell apart statics of two files of one name. They
+ * are numbered in address order, so that every profile of a build agrees, whichever of them ran. */
 static uint32_t twin_number(struct builder *builder, uint32_t image, const struct symbol *symbol,
                             bool is_clone)
 {
@@ -73,14 +90,14 @@ static uint32_t twin_number(struct builder *builder, uint32_t image, const struc
         return (uint32_t)strtoul(renamed + strlen(".lto_priv."), NULL, 10);
     if (is_clone)
         return 0;
-    char *key = format_string("%s/%s", symbol->file ? symbol->file : "", symbol->name);
-    const uint64_t name = id_pair(image, string_id(&builder->keys, key, strlen(key)));
-    free(key);
-    const uint32_t place = (uint32_t)symbol->address & INT32_MAX;
-    uint32_t twin = 0;
-    while (map_intern(&builder->twins, name, twin, place) != place)
-        twin++;
-    return twin;
+    if (!builder->images.items[image].twins_numbered) {
+        builder->images.items[image].twins_numbered = true;
+        const struct symbol_list symbols = object_symbols(object_to_search(builder, image));
+        for (size_t i = 0; i < symbols.count; i++)
+            if (symbols.items[i].local && !symbols.items[i].plt)
+                rank_among_namesakes(builder, image, &symbols.items[i]);
+    }
+    return rank_among_namesakes(builder, image, symbol);
 }
 
 /* The symbol that `clone` was made from, if it is still there. */

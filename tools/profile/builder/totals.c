@@ -68,7 +68,6 @@ static void add_self(struct profile *profile, struct map *uses, const struct sam
     measure_add(profile, &profile->images.items[image].self, sample->event, sample->amount);
 }
 
-/* Also takes overhead out of the samples. */
 static void add_selves(struct profile *profile)
 {
     struct map uses = {0};
@@ -78,18 +77,8 @@ static void add_selves(struct profile *profile)
         if (program != NO_ID)
             image_use(profile, &uses, program, program);
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct sample sample = profile->samples.items[i];
-        if (sample.frame == NO_ID) {
-            measure_add(profile, &profile->threads.items[sample.thread].overhead, sample.event,
-                        sample.amount);
-            continue;
-        }
-        add_self(profile, &uses, &sample);
-        profile->samples.items[kept++] = sample;
-    }
-    profile->samples.count = kept;
+    for (size_t i = 0; i < profile->samples.count; i++)
+        add_self(profile, &uses, &profile->samples.items[i]);
     array_sort(&profile->image_uses, compare_image_uses);
     map_free(&uses);
 }
@@ -216,8 +205,15 @@ static void link_nodes(struct profile *profile)
     array_free(&order);
 }
 
-void sum_samples(struct profile *profile)
+void sum_samples(struct builder *builder)
 {
+    struct profile *profile = builder->profile;
+    for (size_t i = 0; i < builder->overheads.count; i++) {
+        const struct sample *sample = &builder->overheads.items[i];
+        if (sample->thread != NO_ID)
+            measure_add(profile, &profile->threads.items[sample->thread].overhead, sample->event,
+                        sample->amount);
+    }
     add_nodes(profile);
     add_selves(profile);
     add_totals(profile);

@@ -18,9 +18,30 @@ static uint32_t renamed(const uint32_t *ids, uint32_t id)
     return id == NO_ID ? NO_ID : ids[id];
 }
 
+/* The table that a fact's field refers to, if it is one that loses rows. */
+static uint32_t *ids_of(const struct new_ids *ids, const struct fact_field *field)
+{
+    return field->role == FIELD_FUNCTION ? ids->functions
+           : field->role == FIELD_FRAME  ? ids->frames
+                                         : NULL;
+}
+
+static void mark_facts(const struct profile *profile, enum fact_kind kind,
+                       const struct new_ids *used)
+{
+    for (size_t i = 0; i < fact_rows(profile, kind).count; i++) {
+        const struct fact row = fact_at(profile, kind, i);
+        for (const struct fact_field *field = fact_types[kind].fields; field->role; field++)
+            if (ids_of(used, field))
+                mark(ids_of(used, field), (uint32_t)fact_get(&row, field));
+    }
+}
+
 static void mark_used(const struct builder *builder, const struct new_ids *used)
 {
     const struct profile *profile = builder->profile;
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        mark_facts(profile, kind, used);
     for (size_t i = 0; i < profile->samples.count; i++)
         mark(used->frames, profile->samples.items[i].frame);
     for (size_t id = profile->frames.count; id-- > 0;) {
@@ -34,16 +55,14 @@ static void mark_used(const struct builder *builder, const struct new_ids *used)
         const struct site *site = &profile->sites.items[id];
         const struct arc *arc = &profile->arcs.items[site->arc];
         /* A call that was open all along has call_seqs but no calls. */
-        used->sites[id] |= site->calls || (!arc->calls && arc->call_seqs && arc->sites.start == id);
+        used->sites[id] |= site->calls || (!arc->calls && arc->call_seqs &&
+                                           builder->arcs.items[site->arc].first_site == id);
         if (!used->sites[id])
             continue;
         mark(used->arcs, site->arc);
         mark(used->functions, arc->caller);
         mark(used->functions, arc->callee);
     }
-    for (size_t i = 0; i < profile->blocks.count; i++)
-        if (profile->blocks.items[i].count)
-            mark(used->functions, profile->blocks.items[i].function);
     for (size_t id = 0; id < profile->functions.count; id++)
         used->functions[id] |=
             builder->functions.items[id].is_wanted || profile->functions.items[id].call_seqs;
@@ -106,24 +125,34 @@ static void compact_stacks(struct profile *profile, const struct new_ids *ids)
         profile->samples.items[i].frame = renamed(ids->frames, profile->samples.items[i].frame);
 }
 
-static void compact_counts(struct profile *profile, const struct new_ids *ids)
+static void rename_in_facts(struct profile *profile, enum fact_kind kind, const struct new_ids *ids)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < profile->blocks.count; i++) {
-        struct block block = profile->blocks.items[i];
-        block.function = ids->functions[block.function];
-        if (block.count)
-            profile->blocks.items[kept++] = block;
+    for (size_t i = 0; i < fact_rows(profile, kind).count; i++) {
+        struct fact row = fact_at(profile, kind, i);
+        for (const struct fact_field *field = fact_types[kind].fields; field->role; field++)
+            if (ids_of(ids, field))
+                fact_set(&row, field, renamed(ids_of(ids, field), (uint32_t)fact_get(&row, field)));
+        fact_store(profile, kind, i, &row);
     }
-    profile->blocks.count = kept;
-    kept = 0;
+}
+
+/* A part may hold call_seqs of its arc while its own site is unused. */
+static void compact_thread_calls(struct profile *profile, const struct new_ids *ids)
+{
+    uint32_t *any_site = allocate(profile->arcs.count, sizeof *any_site);
+    for (uint32_t id = 0; id < profile->sites.count; id++)
+        any_site[profile->sites.items[id].arc] = id;
+    size_t kept = 0;
     for (size_t i = 0; i < profile->thread_calls.count; i++) {
-        struct thread_calls calls = profile->thread_calls.items[i];
-        calls.arc = ids->arcs[calls.arc];
-        if (calls.arc != NO_ID)
-            profile->thread_calls.items[kept++] = calls;
+        struct thread_calls part = profile->thread_calls.items[i];
+        part.arc = ids->arcs[part.arc];
+        if (part.arc == NO_ID)
+            continue;
+        part.site = ids->sites[part.site] == NO_ID ? any_site[part.arc] : ids->sites[part.site];
+        profile->thread_calls.items[kept++] = part;
     }
     profile->thread_calls.count = kept;
+    free(any_site);
 }
 
 void drop_unused(struct builder *builder)
@@ -137,7 +166,9 @@ void drop_unused(struct builder *builder)
     compact_functions(builder, ids.functions);
     compact_graph(profile, &ids);
     compact_stacks(profile, &ids);
-    compact_counts(profile, &ids);
+    compact_thread_calls(profile, &ids);
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        rename_in_facts(profile, kind, &ids);
     free(ids.functions);
     free(ids.arcs);
     free(ids.sites);

@@ -1,5 +1,6 @@
 #include "profile/files/file.h"
 
+#include "profile/facts.h"
 #include "profile/files/merged_format.h"
 
 #include <errno.h>
@@ -42,12 +43,28 @@ static const struct {
     [MERGED_TAG_SITE] = {"merged-site", sizeof(struct merged_site)},
     [MERGED_TAG_FRAME] = {"merged-frame", sizeof(struct merged_frame)},
     [MERGED_TAG_SAMPLE] = {"merged-sample", sizeof(struct merged_sample)},
-    [MERGED_TAG_BLOCK] = {"merged-block", sizeof(struct merged_block)},
     [MERGED_TAG_NOTE] = {"merged-note", sizeof(struct merged_note)},
 };
 
+static const struct fact_type *fact_tagged(uint32_t tag)
+{
+    for (enum fact_kind kind = 0; tag && kind < FACT_KINDS; kind++)
+        if (fact_types[kind].merged_tag == tag)
+            return &fact_types[kind];
+    return NULL;
+}
+
+static size_t least_item_size(uint32_t tag)
+{
+    if (fact_tagged(tag))
+        return fact_stored_size(fact_tagged(tag));
+    return tag < COUNT_OF(tags) ? tags[tag].item_size : 0;
+}
+
 const char *profile_tag_name(uint32_t tag)
 {
+    if (fact_tagged(tag))
+        return fact_tagged(tag)->name;
     return tag < COUNT_OF(tags) ? tags[tag].name : NULL;
 }
 
@@ -152,7 +169,7 @@ static bool is_sound(const struct cprof_record *record)
 {
     if (record->size < sizeof *record || record->size % CPROF_RECORD_ALIGN)
         return false;
-    const size_t least = record->tag < COUNT_OF(tags) ? tags[record->tag].item_size : 0;
+    const size_t least = least_item_size(record->tag);
     if (record->item_size < least || (least > 1 && record->item_size % CPROF_REF_UNIT))
         return false;
     return (uint64_t)record->count * record->item_size <= record->size - sizeof *record;

@@ -87,12 +87,10 @@ static void add_arc(const struct reader *reader, const struct gmon_arc *arc)
 
 static void add_sample(const struct reader *reader, uint64_t address, struct amount amount)
 {
-    struct sample sample = {reader->thread, NO_ID, NO_ID, reader->event, amount};
-    if (reader->thread != NO_ID) {
-        uint32_t function = builder_function_at(reader->builder, reader->image, address);
-        sample.frame = builder_frame(reader->builder, NO_ID, function, NO_ID);
-        sample.location = builder_location(reader->builder, reader->image, address);
-    }
+    const uint32_t function = builder_function_at(reader->builder, reader->image, address);
+    const struct sample sample = {
+        reader->thread, builder_frame(reader->builder, NO_ID, function, NO_ID),
+        builder_location(reader->builder, reader->image, address), reader->event, amount};
     builder_sample(reader->builder, &sample);
 }
 
@@ -147,7 +145,7 @@ static void add_records(struct reader *reader, const struct gmon_records *record
     for (size_t i = 0; i < records->arcs.count; i++)
         thread.calls += records->arcs.items[i].calls;
     reader->thread = builder_thread(reader->builder, &thread);
-    for (size_t i = 0; reader->thread != NO_ID && i < records->arcs.count; i++)
+    for (size_t i = 0; i < records->arcs.count; i++)
         add_arc(reader, &records->arcs.items[i]);
     if (records->histograms.count)
         reader->event = builder_event(reader->builder, "cpu",

@@ -18,9 +18,8 @@ enum merged_tag {
     MERGED_TAG_SITE,
     MERGED_TAG_FRAME,
     MERGED_TAG_SAMPLE,
-    MERGED_TAG_BLOCK,
-    MERGED_TAG_NOTE,
-    MERGED_TAG_LIMIT,
+    MERGED_TAG_NOTE = MERGED_TAG_SAMPLE + 2,
+    MERGED_TAG_LIMIT, /* The tag before notes, and all from here on, are facts: see facts.c. */
 };
 
 enum merged_flags {
@@ -31,6 +30,9 @@ enum merged_flags {
 
     MERGED_BORROWED = 1 << 4, /* Processes: the run that lent its time. */
     MERGED_DAMAGED = 1 << 5,  /* Processes: some calls are missing. */
+
+    MERGED_CALLS_INEXACT = 1 << 6, /* Functions. */
+    MERGED_INDIRECT = 1 << 7,      /* Arcs. */
 };
 
 struct merged_image {
@@ -98,11 +100,6 @@ struct merged_sample {
     uint64_t value, hits;
     double variance;
     uint32_t thread, frame, location, event;
-};
-
-struct merged_block {
-    uint64_t count;
-    uint32_t function, location;
 };
 
 struct merged_note {

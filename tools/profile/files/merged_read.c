@@ -1,4 +1,5 @@
 /* merged_read.c: adds a merged file to the builder, one function for each kind of item. */
+#include "base/cursor.h"
 #include "profile/files/merged.h"
 #include "profile/files/merged_format.h"
 
@@ -21,7 +22,6 @@ union item {
     struct merged_site site;
     struct merged_frame frame;
     struct merged_sample sample;
-    struct merged_block block;
     struct merged_note note;
 };
 
@@ -30,8 +30,8 @@ struct reader {
     const struct profile_file *file;
     ARRAY(uint32_t) ids[KINDS];    /* What each item became in the builder. */
     ARRAY(struct merged_arc) arcs; /* An arc's figures go in with its first site. */
-    bool lacks_threads;            /* A filter left one out, and the counts are of all together. */
-    bool has_threads;
+    ARRAY(uint64_t) seqs; /* By function: its call_seqs go in with its first counted site. */
+    uint32_t pool;        /* The thread that the counts are listed under, or NO_ID. */
     uint64_t arguments, text_read;
     bool is_damaged;
 };
@@ -124,9 +124,17 @@ static uint32_t read_thread(struct reader *reader, const union item *item)
                                   .calls = stored->calls,
                                   .cpu_ns = stored->cpu_ns,
                                   .calls_known = stored->flags & MERGED_CALLS_KNOWN};
-    const uint32_t id = reader->is_damaged ? NO_ID : builder_thread(reader->builder, &thread);
-    reader->lacks_threads |= id == NO_ID && stored->calls;
-    reader->has_threads |= id != NO_ID;
+    if (reader->is_damaged)
+        return NO_ID;
+    /* The file has the counts of all its threads together. */
+    const uint32_t id = builder_thread(reader->builder, &thread);
+    if (stored->calls && reader->pool == NO_ID)
+        reader->pool = id;
+    else if (stored->calls)
+        builder_fact(reader->builder, FACT_POOLED_THREAD,
+                     &(struct pooled_thread){id, reader->pool});
+    if (reader->pool != NO_ID)
+        builder_count_for(reader->builder, reader->pool);
     return id;
 }
 
@@ -138,6 +146,13 @@ static uint32_t read_event(struct reader *reader, const union item *item)
         name ? builder_event(reader->builder, name, item->event.period, unavailable) : NO_ID;
     builder_expect(reader->builder, id, item->event.expected);
     return id;
+}
+
+static uint64_t *seqs_of(struct reader *reader, uint32_t function)
+{
+    while (reader->seqs.count <= function)
+        array_push(&reader->seqs, 0);
+    return &reader->seqs.items[function];
 }
 
 static uint32_t read_function(struct reader *reader, const union item *item)
@@ -153,12 +168,14 @@ static uint32_t read_function(struct reader *reader, const union item *item)
         .address = stored->address,
         .size = stored->size,
         .has_symbol = stored->flags & MERGED_HAS_SYMBOL,
+        .calls_inexact = stored->flags & MERGED_CALLS_INEXACT,
     };
     if (reader->is_damaged)
         return NO_ID;
     const uint32_t id = builder_function(reader->builder, &function);
     if (stored->flags & MERGED_SEQS_KNOWN)
-        builder_hooked(reader->builder, id, reader->lacks_threads ? 0 : stored->call_seqs);
+        builder_hooked(reader->builder, id);
+    *seqs_of(reader, id) += stored->call_seqs;
     return id;
 }
 
@@ -213,11 +230,13 @@ static uint32_t read_site(struct reader *reader, const union item *item)
         return NO_ID;
     struct merged_arc *arc = &reader->arcs.items[index];
     const uint32_t site = builder_site(reader->builder, arc->caller, arc->callee, location);
-    if (arc->flags & MERGED_CALLS_KNOWN && !reader->lacks_threads)
-        builder_calls(reader->builder, site,
-                      (struct counts){item->site.calls, arc->flags & MERGED_SEQS_KNOWN,
-                                      .pair_seqs = arc->call_seqs, .first_seq = arc->first_seq});
-    arc->call_seqs = 0;
+    if (!(arc->flags & MERGED_CALLS_KNOWN))
+        return site;
+    uint64_t *callee_seqs = seqs_of(reader, arc->callee);
+    builder_calls(reader->builder, site,
+                  (struct counts){item->site.calls, arc->flags & MERGED_SEQS_KNOWN, arc->call_seqs,
+                                  *callee_seqs, arc->first_seq, arc->flags & MERGED_INDIRECT});
+    arc->call_seqs = *callee_seqs = 0;
     return site;
 }
 
@@ -251,16 +270,6 @@ static uint32_t read_sample(struct reader *reader, const union item *item)
     return NO_ID;
 }
 
-static uint32_t read_block(struct reader *reader, const union item *item)
-{
-    const struct block block = {needed(reader, MERGED_TAG_FUNCTION, item->block.function),
-                                needed(reader, MERGED_TAG_LOCATION, item->block.location),
-                                item->block.count};
-    if (!reader->is_damaged && !reader->lacks_threads)
-        builder_block(reader->builder, &block);
-    return NO_ID;
-}
-
 static uint32_t read_note(struct reader *reader, const union item *item)
 {
     const char *code = needed_text(reader, item->note.code);
@@ -270,17 +279,56 @@ static uint32_t read_note(struct reader *reader, const union item *item)
     return NO_ID;
 }
 
+static uint32_t fact_id(struct reader *reader, const struct fact_field *field, uint32_t index)
+{
+    static const enum merged_tag tags[ID_ROLES] = {[FIELD_THREAD] = MERGED_TAG_THREAD,
+                                                   [FIELD_EVENT] = MERGED_TAG_EVENT,
+                                                   [FIELD_FUNCTION] = MERGED_TAG_FUNCTION,
+                                                   [FIELD_LOCATION] = MERGED_TAG_LOCATION,
+                                                   [FIELD_FRAME] = MERGED_TAG_FRAME};
+    if (field->role == FIELD_OWNER)
+        return reader->pool != NO_ID ? reader->pool : needed(reader, MERGED_TAG_THREAD, 0);
+    return (field->is_optional ? optional : needed)(reader, tags[field->role], index);
+}
+
+static void read_fact(struct reader *reader, enum fact_kind kind, const struct file_record *record,
+                      uint32_t at)
+{
+    struct fact row = {0};
+    uint8_t item[sizeof row];
+    profile_file_item(reader->file, record, at, item, sizeof item);
+    struct cursor in = cursor_over(item, sizeof item);
+    for (const struct fact_field *field = fact_types[kind].fields; field->role; field++) {
+        const uint64_t value = cursor_uint(&in, field_stored_size(field));
+        if (field->role == FIELD_TEXT)
+            fact_set_text(&row, field, optional_text(reader, (cprof_ref)value));
+        else
+            fact_set(&row, field,
+                     field_is_id(field) ? fact_id(reader, field, (uint32_t)value) : value);
+    }
+    if (!reader->is_damaged)
+        builder_fact(reader->builder, kind, &row);
+}
+
 /* In the order of enum merged_tag. */
 static uint32_t (*const item_readers[KINDS])(struct reader *, const union item *) = {
-    read_image,    read_process, read_thread, read_event, read_function, read_copy,  read_inlining,
-    read_location, read_arc,     read_site,   read_frame, read_sample,   read_block, read_note,
+    read_image,    read_process, read_thread, read_event, read_function, read_copy, read_inlining,
+    read_location, read_arc,     read_site,   read_frame, read_sample,   NULL,      read_note,
 };
 
 static void read_record(struct reader *reader, const struct file_record *record)
 {
-    if (record->header.tag < CPROF_TAG_FIRST_MERGED || record->header.tag >= MERGED_TAG_LIMIT)
+    const uint32_t tag = record->header.tag;
+    if (tag < CPROF_TAG_FIRST_MERGED)
         return;
-    const size_t kind = record->header.tag - CPROF_TAG_FIRST_MERGED;
+    for (enum fact_kind fact = 0; fact < FACT_KINDS; fact++)
+        for (uint32_t at = 0;
+             fact_types[fact].merged_tag == tag && at < record->header.count && !reader->is_damaged;
+             at++)
+            read_fact(reader, fact, record, at);
+    const size_t kind = tag - CPROF_TAG_FIRST_MERGED;
+    if (kind >= KINDS || !item_readers[kind])
+        return;
     for (uint32_t at = 0; at < record->header.count && !reader->is_damaged; at++) {
         union item item;
         profile_file_item(reader->file, record, at, &item, sizeof item);
@@ -289,32 +337,20 @@ static void read_record(struct reader *reader, const struct file_record *record)
     }
 }
 
-static void note_gaps(const struct reader *reader)
-{
-    struct profile *profile = builder_profile(reader->builder);
-    const char *path = reader->file->path;
-    if (reader->file->ends_early)
-        profile_note(profile, "truncated",
-                     "%s ends early: it was cut off or damaged. This is what it holds.", path);
-    if (reader->lacks_threads && reader->has_threads) {
-        builder_forget_calls(reader->builder);
-        profile_note(profile, "calls-not-by-thread",
-                     "%s is merged, and has functions' calls only for all threads together. Use "
-                     "--thread on the original profiles to see them.",
-                     path);
-    }
-}
-
 bool merged_read(struct builder *builder, const struct profile_file *file, struct error *error)
 {
-    struct reader reader = {.builder = builder, .file = file};
+    struct reader reader = {.builder = builder, .file = file, .pool = NO_ID};
     for (size_t i = 0; i < file->records.count; i++)
         read_record(&reader, &file->records.items[i]);
     const bool has_process = reader.ids[MERGED_TAG_PROCESS - CPROF_TAG_FIRST_MERGED].count;
-    note_gaps(&reader);
+    if (file->ends_early)
+        profile_note(builder_profile(builder), "truncated",
+                     "%s ends early: it was cut off or damaged. This is what it holds.",
+                     file->path);
     for (size_t kind = 0; kind < KINDS; kind++)
         array_free(&reader.ids[kind]);
     array_free(&reader.arcs);
+    array_free(&reader.seqs);
     if (reader.is_damaged || !has_process)
         return fail(error, "%s: %s; copy it again, or merge the original profiles again",
                     file->path,

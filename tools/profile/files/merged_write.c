@@ -50,7 +50,7 @@ static void close_record(struct writer *writer)
     writer->open = (struct cprof_record){0};
 }
 
-static void put_item(struct writer *writer, enum merged_tag tag, const void *item, uint32_t size)
+static void put_item(struct writer *writer, uint32_t tag, const void *item, uint32_t size)
 {
     if (writer->open.tag != tag || writer->open.count >= RECORD_BYTES_MAX / size) {
         close_record(writer);
@@ -114,11 +114,7 @@ static void put_process(struct writer *writer, const struct process *process)
 static uint64_t expected_of_kept(const struct profile *profile, size_t id)
 {
     const struct event *event = &profile->events.items[id];
-    uint64_t left_out = event->total.value;
-    for (size_t i = 0; i < profile->threads.count; i++)
-        left_out -= profile_amount(profile, profile->threads.items[i].self, id).value +
-                    profile_amount(profile, profile->threads.items[i].overhead, id).value;
-    return event->expected > left_out ? event->expected - left_out : 0;
+    return event->expected > event->left_out.value ? event->expected - event->left_out.value : 0;
 }
 
 static void put_event(struct writer *writer, const struct event *event, uint64_t expected)
@@ -163,9 +159,11 @@ static void put_functions(struct writer *writer)
                                        .line = function->line,
                                        .twin = function->twin,
                                        .image = function->image,
-                                       .flags = flag(function->calls_known, MERGED_CALLS_KNOWN) |
-                                                flag(function->seqs_known, MERGED_SEQS_KNOWN) |
-                                                flag(function->has_symbol, MERGED_HAS_SYMBOL)};
+                                       .flags =
+                                           flag(function->calls_known, MERGED_CALLS_KNOWN) |
+                                           flag(function->seqs_known, MERGED_SEQS_KNOWN) |
+                                           flag(function->has_symbol, MERGED_HAS_SYMBOL) |
+                                           flag(function->calls_inexact, MERGED_CALLS_INEXACT)};
         item.symbol = text_ref(writer, function->symbol);
         item.file = text_ref(writer, function->file);
         item.unit = text_ref(writer, function->unit);
@@ -208,7 +206,8 @@ static void put_graph(struct writer *writer)
         const struct arc *arc = &profile->arcs.items[id];
         const struct merged_arc item = {arc->call_seqs, arc->first_seq, arc->caller, arc->callee,
                                         .flags = flag(arc->calls_known, MERGED_CALLS_KNOWN) |
-                                                 flag(arc->seqs_known, MERGED_SEQS_KNOWN)};
+                                                 flag(arc->seqs_known, MERGED_SEQS_KNOWN) |
+                                                 flag(arc->is_indirect, MERGED_INDIRECT)};
         put_item(writer, MERGED_TAG_ARC, &item, sizeof item);
     }
     for (size_t id = 0; id < profile->sites.count; id++) {
@@ -244,11 +243,29 @@ static void put_samples(struct writer *writer)
                                    thread, NO_ID, NO_ID, event,
                                    profile_amount(profile, profile->threads.items[thread].overhead,
                                                   event)});
-    for (size_t i = 0; i < profile->blocks.count; i++) {
-        const struct block *block = &profile->blocks.items[i];
-        const struct merged_block item = {block->count, block->function, block->location};
-        put_item(writer, MERGED_TAG_BLOCK, &item, sizeof item);
+}
+
+static void put_fact(struct writer *writer, const struct fact_type *type, const struct fact *row)
+{
+    uint8_t item[sizeof *row] = {0};
+    uint32_t size = 0;
+    for (const struct fact_field *field = type->fields; field->role; field++) {
+        const uint64_t value = field->role == FIELD_TEXT ? text_ref(writer, fact_text(row, field))
+                                                         : fact_get(row, field);
+        memcpy(item + size, &value, field_stored_size(field)); /* The format is little-endian. */
+        size += field_stored_size(field);
     }
+    put_item(writer, type->merged_tag, item, fact_stored_size(type));
+}
+
+static void put_facts(struct writer *writer)
+{
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        for (size_t i = 0;
+             fact_types[kind].merged_tag && i < fact_rows(writer->profile, kind).count; i++) {
+            const struct fact row = fact_at(writer->profile, kind, i);
+            put_fact(writer, &fact_types[kind], &row);
+        }
 }
 
 static void put_notes(struct writer *writer)
@@ -272,6 +289,7 @@ void merged_write(const struct profile *profile, struct output *out)
     put_locations(&writer);
     put_graph(&writer);
     put_samples(&writer);
+    put_facts(&writer);
     put_notes(&writer);
     close_record(&writer);
     pad(&writer.text, CPROF_RECORD_ALIGN);

@@ -113,7 +113,7 @@ static void read_arc(struct process_reader *reader, const struct sequence *seque
     }
     builder_calls(reader->builder, meaning->site, counts);
     if (counts.has_stack && meaning->caller != NO_ID)
-        builder_hooked(reader->builder, meaning->caller, 0);
+        builder_hooked(reader->builder, meaning->caller);
     remember_hook(reader, callee, &arc);
 }
 

@@ -180,8 +180,7 @@ static void read_thread(struct process_reader *reader, struct thread_part *part)
         .calls_known = reader->process.hooks & HOOKS_THAT_COUNT,
     };
     part->records.thread = builder_thread(reader->builder, &thread);
-    if (part->records.thread != NO_ID)
-        read_thread_counts(reader, &part->records, stored->calls);
+    read_thread_counts(reader, &part->records, stored->calls);
 }
 
 static void read_threads(struct process_reader *reader)

@@ -64,7 +64,7 @@ struct process_reader {
 struct thread_records {
     const struct file_record *const *items;
     size_t count;
-    uint32_t thread; /* NO_ID if a filter leaves it out. */
+    uint32_t thread;
 };
 
 /* A path, name or reason; `otherwise` if `ref` leads to none. */

@@ -16,7 +16,7 @@ static uint32_t push_arc(struct process_reader *reader, uint32_t parent,
     const uint32_t callee = arc->callee_plus_one - 1;
     if (arc->caller != NO_ID && arc->caller != frame_function(reader, parent))
         parent = builder_frame(reader->builder, parent, arc->caller, NO_ID);
-    builder_hooked(reader->builder, callee, 0);
+    builder_hooked(reader->builder, callee);
     return builder_frame(reader->builder, parent, callee, arc->site);
 }
 
@@ -119,8 +119,6 @@ static bool place_sample(struct process_reader *reader, const struct cprof_sampl
     const uint32_t code = has_pc ? reader_function_at(reader, stored->pc_module, pc) : NO_ID;
     if (has_pc && is_hook(builder_profile(reader->builder)->functions.items[code].symbol))
         return false;
-    if (sample->thread == NO_ID)
-        return true;
     sample->frame = sample_frame(reader, stored, code);
     if (has_pc)
         sample->location = location_at(
@@ -154,7 +152,7 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
 
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records)
 {
-    for (size_t i = 0; i < records->count && records->thread != NO_ID; i++)
+    for (size_t i = 0; i < records->count; i++)
         for (uint32_t at = 0; records->items[i]->header.tag == CPROF_TAG_NODE &&
                               at < records->items[i]->header.count;
              at++)

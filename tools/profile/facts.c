@@ -1,0 +1,88 @@
+#include "profile/facts.h"
+
+#include <stddef.h>
+
+#define TABLE(member, type)                                                                        \
+    .name = "merged-" #type, .array = offsetof(struct profile, member),                            \
+    .row_size = sizeof(struct type)
+#define FIELD(type, member, role)                                                                  \
+    {                                                                                              \
+        FIELD_##role, offsetof(struct type, member), false                                         \
+    }
+#define OPTIONAL(type, member, role)                                                               \
+    {                                                                                              \
+        FIELD_##role, offsetof(struct type, member), true                                          \
+    }
+
+const struct fact_type fact_types[FACT_KINDS] = {
+    [FACT_BLOCK] = {TABLE(blocks, block), .merged_tag = 76,
+                    .fields = {FIELD(block, count, SUM), FIELD(block, function, FUNCTION),
+                               FIELD(block, location, LOCATION), OPTIONAL(block, thread, OWNER)}},
+    [FACT_POOLED_THREAD] = {TABLE(pooled_threads, pooled_thread),
+                            .fields = {FIELD(pooled_thread, thread, THREAD),
+                                       FIELD(pooled_thread, pool, THREAD)}},
+};
+
+struct fact_rows fact_rows(const struct profile *profile, enum fact_kind kind)
+{
+    struct fact_rows rows;
+    memcpy(&rows, (const char *)profile + fact_types[kind].array, sizeof rows);
+    return rows;
+}
+
+void fact_set_rows(struct profile *profile, enum fact_kind kind, struct fact_rows rows)
+{
+    memcpy((char *)profile + fact_types[kind].array, &rows, sizeof rows);
+}
+
+struct fact fact_at(const struct profile *profile, enum fact_kind kind, size_t index)
+{
+    const size_t size = fact_types[kind].row_size;
+    struct fact row = {0};
+    memcpy(&row, fact_rows(profile, kind).items + index * size, size);
+    return row;
+}
+
+void fact_store(struct profile *profile, enum fact_kind kind, size_t index, const struct fact *row)
+{
+    const size_t size = fact_types[kind].row_size;
+    memcpy(fact_rows(profile, kind).items + index * size, row, size);
+}
+
+uint32_t fact_stored_size(const struct fact_type *type)
+{
+    uint32_t size = 0;
+    for (const struct fact_field *field = type->fields; field->role; field++)
+        size += field_stored_size(field);
+    return (size + 7) / 8 * 8;
+}
+
+uint64_t fact_get(const struct fact *row, const struct fact_field *field)
+{
+    if (!field_is_id(field))
+        return row->words[field->offset / sizeof(uint64_t)];
+    uint32_t id;
+    memcpy(&id, (const char *)row + field->offset, sizeof id);
+    return id;
+}
+
+void fact_set(struct fact *row, const struct fact_field *field, uint64_t value)
+{
+    const uint32_t id = (uint32_t)value;
+    if (field_is_id(field))
+        memcpy((char *)row + field->offset, &id, sizeof id);
+    else
+        row->words[field->offset / sizeof(uint64_t)] = value;
+}
+
+const char *fact_text(const struct fact *row, const struct fact_field *field)
+{
+    const char *text;
+    memcpy((void *)&text, (const char *)row + field->offset, sizeof text);
+    return text;
+}
+
+void fact_set_text(struct fact *row, const struct fact_field *field, const char *text)
+{
+    memcpy((char *)row + field->offset, (const void *)&text, sizeof text);
+}

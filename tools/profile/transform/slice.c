@@ -1,0 +1,145 @@
+/* slice.c: --thread and --events. */
+#include "profile/builder/events.h"
+#include "profile/transform/copy.h"
+#include "profile/transform/transform.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+struct event_order {
+    const struct event *items[PROFILE_EVENTS_MAX];
+    size_t count;
+};
+
+/* Recorded or missing; NULL if the run did not ask for it. */
+static const struct event *event_of_type(const struct profile *profile, uint32_t type)
+{
+    const uint32_t id = profile_event(profile, event_types[type].name);
+    for (size_t i = 0; i < profile->missing_events.count; i++)
+        if (!strcmp(profile->missing_events.items[i].name, event_types[type].name))
+            return &profile->missing_events.items[i];
+    return id == NO_ID ? NULL : &profile->events.items[id];
+}
+
+static void order_add(struct event_order *order, const struct event *event)
+{
+    for (size_t i = 0; i < order->count; i++)
+        if (order->items[i] == event)
+            return;
+    order->items[order->count++] = event;
+}
+
+static bool choose_word(const struct profile *profile, struct event_order *order, const char *word,
+                        size_t length, struct error *error)
+{
+    bool found = false;
+    char present[256] = "";
+    for (uint32_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
+        const struct event *event = event_of_type(profile, type);
+        if (!event)
+            continue;
+        const size_t used = strlen(present);
+        snprintf(present + used, sizeof present - used, "%s%s", used ? ", " : "", event->name);
+        if (event_is_named(type, word, length)) {
+            order_add(order, event);
+            found = true;
+        }
+    }
+    return found ||
+           fail(error,
+                "%s: no event \"%.*s\" was recorded; it has: %s. CPROF_EVENTS chooses what a run "
+                "records",
+                profile->inputs.items[0], (int)length, word, *present ? present : "none");
+}
+
+static bool choose_events(const struct profile *profile, const struct slice *slice,
+                          struct event_order *order, struct error *error)
+{
+    for (size_t i = 0; i < slice->events.count; i++) {
+        const char *word = slice->events.items[i];
+        while (*(word += strspn(word, EVENT_SEPARATORS))) {
+            const size_t length = strcspn(word, EVENT_SEPARATORS);
+            if (!choose_word(profile, order, word, length, error))
+                return false;
+            word += length;
+        }
+    }
+    for (uint32_t type = 0; !slice->events.count && type < PROFILE_EVENTS_MAX; type++) {
+        const struct event *event = event_of_type(profile, type);
+        if (event && (!slice->events_of || profile_event(slice->events_of, event->name) != NO_ID))
+            order_add(order, event);
+    }
+    return true;
+}
+
+static bool keeps_all_events(const struct profile *profile, const struct event_order *order)
+{
+    size_t column = 0;
+    for (size_t i = 0; i < order->count; i++)
+        if (!order->items[i]->unavailable && order->items[i] != &profile->events.items[column++])
+            return false;
+    return order->count == profile->events.count + profile->missing_events.count;
+}
+
+static bool thread_matches(const struct thread *thread, struct words globs)
+{
+    char tid[16];
+    snprintf(tid, sizeof tid, "%" PRIu32, thread->tid);
+    for (size_t i = 0; i < globs.count; i++)
+        if (!strcmp(globs.items[i], thread->name) || !fnmatch(globs.items[i], thread->name, 0) ||
+            (thread->tid && !fnmatch(globs.items[i], tid, 0)))
+            return true;
+    return !globs.count;
+}
+
+static bool splits_a_pool(const struct copy *copy)
+{
+    for (size_t i = 0; i < copy->from->pooled_threads.count; i++) {
+        const struct pooled_thread *pooled = &copy->from->pooled_threads.items[i];
+        if ((copy->threads[pooled->thread] == NO_ID) != (copy->threads[pooled->pool] == NO_ID))
+            return true;
+    }
+    return false;
+}
+
+/* The functions still keep their totals. */
+static void forget_calls(struct copy *copy)
+{
+    builder_forget_calls(copy->builder);
+    copy->from->blocks.count = 0;
+    profile_note(builder_profile(copy->builder), "calls-not-by-thread",
+                 "A merged profile has functions' calls only for all its threads together. Use "
+                 "--thread on the original profiles to see them.");
+}
+
+struct profile *profile_slice(struct profile *profile, const struct slice *slice,
+                              const struct load_options *options, struct error *error)
+{
+    struct event_order order = {0};
+    if (!choose_events(profile, slice, &order, error)) {
+        profile_free(profile);
+        return NULL;
+    }
+    if (!slice->threads.count && keeps_all_events(profile, &order))
+        return profile;
+    struct builder *builder = builder_new(options, (struct words){0});
+    struct copy copy = copy_begin(builder, profile);
+    copy_processes(&copy);
+    for (uint32_t id = 0; id < profile->threads.count; id++)
+        if (thread_matches(&profile->threads.items[id], slice->threads))
+            copy_thread(&copy, id);
+    for (size_t i = 0; i < order.count; i++)
+        copy_event(&copy, order.items[i]);
+    if (splits_a_pool(&copy))
+        forget_calls(&copy);
+    copy_stacks(&copy);
+    copy_counts(&copy);
+    copy_samples(&copy);
+    copy_end(&copy);
+    struct profile *part = builder_finish(builder, error);
+    if (part && slice->threads.count && !part->threads.count)
+        profile_note(part, "no-thread", "No thread matches \"%s\"; --threads lists them.",
+                     slice->threads.items[0]);
+    return part;
+}

@@ -1,0 +1,25 @@
+/* transform.h: functions from profiles to a profile. Each frees the profiles that it is given, and
+ * returns NULL on failure. `options` say how much detail the result keeps. */
+#pragma once
+#include "base/error.h"
+#include "profile/load_options.h"
+#include "profile/profile.h"
+
+/* What happened after the snapshot. Load both with `threads_apart` and `keep_tids`. */
+struct profile *profile_subtract(struct profile *profile, struct profile *snapshot,
+                                 const struct load_options *options, struct error *error);
+
+/* The counts of one run with the samples of another, which ran without hooks. */
+struct profile *profile_borrow_time(struct profile *counted, struct profile *timed,
+                                    const struct load_options *options, struct error *error);
+
+/* Zero keeps everything, with the events in their usual order. */
+struct slice {
+    struct words threads; /* Globs for names or ids. Load the profile with `threads_apart`. */
+    struct words events;  /* Names or comma-separated lists of them, in any letter case. */
+    const struct profile *events_of; /* In place of `events`: those that this profile has too. */
+};
+
+/* Only some threads and events. Percentages stay those of all threads. */
+struct profile *profile_slice(struct profile *profile, const struct slice *slice,
+                              const struct load_options *options, struct error *error);
