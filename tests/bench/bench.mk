@@ -1,13 +1,14 @@
-# make bench: prints the tables that README.md, here, explains.
+# make bench: prints the table that README.md, here, explains.
 #
 #   SECTIONS='calls interpreter'   only these (files in sections/)
-#   RUNS=5                         of each build; the fastest counts
+#   RUNS=5                         of each build, at least
 #   BUILDS='gcc-pg gcc-lean'       only these, beside the plain one (names in builds.sh)
 #   TRACERS=no                     without uftrace and callgrind, which are slow
 #
-# A program is WORKLOAD/COMPILER-HOOKS.LINK. Its object is kept, so a new runtime only relinks.
+# A program is WORKLOAD/COMPILER-HOOKS.LINK. HOOKS is `plain` or ends a bench_hooks_ variable; LINK is
+# one of the rules in bench_workload. Its object is kept, so a new runtime only relinks.
 
-SECTIONS ?= calls interpreter together containers scale startup events long overlap overhead merge
+SECTIONS ?= $(sort $(basename $(notdir $(wildcard tests/bench/sections/*.sh))))
 DUKTAPE ?= /usr/share/duktape
 BENCH ?= $(BUILD)/bench
 WORKLOADS := tests/bench/workloads
@@ -40,14 +41,14 @@ bench_hooks_after := -finstrument-functions-after-inlining
 bench_hooks_excluded = -finstrument-functions $(shell cat $(BENCH)/excluded.flags)
 $(BENCH)/interpreter/gcc-excluded.o: $(BENCH)/excluded.flags
 
-bench_compiler = $(firstword $(subst -, ,$*))
+bench_is_cxx = $(wildcard $(WORKLOADS)/$(notdir $(@D)).cc)
+bench_compiler = $(if $(filter gcc-%,$*),$(if $(bench_is_cxx),g++,gcc),clang$(if $(bench_is_cxx),++))
 bench_hooks = $(bench_hooks_$(lastword $(subst -, ,$*)))
 bench_link = $(bench_compiler) $(filter -pg,$(bench_hooks)) -pthread -o $@ $<
 BENCH_FLAGS := -O2 -g
 
 $(BENCH)/interpreter/%: BENCH_FLAGS := -O2 -g -I$(DUKTAPE)
 $(BENCH)/interpreter/%: BENCH_LIBRARIES := -lm
-$(BENCH)/containers/%: bench_compiler = $(if $(filter gcc-%,$*),g++,clang++)
 $(BENCH)/containers/%: bench_hooks_instrument += -finstrument-functions-exclude-file-list=/usr/include
 # Optimising would take many minutes, and inline the arcs away.
 $(BENCH)/large/% $(BENCH)/small/%: BENCH_FLAGS := -O0 -g
@@ -72,8 +73,10 @@ $(BENCH)/$(1)/%.portable: $(BENCH)/$(1)/%.o portable-runtime
 	    -Wl,-rpath,'$(abspath $(PORTABLE_BUILD))/lib' -lcprof
 endef
 
-$(foreach name,calls empty threads allocations libcalls, \
-    $(eval $(call bench_workload,$(name),$(WORKLOADS)/$(name).c)))
+$(foreach source,$(filter-out %/interpreter.c,$(wildcard $(WORKLOADS)/*.c $(WORKLOADS)/*.cc)), \
+    $(eval $(call bench_workload,$(basename $(notdir $(source))),$(source))))
 $(foreach name,large small,$(eval $(call bench_workload,$(name),$(BENCH)/$(name).c)))
-$(eval $(call bench_workload,containers,$(WORKLOADS)/containers.cc))
 $(eval $(call bench_workload,interpreter,$(WORKLOADS)/interpreter.c $(DUKTAPE)/duktape.c))
+
+# A section's own flags and rules.
+-include $(wildcard tests/bench/sections/*.mk)

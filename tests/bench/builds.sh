@@ -2,35 +2,42 @@
 # The ways to build and run a workload, and how to read each profiler's results.
 # shellcheck disable=SC2034,SC2154 # Variables are shared with the other scripts here.
 
-# describe COMPILER-KIND: sets the label, the program that bench.mk makes, the profiler (`tool`),
-# the words that start the program, and its settings.
+# define_build KIND LABEL HOOKS.LINK TOOL [VARIABLE=VALUE...] [LAUNCHER...]: makes gcc-KIND and
+# clang-KIND builds that a section can race. bench.mk says what HOOKS.LINK can be. TOOL is `cprof`,
+# `sampler` for cprof without counts, `none`, another with a counts_TOOL below, or `other`.
+define_build() {
+    (IFS='|' && echo "$*") >"$work/builds/$1"
+}
+
+define_build plain plain plain.alone none
+define_build empty 'empty hooks' instrument.empty none
+define_build afterempty 'empty hooks' after.empty none
+define_build env env plain.alone none env
+define_build gprof gprof pg.alone gprof
+define_build instrument -finstrument-functions instrument.cprof cprof
+define_build after 'after inlining' after.cprof cprof
+define_build pg -pg pg.cprof cprof
+define_build lean lean pg.cprof cprof CPROF_LEAN=1
+define_build portable '-pg without assembly' pg.portable cprof
+define_build pgrun '-pg under cprof-run' pg.alone cprof cprof-run
+define_build sampled cprof-run plain.alone sampler cprof-run
+define_build uftrace uftrace pg.alone uftrace uftrace record --no-event
+define_build callgrind callgrind plain.alone callgrind \
+    valgrind -q --tool=callgrind --callgrind-out-file=callgrind.out
+
+# describe COMPILER-KIND: sets `compiler`, `label`, `program`, `tool`, `settings` and `launcher`.
 describe() {
-    compiler=${1%%-*} tool=cprof launcher='' settings=''
-    case ${1#*-} in
-    plain) label='plain' program=plain.alone tool=none ;;
-    empty) label='empty hooks' program=instrument.empty tool=none ;;
-    afterempty) label='empty hooks after inlining' program=after.empty tool=none ;;
-    gprof) label='gprof' program=pg.alone tool=gprof ;;
-    instrument) label='cprof -finstrument-functions' program=instrument.cprof ;;
-    excluded) label='cprof with the flags from --overhead' program=excluded.cprof ;;
-    after) label='cprof after inlining' program=after.cprof ;;
-    pg) label='cprof -pg' program=pg.cprof ;;
-    lean) label='cprof -pg, lean' program=pg.cprof settings=CPROF_LEAN=1 ;;
-    portable) label='cprof -pg, without assembly' program=pg.portable ;;
-    env) label='plain, started by env' program=plain.alone tool=none launcher=env ;;
-    pgrun) label='cprof-run, -pg' program=pg.alone launcher=cprof-run ;;
-    sampled) label='cprof-run, no hooks' program=plain.alone tool=sampler launcher=cprof-run ;;
-    heap) label='cprof -finstrument-functions, heap' program=instrument.cprof settings=CPROF_EVENTS=cpu,heap ;;
-    heaprun) label='cprof-run, no hooks, heap' program=plain.alone launcher='cprof-run --events cpu,heap' ;;
-    libcalls) label='cprof-run --libcalls' program=plain.alone launcher='cprof-run --libcalls' ;;
-    uftrace) label='uftrace' program=pg.alone tool=uftrace launcher='uftrace record --no-event' ;;
-    callgrind)
-        label='callgrind' program=plain.alone tool=callgrind
-        launcher='valgrind -q --tool=callgrind --callgrind-out-file=callgrind.out'
-        ;;
-    *) die "no such build: $1" ;;
-    esac
-    program=$workload/$compiler-$program label="$compiler, $label"
+    [ -f "$work/builds/${1#*-}" ] || die "no such build: $1"
+    IFS='|' read -r _ label program tool launcher <"$work/builds/${1#*-}"
+    compiler=${1%%-*} settings=''
+    program=$workload/$compiler-$program
+    # shellcheck disable=SC2046 # A list of words.
+    set -- $(echo "$launcher" | tr '|' ' ')
+    while case ${1:-} in [A-Z]*=*) ;; *) false ;; esac; do
+        settings="$settings $1"
+        shift
+    done
+    launcher=$*
 }
 
 is_tracer() {
@@ -42,15 +49,12 @@ trace_limit_kb=4000000
 
 # Whether the machine can run the build last described.
 available() {
-    case $workload-$compiler in
-    containers-gcc) have g++ || return ;;
-    containers-clang) have clang++ || return ;;
-    *) have "$compiler" || return ;;
-    esac
+    have "$compiler" || return
+    if [ -f "$here/workloads/$workload.cc" ]; then have "${compiler%cc}++" || return; fi
     if is_tracer && [ "$TRACERS" = no ]; then return 1; fi
     case $tool in
     gprof) have gprof ;;
-    callgrind) have valgrind ;;
+    callgrind | other) have "${launcher%% *}" ;;
     uftrace)
         have uftrace || return
         [ "$(df -Pk "$work" | awk 'NR == 2 { print $4 }')" -gt $((2 * trace_limit_kb)) ] && return

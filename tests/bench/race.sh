@@ -2,11 +2,14 @@
 # Runs builds of a workload against each other, and keeps their figures for a section to use.
 # shellcheck disable=SC2034,SC2153,SC2154 # Variables are shared with the other scripts here.
 
-# workload NAME TITLE OUTPUT [ARGUMENTS]: the next race's program, and what it must print.
+# workload NAME TITLE OUTPUT [ARGUMENTS]: starts a row of the table. NAME is the program, and OUTPUT
+# the last line that it must print.
 workload() {
     workload=$1 title=$2 expected_output=$3 arguments=${4:-} runs=$RUNS repeats=1
     race=$(mktemp -d "$work/$1.XXXXXX")
     : >"$race/known"
+    echo "$title" >"$race/title"
+    echo "$race" >>"$work/races"
 }
 
 # known PATTERN CALLS: the functions whose whole names match make this many calls together.
@@ -34,7 +37,7 @@ check_counts() {
                 error = got[pattern] / want[pattern] - 1
                 if (error * error > worst * worst) worst = error
             }
-            if (worst) printf "no, %+.3g%%\n", 100 * worst; else print "yes"
+            if (worst) printf "%+.3g%%\n", 100 * worst; else print "yes"
         }' "$race/known" "$1"
 }
 
@@ -51,7 +54,7 @@ run_once() (
     ) || exit
     [ "$(tail -n 1 output)" = "$expected_output" ] || die "$title, $label: printed $(cat output)"
     output_bytes >bytes
-    case $tool in none | sampler) exit 0 ;; esac
+    case $tool in none | sampler | other) exit 0 ;; esac
     [ -s "$race/known" ] || exit 0
     "counts_$tool" >"counts.$2" || exit
     check_counts "counts.$2" >>exact
@@ -70,47 +73,56 @@ enter() {
     done
 }
 
-# race BUILD...: interleaved, so that a change in the machine's speed touches all alike.
+# race BUILD...: runs them all at once on one core, again and again until each has made its runs. The
+# kernel switches between them every few milliseconds, so all meet the same noise.
 race() {
+    have taskset || return 0
+    enter "$@"
+    case ${entrants# } in *' '*) ;; *) [ $# -eq 1 ] || return 0 ;; esac # Nothing to compare.
+    progress "$title: racing"
+    core=$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')
+    mkdir -p "$race/short-of-runs"
+    for build in $entrants; do : >"$race/short-of-runs/$build"; done
+    for build in $entrants; do keep_running "$build" & done
+    wait
+    for build in $entrants; do
+        if [ -f "$race/$build.failed" ]; then lose "$build"; else add_ratio "$build"; fi
+    done
+}
+
+keep_running() {
+    describe "$1"
+    pin="taskset -c $core" run=0
+    while [ -n "$(ls "$race/short-of-runs")" ]; do
+        run_once "$1" $((run += 1)) || { : >"$race/$1.failed" && break; }
+        if is_tracer; then break; fi
+        [ "$run" -ne "$runs" ] || rm "$race/short-of-runs/$1"
+    done
+    rm -f "$race/short-of-runs/$1"
+}
+
+# take_turns BUILD...: gives each run the whole machine, for what a shared core would hide: threads
+# that contend, and elapsed time. Then `add_ratios` puts their times in the row, if they belong there.
+take_turns() {
     enter "$@"
     run=0
     while [ $((run += 1)) -le "$runs" ]; do
         progress "$title: run $run of $runs"
-        for build in $entrants; do
-            describe "$build"
-            if is_tracer && [ "$run" -gt 1 ]; then continue; fi
-            run_once "$build" "$run" || lose "$build"
-        done
+        for build in $entrants; do run_once "$build" "$run" || lose "$build"; done
     done
-    for build in $entrants; do add_row "$build"; done
+    for build in $entrants; do check_exact "$build"; done
 }
 
-# race_together BUILD...: all at once on one core, until the last named has made its runs. Each
-# build's time is the mean of its own.
-race_together() {
-    enter "$@"
-    progress "$title: running"
-    for build in $entrants; do
-        (
-            pin="taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')" run=0
-            until [ -f "$race/over" ] || { [ "$build" = "${entrants##* }" ] && [ $run -ge "$runs" ]; }; do
-                run_once "$build" $((run += 1)) || { : >"$race/$build.failed" && break; }
-            done
-            [ "$build" != "${entrants##* }" ] || : >"$race/over"
-        ) &
-    done
-    wait
-    for build in $entrants; do
-        describe "$build"
-        if [ -f "$race/$build.failed" ]; then lose "$build" && continue; fi
-        mean=$(awk '{ cpu += $1 } END { print cpu / NR }' "$race/$build/times")
-        echo "$mean" >"$race/$build/times"
-        add_row "$build"
-    done
+# run_each BUILD...: once, for the profile and not the time.
+run_each() {
+    runs=1
+    take_turns "$@"
+    runs=$RUNS
 }
 
 # lose BUILD: its run failed, so it has no figures.
 lose() {
+    describe "$1"
     rm -rf "${race:?}/$1"
     entrants=$(echo "$entrants " | sed "s/ $1 / /")
     case $tool in
@@ -119,33 +131,49 @@ lose() {
     esac
 }
 
-add_row() {
+# check_exact BUILD: sets `miscount` to its worst error, if it has one.
+check_exact() {
     describe "$1"
-    exact='' size=''
-    [ ! -f "$race/$1/exact" ] || exact=$(sort "$race/$1/exact" | head -n 1)
-    [ "$tool" = none ] || size=$(size_text "$(bytes "$1")")
-    [ "$tool" != cprof ] || [ "${exact:-yes}" = yes ] || wrong "$title, $label: counts are not exact"
-    ratio=$(calculate "$(cpu "$1") / $(cpu "$compiler-plain")")
-    printf '| %s | %s | %s | %s | %s | %s |\n' "$title" "$label" "$(time_text "$(cpu "$1")")" \
-        "$(round "$ratio")" "$size" "$exact" >>"$work/rows"
+    miscount=$(grep -sv yes "$race/$1/exact" | sort | head -n 1)
+    [ "$tool" != cprof ] || [ -z "$miscount" ] || wrong "$title, $label: counts are not exact"
 }
 
-# A build's figures, or `none` if it did not run. Times and memory are the least of its runs.
+# add_ratio BUILD: its time over the plain build's, and what is remarkable about its output.
+add_ratio() {
+    check_exact "$1"
+    if [ "$1" = "$compiler-plain" ]; then
+        add_cell plain "$(time_text "$(cpu "$1")")"
+        return
+    fi
+    remark=${miscount:+counts $miscount}
+    [ "$(bytes "$1")" -lt 10000000 ] || remark="${remark:+$remark, }$(size_text "$(bytes "$1")")"
+    add_cell ratios "$label $(round "$(calculate "$(cpu "$1") / $(cpu "$compiler-plain")")")${remark:+ ($remark)}"
+}
 
-least() {
-    if [ -f "$race/$2/times" ]; then cut -d ' ' -f "$1" "$race/$2/times" | sort -n | head -n 1; else echo none; fi
+add_ratios() {
+    for build in $entrants; do add_ratio "$build"; done
+}
+
+# A build's figures, or `none` if it did not run. Times and memory are the mean of its runs.
+
+mean() {
+    if ran "$2"; then
+        awk -v field="$1" '{ sum += $field } END { printf "%.9f\n", sum / NR }' "$race/$2/times"
+    else
+        echo none
+    fi
 }
 
 cpu() {
-    least 1 "$1"
+    mean 1 "$1"
 }
 
 wall() {
-    least 2 "$1"
+    mean 2 "$1"
 }
 
 memory() {
-    least 3 "$1"
+    mean 3 "$1"
 }
 
 added() {

@@ -13,7 +13,8 @@ PATH=$BUILD/bin:$BUILD/tests/bin:$BENCH:$PATH
 work=$(mktemp -d "$BENCH/run.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
-touch "$work/rows" "$work/targets" "$work/notes"
+mkdir "$work/builds"
+touch "$work/races" "$work/notes"
 
 progress() {
     echo "bench: $*" >&2
@@ -63,33 +64,41 @@ time_text() {
 }
 
 size_text() {
-    if [ "$1" -lt 1000000 ]; then
-        echo "$(round "$(calculate "$1 / 1e3")") kB"
-    else
-        echo "$(round "$(calculate "$1 / 1e6")") MB"
-    fi
+    echo "$(round "$(calculate "$1 / 1e6")") MB"
 }
 
-# target WHAT EXPRESSION RELATION LIMIT [UNIT]: a row about the current workload. With no RELATION
-# it is a figure for comparison.
+# add_cell COLUMN TEXT: adds to the current workload's row.
+add_cell() {
+    progress "${title:?}: $2"
+    echo "$2" >>"${race:?}/$1.cell"
+}
+
+# target WHAT EXPRESSION [RELATION LIMIT [UNIT]]: with no RELATION it is a figure for comparison.
 target() {
-    value=$(calculate "$2") unit=${5:+ $5} goal='' verdict=''
-    [ $# -eq 2 ] || goal="$(echo "$3" | sed 's/<=/≤/; s/>=/≥/; s/==/=/') $4$unit"
+    value=$(calculate "$2") unit=${5:+ $5} goal=''
     if [ "$value" = none ]; then
-        [ -z "$BUILDS" ] || return 0
-        value='' verdict='not measured'
-    else
-        [ $# -eq 2 ] || verdict=$(awk "BEGIN { print ($value $3 $4) ? \"met\" : \"**missed**\" }")
-        case $value in *.000000000) value=${value%.*}$unit ;; *) value=$(round "$value")$unit ;; esac
+        [ -n "$BUILDS" ] || add_cell targets "$1: not measured"
+        return
     fi
-    echo "| ${title:?} | $1 | $value | $goal | $verdict |" >>"$work/targets"
+    if [ $# -gt 2 ]; then
+        verdict=$(awk "BEGIN { if (!($value $3 $4)) print \", **missed**\" }")
+        goal=" ($(echo "$3" | sed 's/<=/≤/; s/>=/≥/; s/==/=/') $4$verdict)"
+    fi
+    case $value in *.000000000) value=${value%.*} ;; *) value=$(round "$value") ;; esac
+    add_cell targets "$1: $value$unit$goal"
 }
 
-# print_part FILE [HEADING-LINE...]: unless it is empty.
-print_part() {
-    part=$work/$1
-    shift
-    [ ! -s "$part" ] || { printf '%s\n' '' "$@" && cat "$part"; }
+# cell FILE SEPARATOR
+cell() {
+    [ ! -f "$1" ] || awk -v separator="$2" '{ printf "%s%s", (NR > 1 ? separator : ""), $0 }' "$1"
+}
+
+print_rows() {
+    while read -r row; do
+        [ -f "$row/plain.cell" ] || [ -f "$row/targets.cell" ] || continue
+        printf '| %s | %s | %s | %s |\n' "$(cat "$row/title")" "$(cell "$row/plain.cell" ', ')" \
+            "$(cell "$row/ratios.cell" '<br>')" "$(cell "$row/targets.cell" '<br>')"
+    done <"$work/races"
 }
 
 # shellcheck source=tests/bench/builds.sh
@@ -107,8 +116,8 @@ done
 
 processor=$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1)
 echo "${processor:-$(uname -m)}, $(nproc) cores; gcc $(gcc -dumpfullversion)," \
-    "clang $(clang -dumpversion 2>/dev/null || echo absent); the least of $RUNS runs."
-print_part rows '| Work | Build | CPU time | × plain | Output | Exact counts |' '|---|---|--:|--:|--:|---|'
-print_part targets '| Work | Figure | Measured | Target | |' '|---|---|--:|--:|---|'
-print_part notes
+    "clang $(clang -dumpversion 2>/dev/null || echo absent)."
+printf '%s\n' '' '| Work | Plain | × plain | Figures (target) |' '|---|--:|---|---|'
+print_rows
+[ ! -s "$work/notes" ] || { echo && cat "$work/notes"; }
 [ ! -f "$work/wrong" ]

@@ -1,6 +1,10 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # The cost of the heap event and of --libcalls.
 
+define_build heap '-finstrument-functions with heap' instrument.cprof cprof CPROF_EVENTS=cpu,heap
+define_build heaprun 'cprof-run with heap' plain.alone cprof cprof-run --events cpu,heap
+define_build libcalls --libcalls plain.alone cprof cprof-run --libcalls
+
 workload allocations '20 million allocations' 20000000 20000000
 race gcc-plain gcc-sampled gcc-heaprun gcc-instrument gcc-heap
 for build in gcc-heap gcc-heaprun; do

@@ -1,26 +1,35 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # A real program in every mode, and its reports.
 
+# check_call_seqs BUILD
+check_call_seqs() {
+    [ "$(figure "$1" summary.calls)" = "$(figure "$1" functions name=main call_seqs)" ] ||
+        wrong "$title, $1: main's call_seqs is not the number of calls"
+}
+
 interpreter_workload interpreter 1
-race gcc-plain gcc-sampled gcc-gprof gcc-pg gcc-pgrun gcc-lean gcc-portable gcc-empty gcc-instrument \
-    gcc-uftrace gcc-callgrind clang-plain clang-gprof clang-afterempty clang-after
+race gcc-plain gcc-sampled gcc-gprof gcc-pg gcc-pgrun gcc-lean
+check_call_seqs gcc-pg
+target "-pg, added ÷ gprof's" "$(added gcc-pg) / $(added gcc-gprof)" '<=' 0.9
+target "-pg under cprof-run, added ÷ gprof's" "$(added gcc-pgrun) / $(added gcc-gprof)" '<=' 1.1
+target "lean, added ÷ gprof's" "$(added gcc-lean) / $(added gcc-gprof)" '<=' 0.55
+target 'sampling alone, added' "100 * $(added gcc-sampled) / $(cpu gcc-plain)" '<=' 2 %
 
-target "-pg: added time ÷ gprof's" "$(added gcc-pg) / $(added gcc-gprof)" '<=' 0.9
-target "-pg under cprof-run: added time ÷ gprof's" "$(added gcc-pgrun) / $(added gcc-gprof)" '<=' 1.1
-target "-pg, lean: added time ÷ gprof's" "$(added gcc-lean) / $(added gcc-gprof)" '<=' 0.55
-target "clang after inlining: added time ÷ gprof's" "$(added clang-after) / $(added clang-gprof)" '<=' 0.7
-target "-finstrument-functions: time ÷ empty hooks'" "$(cpu gcc-instrument) / $(cpu gcc-empty)" '<=' 1.5
-target 'Sampling alone: added time' "100 * $(added gcc-sampled) / $(cpu gcc-plain)" '<=' 2 %
+interpreter_workload 'interpreter, clang' 1
+race clang-plain clang-gprof clang-afterempty clang-after
+check_call_seqs clang-after
+target "after inlining, added ÷ gprof's" "$(added clang-after) / $(added clang-gprof)" '<=' 0.7
 
-for build in gcc-instrument gcc-pg clang-after; do
-    ran $build || continue
-    describe $build
-    [ "$(figure $build summary.calls)" = "$(figure $build functions name=main call_seqs)" ] ||
-        wrong "$title, $label: main's call_seqs is not the number of calls"
-done
-target "-finstrument-functions: all calls less main's call_seqs" \
+interpreter_workload 'interpreter, traced' 1
+race gcc-plain gcc-uftrace gcc-callgrind
+
+interpreter_workload 'interpreter, dearer hooks' 1
+race gcc-plain gcc-empty gcc-instrument gcc-portable
+check_call_seqs gcc-instrument
+target "-finstrument-functions ÷ empty hooks" "$(cpu gcc-instrument) / $(cpu gcc-empty)" '<=' 1.5
+target "all calls less main's call_seqs" \
     "$(figure gcc-instrument summary.calls) - $(figure gcc-instrument functions name=main call_seqs)" == 0
-target '-finstrument-functions: size of the profile' "$(bytes gcc-instrument) / 1e6" '<' 2 MB
+target 'size of the profile' "$(bytes gcc-instrument) / 1e6" '<' 2 MB
 
 time_command flat gcc-instrument cprof-report
 time_command graph gcc-instrument cprof-report --call-graph

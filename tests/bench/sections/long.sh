@@ -6,25 +6,21 @@ arcs() {
 }
 
 interpreter_workload 'interpreter, 1 run' 1
-runs=1
-race gcc-plain gcc-instrument
+run_each gcc-instrument
 short_arcs=$(arcs)
 
 interpreter_workload 'interpreter, 10× as long' 10
-runs=1
-race gcc-plain gcc-instrument
+run_each gcc-instrument
 target "Arcs ÷ the short run's" "$(arcs) / $short_arcs"
 target 'Size of the profile' "$(bytes gcc-instrument) / 1e6" '<' 2 MB
 
 # The interpreter collects garbage and sorts at random, so only calls.c can repeat its arcs exactly.
 workload calls 'calls, 1 run' 90000000 '1 30000000'
-runs=1
 known leaf 60000000
-race gcc-plain gcc-instrument
+run_each gcc-instrument
 short_arcs=$(arcs)
 
 workload calls 'calls, 10× as long' 900000000 '1 300000000'
-runs=1
 known leaf 600000000
-race gcc-plain gcc-instrument
+run_each gcc-instrument
 target "Arcs less the short run's" "$(arcs) - $short_arcs" == 0

@@ -1,9 +1,10 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Rebuilds the interpreter with the flags that --overhead gives.
 
+define_build excluded 'with the flags from --overhead' excluded.cprof cprof
+
 interpreter_workload 'interpreter, for --overhead' 1
-runs=1
-race gcc-plain gcc-instrument
+run_each gcc-instrument
 if ran gcc-instrument; then
     cprof-report --overhead "$race/gcc-instrument/cprof.out" |
         grep -oe "-finstrument-functions-exclude-function-list=[^ ]*" | head -n 1 >"$work/flags"
@@ -17,10 +18,12 @@ fi
 
 # Some counts vary from run to run. The rest, those steady in both builds, must agree.
 if ran gcc-excluded && [ "$runs" -ge 3 ]; then
-    awk -F '\t' -v runs="$runs" '
-        { build = FILENAME ~ /gcc-excluded.counts/; if (++seen[build, $0] == runs) steady[build, $1] = $2; name[$1] }
+    awk -F '\t' '
+        FNR == 1 { build = FILENAME ~ /gcc-excluded.counts/; runs[build]++ }
+        { seen[build, $1, $2]++; calls[build, $1] = $2; name[$1] }
+        function steady(b, f) { return seen[b, f, calls[b, f]] == runs[b] }
         END {
-            for (f in name) if ((0, f) in steady && (1, f) in steady) { compared++; changed += steady[0, f] != steady[1, f] }
+            for (f in name) if (steady(0, f) && steady(1, f)) { compared++; changed += calls[0, f] != calls[1, f] }
             print compared + 0, compared ? changed : "none"
         }' "$race"/gcc-instrument/counts.* "$race"/gcc-excluded/counts.* >"$work/changed"
     read -r compared changed <"$work/changed"

@@ -42,9 +42,9 @@ cprof_self() (
 
 interpreter_workload 'interpreter, overlap with perf' $overlap_rounds
 if have perf && perf record -q -N -e cpu-clock:u -o "$work/perf.data" true; then
-    runs=1
     export CPROF_HZ=$overlap_hz
-    race gcc-plain gcc-sampled gcc-gprof gcc-pg gcc-lean gcc-instrument clang-plain clang-after
+    enter gcc-plain clang-plain
+    run_each gcc-sampled gcc-gprof gcc-pg gcc-lean gcc-instrument clang-after
     unset CPROF_HZ
     perf_self perf gcc
     perf_self again gcc

@@ -6,17 +6,24 @@ repeats=200
 race gcc-plain gcc-gprof gcc-instrument gcc-pg gcc-env gcc-sampled
 for build in gcc-instrument gcc-pg; do
     describe $build
-    target "${label#*cprof }: added CPU time" "1e3 * $(added $build)" '<=' 1 ms
-    target "${label#*cprof }: added elapsed time" "1e3 * ($(wall $build) - $(wall gcc-plain))" '<=' 1 ms
+    target "$label, added" "1e3 * $(added $build)" '<=' 1 ms
 done
-target 'cprof-run: added CPU time, with its own start' "1e3 * $(added gcc-sampled)" '<=' 1 ms
-target 'env, which only starts the program: added CPU time, ms' "1e3 * $(added gcc-env)"
+target 'cprof-run, added with its own start' "1e3 * $(added gcc-sampled)" '<=' 1 ms
 
-workload threads '10,000 threads' 10000 10000
+workload empty 'empty program, in turns' ''
+repeats=200
+take_turns gcc-plain gcc-instrument gcc-pg
+for build in gcc-instrument gcc-pg; do
+    describe $build
+    target "$label, added elapsed time" "1e3 * ($(wall $build) - $(wall gcc-plain))" '<=' 1 ms
+done
+
+# On one core a thread's start and end would wake and interrupt no other.
+workload threads '10,000 threads, in turns' 10000 10000
 known worker 10000
-race gcc-plain gcc-instrument gcc-pg gcc-sampled
+take_turns gcc-plain gcc-instrument gcc-pg gcc-sampled
+add_ratios
 for build in gcc-instrument gcc-pg gcc-sampled; do
     describe $build
-    label=${label#*, }
-    target "${label#cprof }: added time a thread" "1e6 * $(added $build) / 10000" '<=' 50 µs
+    target "$label, added a thread" "1e6 * $(added $build) / 10000" '<=' 50 µs
 done
