@@ -18,14 +18,14 @@ RUNTIME_CODE_FLAGS := -fPIC -fvisibility=hidden -mgeneral-regs-only -fno-lto -fn
     -fno-sanitize=all -fexceptions -U_FORTIFY_SOURCE $(MACHINE_FLAGS_$(ARCH))
 RUNTIME_CFLAGS = $(filter-out -pg -finstrument-functions% -fsanitize%,$(CFLAGS))
 
-HOOK_SOURCES := runtime/hooks/stub.c runtime/base/bytes.c $(wildcard runtime/arch/$(ARCH)/hooks_*.S)
-ifneq ($(PORTABLE)$(filter-out x86_64,$(ARCH)),)
-HOOK_SOURCES := $(filter-out %/hooks_instrument.S,$(HOOK_SOURCES)) runtime/hooks/portable.c
-endif
-SHARED_SOURCES := $(sort $(HOOK_SOURCES) $(filter-out runtime/hooks/% runtime/arch/%,$(wildcard runtime/*/*.c)) \
-    $(wildcard runtime/arch/$(ARCH)/imports.S runtime/arch/$(ARCH)/*.c \
-        runtime/sources/*/*.c runtime/sources/*/$(ARCH)/*.[cS]))
-ARCHIVE_SOURCES := $(filter-out runtime/hooks/% runtime/wrap/shared_% %/hooks_instrument.S %/hooks_pg.S,$(SHARED_SOURCES))
+# Every C file of a layer or of a source, and the C and assembly in their folders for this machine.
+sources_in = $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/$(ARCH)/*.[cS]))
+ENTRY_SOURCES := $(call sources_in,runtime/hooks)
+ENTRY_SOURCES := $(filter-out $(if $(PORTABLE)$(filter-out x86_64,$(ARCH)),%/instrument.S,%/portable.c),$(ENTRY_SOURCES))
+CORE_SOURCES := $(filter-out runtime/hooks/%,$(call sources_in,runtime/* runtime/sources/*))
+HOOK_SOURCES := $(ENTRY_SOURCES) runtime/base/bytes.c runtime/arch/$(ARCH)/vectors.S
+SHARED_SOURCES := $(sort $(ENTRY_SOURCES) $(CORE_SOURCES))
+ARCHIVE_SOURCES := $(filter-out runtime/wrap/shared_%,$(sort $(CORE_SOURCES)))
 
 runtime_objects = $(patsubst runtime/%,$(BUILD)/runtime/$1/%.o,$2)
 RUNTIME_FILES := $(addprefix $(BUILD)/lib/,libcprof.so libcprof.a $(SONAME) libcprof-core.a cprof-hooks.o)

@@ -1,13 +1,11 @@
 #include "count/arcs.h"
 
 #include "base/system.h"
+#include "count/hooks_seen.h"
 #include "count/recursion.h"
-#include "process/modules.h"
-#include "process/process.h"
+#include "modules/modules.h"
 
 enum { FIRST_SLOTS = 256, GROWTH = 2, LARGE_SLOTS = 1 << 18 };
-
-struct cprof_arc no_arc = {.tally.arc = &no_arc};
 
 /* A REPEAT twin counts for nothing, but the hooks treat every arc alike. */
 static struct arc_activity *unused_activity(struct lane *lane)
@@ -128,9 +126,9 @@ struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t
     arc->runtime_activity = callee;
     if (!(flags & CPROF_ARC_LEAN))
         recursion_add_arc(lane, arc);
-    process_saw_hooks(flags & CPROF_ARC_LEAN ? CPROF_HOOKS_PG_LEAN
-                      : flags & CPROF_ARC_PG ? CPROF_HOOKS_PG
-                                             : CPROF_HOOKS_INSTRUMENT);
+    note_hooks_seen(flags & CPROF_ARC_LEAN ? CPROF_HOOKS_PG_LEAN
+                    : flags & CPROF_ARC_PG ? CPROF_HOOKS_PG
+                                           : CPROF_HOOKS_INSTRUMENT);
     link_arc(lane, arc);
     lane->arc_count++;
     return arc;

@@ -6,9 +6,6 @@
 #pragma once
 #include "count/lane.h"
 
-/* Is never open. */
-extern struct cprof_arc no_arc;
-
 /* The third word of a key in a lane's `activities`. */
 enum activity_key { KEY_FUNCTION, KEY_PAIR };
 
@@ -16,41 +13,6 @@ struct arc_key {
     uintptr_t pc, site, callee;
     cprof_ref caller;
 };
-
-static inline bool tally_is_open(const struct cprof_tally *tally)
-{
-    return tally->seqs < 0;
-}
-
-/* A REPEAT twin's may be open any number of times, and means nothing. */
-static inline bool tally_keeps_seqs(const struct cprof_tally *tally)
-{
-    return !(tally->arc->flags & CPROF_ARC_REPEAT);
-}
-
-static inline void tally_open(struct cprof_tally *tally, int64_t clock)
-{
-    if (tally_keeps_seqs(tally))
-        store_relaxed(&tally->seqs, tally->seqs + clock);
-}
-
-/* An exit hook that a handler jumped out of may have closed it already. */
-static inline void tally_close(struct cprof_tally *tally, int64_t clock)
-{
-    if (tally_is_open(tally) && tally_keeps_seqs(tally))
-        store_relaxed(&tally->seqs, tally->seqs - clock);
-}
-
-/* The arc of which this one is a twin, or else itself. Twins are in no chain. */
-static inline struct cprof_arc *arc_base(struct cprof_arc *arc)
-{
-    return arc->flags & (CPROF_ARC_INNER | CPROF_ARC_REPEAT) ? arc->runtime_next : arc;
-}
-
-static inline struct arc_activity *arc_function(struct cprof_arc *arc)
-{
-    return arc_base(arc)->runtime_activity;
-}
 
 /* pc is not scrambled, so that the hooks of one function share a page of the table. */
 static inline uint64_t arc_hash(uintptr_t pc, uintptr_t site)

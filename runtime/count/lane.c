@@ -1,76 +1,73 @@
 #include "count/lane.h"
 
-#include "count/blocks.h"
-#include "count/liveness.h"
-#include "count/stack.h"
-#include "count/tallies.h"
-#include "process/pause.h"
-#include "process/thread.h"
+#include "base/fork.h"
+#include "count/slot_table.h"
+#include "stack/liveness.h"
 
 /* The kernel's signal frame alone is larger than this. */
 enum { LEAST_HANDLER_DEPTH = 256 };
 
 static const struct cprof_slot empty_slot;
-static struct block_entry *empty_block_bucket;
 static uint64_t generation;
-
-void lane_attach(struct lane *lane)
-{
-    *words_in_tls() = lane->own_words;
-    lane->words = words_in_tls();
-}
 
 static struct item_list lane_list(const struct lane *lane, struct item_list list)
 {
-    list.thread = lane->thread->ref;
+    list.thread = lane->thread;
     list.lane = lane->level;
     return list;
 }
 
-bool lane_open(struct lane *lane, struct thread *thread, uint32_t level)
+static bool open_lane(struct lane *lane, uint32_t level, cprof_ref thread,
+                      struct machine_stack *machine)
 {
-    *lane = (struct lane){.words = &lane->own_words,
-                          .own_words = {.clock = -1, .slots = &empty_slot, .lane = lane},
-                          .block_buckets = &empty_block_bucket,
+    *lane = (struct lane){.stack = {.fast = &lane->stack.own_fast,
+                                    .own_fast = {.clock = -1, .slots = &empty_slot, .lane = lane},
+                                    .machine = machine,
+                                    .interrupted = level ? &lane[-1].stack : NULL},
                           .thread = thread,
                           .level = level,
+                          .fork_depth = fork_depth,
                           .generation = load_relaxed(&generation)};
+    site_table_open(&lane->sites);
     lane->arcs = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
     lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
-    lane->libcall_list = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
-    pause_apply(lane);
-    return stack_open(lane);
+    lane->libcalls = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
+    return stack_open(&lane->stack);
 }
 
-void lane_close(struct lane *lane)
+bool lanes_open(struct lane *lanes, cprof_ref thread, struct machine_stack *machine)
 {
-    stack_close(lane);
-    arena_release(&lane->arena);
+    return open_lane(lanes, 0, thread, machine);
 }
 
-static uintptr_t holder_on(const struct lane *lane, struct stretch alternate)
+void lanes_close(struct lane *lanes)
 {
-    struct machine_stack *own = &lane->thread->machine_stack;
-    const uintptr_t on_own = words_holder_near(lane->words, own->known.end);
-    const uintptr_t on_alternate = words_holder_near(lane->words, alternate.start);
-    if (machine_stack_has(own, on_own))
-        return on_own;
-    return stretch_has(alternate, on_alternate) ? on_alternate
-                                                : words_holder_near(lane->words, (uintptr_t)&own);
+    for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
+        stack_close(&lane->stack);
+        site_table_close(&lane->sites);
+        arena_release(&lane->arena);
+    }
 }
 
-uintptr_t lane_holder(const struct lane *lane)
+void lanes_attach(struct lane *lanes)
 {
-    return holder_on(lane, (struct stretch){0, 0});
+    lanes->seq_base = (uint64_t)(-1 - stack_clock(&lanes->stack));
+    *fast_state_in_tls() = lanes->stack.own_fast;
+    lanes->stack.fast = fast_state_in_tls();
+}
+
+static bool is_open(const struct lane *lane)
+{
+    return lane->stack.top != NULL;
 }
 
 /* Whether a signal handler has jumped out of the hook that holds the lane. */
 static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
 {
-    const struct stretch alternate = alternate_stack();
-    const uintptr_t holder = holder_on(lane, alternate);
-    const bool handling = stretch_has(alternate, stack_pointer);
-    if (handling != stretch_has(alternate, holder))
+    const struct address_range alternate = alternate_stack();
+    const uintptr_t holder = stack_holder(&lane->stack, alternate);
+    const bool handling = range_has(alternate, stack_pointer);
+    if (handling != range_has(alternate, holder))
         return !handling;
     return stack_pointer + LEAST_HANDLER_DEPTH > holder;
 }
@@ -80,44 +77,34 @@ bool lane_is_stale(const struct lane *lane)
     return lane->generation != __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
 }
 
-void lane_offer_blocks(struct lane *lane)
+void lane_offer_sites(struct lane *lane)
 {
     /* Either this sees a new generation, or its maker zeroes the mask after it is set here. */
-    __atomic_store_n(&lane->block_mask, (lane->block_slots - 1) * sizeof(uintptr_t),
-                     __ATOMIC_SEQ_CST);
+    site_table_offer(&lane->sites);
     if (lane_is_stale(lane))
-        store_relaxed(&lane->block_mask, 0);
+        store_relaxed(&lane->sites.mask, 0);
 }
 
-static void lane_refresh(struct lane *lane)
+static void refresh(struct lane *lane)
 {
     const signal_mask saved = signals_block();
     lane->generation = __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
     arcs_refresh(lane);
-    blocks_refresh(lane);
+    site_table_refresh(&lane->sites);
     signals_restore(saved);
-}
-
-static void reopen_tables(struct lane *lane)
-{
-    if (lane_is_stale(lane))
-        lane_refresh(lane);
-    if (!load_relaxed(&lane->words->slot_mask))
-        tallies_offer(lane);
-    if (lane->block_slots && !load_relaxed(&lane->block_mask))
-        lane_offer_blocks(lane);
 }
 
 void lane_credit(struct lane *lane, uint64_t calls)
 {
-    const struct frame *top = stack_top(lane);
+    struct shadow_stack *stack = &lane->stack;
+    const struct frame *top = stack_top(stack);
     if (top && frame_arc(top)->flags & CPROF_ARC_PG) {
-        if (!load_relaxed(&lane->owed))
-            lane->owed_to = find_running(lane, lane_holder(lane), 0);
-        arch_add_unsplit(&lane->owed, (int64_t)calls);
-        store_relaxed(&lane->words->slot_mask, 0);
+        if (!load_relaxed(&stack->owed))
+            stack->owed_to = find_running(stack, stack_holder(stack, (struct address_range){0}), 0);
+        arch_add_unsplit(&stack->owed, (int64_t)calls);
+        store_relaxed(&stack->fast->slot_mask, 0);
     } else {
-        arch_add_unsplit(&lane->words->clock, -(int64_t)calls);
+        arch_add_unsplit(&stack->fast->clock, -(int64_t)calls);
     }
 }
 
@@ -126,88 +113,95 @@ static void recover(struct lane *lane)
 {
     const signal_mask saved = signals_block();
     uint64_t calls = 0;
-    for (struct lane *each = lane; each < lane->thread->lanes + LANES && each->top; each++) {
-        calls += tallies_total_calls(each);
+    for (struct lane *each = lane; each < lane - lane->level + LANES && is_open(each); each++) {
+        calls += slot_table_total_calls(each);
         if (each != lane)
-            stack_pop_to(each, NULL); /* The handler's own calls. */
+            stack_pop_to(&each->stack, NULL); /* The handler's own calls. */
     }
-    lane->words->clock = lane->owed - 1 - (int64_t)calls;
-    stack_repair(lane);
+    lane->stack.fast->clock = lane->stack.owed - 1 - (int64_t)calls;
+    const struct frame *last = stack_last_open(&lane->stack);
+    slot_table_close_all(lane);
+    stack_reopen(&lane->stack, last);
     signals_restore(saved);
 }
 
 static void detach(struct lane *lane, bool alive)
 {
-    if (lane->words == &lane->own_words)
+    struct shadow_stack *stack = &lane->stack;
+    if (stack->fast == &stack->own_fast)
         return;
     if (alive) {
-        lane->own_words = *lane->words;
-        *lane->words = (struct lane_words){0};
+        stack->own_fast = *stack->fast;
+        *stack->fast = (struct fast_state){0};
     } else {
-        lane->top = lane->first_segment->frames;
-        lane->own_words = (struct lane_words){
+        stack->top = stack->first_segment->frames;
+        stack->own_fast = (struct fast_state){
             .top_low = HELD_IN_C, .holder = HOLDER_MARK, .slots = &empty_slot, .lane = lane};
     }
-    lane->words = &lane->own_words;
+    stack->fast = &stack->own_fast;
 }
 
-void lanes_finish(struct thread *thread, bool alive)
+void lanes_finish(struct lane *lanes, bool alive)
 {
-    for (struct lane *lane = thread->lanes; lane < thread->lanes + LANES && lane->top; lane++) {
+    for (struct lane *lane = lanes; lane < lanes + LANES && is_open(lane); lane++) {
         detach(lane, alive);
         /* A handler may have ended the thread in the middle of a hook. */
-        const bool abandoned = lane_is_busy(lane);
-        lane_hold(lane, 0);
+        const bool abandoned = stack_is_held(&lane->stack);
+        stack_hold(&lane->stack, 0);
         if (abandoned)
             recover(lane);
-        stack_pop_to(lane, NULL);
-        lane_collect(lane);
-        lane_free(lane);
+        stack_pop_to(&lane->stack, NULL);
+        stack_collect_owed(&lane->stack);
+        lane_release(lane);
     }
 }
 
-static bool open_spare(struct lane *lane, struct thread *thread, uint32_t level)
+static bool open_spare(struct lane *lanes, uint32_t level)
 {
     const signal_mask saved = signals_block();
-    const bool open = lane->top || lane_open(lane, thread, level);
+    const bool open = is_open(&lanes[level]) ||
+                      open_lane(&lanes[level], level, lanes->thread, lanes->stack.machine);
     signals_restore(saved);
     return open;
 }
 
-struct lane *lane_take(struct thread *thread, uintptr_t stack_pointer)
+struct lane *lane_acquire(struct lane *lanes, uintptr_t stack_pointer)
 {
     for (uint32_t level = 0; level < LANES; level++) {
-        struct lane *lane = &thread->lanes[level];
-        if (!lane->top && !open_spare(lane, thread, level))
+        struct lane *lane = &lanes[level];
+        if (!is_open(lane) && !open_spare(lanes, level))
             return NULL;
-        const bool abandoned = lane_is_busy(lane);
+        const bool abandoned = stack_is_held(&lane->stack);
         if (abandoned && !hook_was_abandoned(lane, stack_pointer))
             continue;
-        lane_hold(lane, stack_pointer);
-        if (thread != this_thread)
+        stack_hold(&lane->stack, stack_pointer);
+        if (lanes->fork_depth != load_relaxed(&fork_depth))
             return NULL;
         if (abandoned)
             recover(lane);
-        reopen_tables(lane);
+        if (lane_is_stale(lane))
+            refresh(lane);
         return lane;
     }
     return NULL;
 }
 
-struct lane *lane_current(struct thread *thread)
+struct lane *lane_current(struct lane *lanes)
 {
-    struct lane *lane = thread->lanes;
-    while (lane_is_busy(lane) && lane + 1 < thread->lanes + LANES && lane[1].top &&
-           (lane_is_busy(lane + 1) || stack_top(lane + 1)))
+    struct lane *lane = lanes;
+    while (stack_is_held(&lane->stack) && lane + 1 < lanes + LANES && is_open(lane + 1) &&
+           (stack_is_held(&lane[1].stack) || stack_top(&lane[1].stack)))
         lane++;
     return lane;
 }
 
-void lanes_invalidate(void)
+void lanes_make_stale(void)
 {
     __atomic_fetch_add(&generation, 1, __ATOMIC_SEQ_CST);
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        __atomic_store_n(&thread->lanes->block_mask, 0, __ATOMIC_SEQ_CST);
-        tallies_dismiss_all(thread->lanes);
-    }
+}
+
+void lanes_close_fast_paths(struct lane *lanes)
+{
+    __atomic_store_n(&lanes->sites.mask, 0, __ATOMIC_SEQ_CST);
+    slot_table_dismiss_all(lanes);
 }

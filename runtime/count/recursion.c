@@ -1,7 +1,7 @@
 #include "count/recursion.h"
 
 #include "base/system.h"
-#include "count/tallies.h"
+#include "count/slot_table.h"
 
 enum {
     TALL = 6, /* No function is raised more often than this. */
@@ -93,8 +93,8 @@ static bool mark(struct lane *lane, struct arc_activity *function)
         next = arc->runtime_recursive;
         arc->runtime_recursive = NULL;
         store_relaxed(&arc->flags, arc->flags | ARC_MAY_RECURSE);
-        tallies_dismiss(lane, arc);
-        const struct cprof_tally *open = tallies_find_open(lane, arc);
+        slot_table_dismiss(lane, arc);
+        const struct cprof_tally *open = slot_table_find_open(lane, arc);
         function->latest = open ? open : function->latest;
     }
     function->incoming = NULL;

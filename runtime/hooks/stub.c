@@ -6,14 +6,12 @@
 #include <unistd.h>
 
 #include "arch/arch.h"
+#include "base/own_code.h"
 #include "hooks/stub.h"
+#include "process/core.h"
 
 /* A page of its own. With larger pages the kernel's help at a fork is done without. */
 _Alignas(SMALLEST_PAGE) union stub_page stub_page;
-
-/* Sections of this name hold all of the runtime's code. */
-extern const char __start_cprof_text[] __attribute__((visibility("hidden")));
-extern const char __stop_cprof_text[] __attribute__((visibility("hidden")));
 
 static struct hook_set stub_hooks;
 static const struct core *core;
@@ -21,8 +19,8 @@ static const struct core *core;
 static void attach(void)
 {
     stub_hooks.link = &stub_page.link;
-    stub_hooks.code_start = (uintptr_t)__start_cprof_text;
-    stub_hooks.code_end = (uintptr_t)__stop_cprof_text;
+    stub_hooks.code_start = own_code().start;
+    stub_hooks.code_end = own_code().end;
     __atomic_store_n(&core, cprof_core_1.attach(&stub_hooks), __ATOMIC_RELEASE);
 }
 

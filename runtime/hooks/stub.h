@@ -1,6 +1,6 @@
 /* stub.h: between the hooks' entry points and the stub. */
 #pragma once
-#include "hooks/core.h"
+#include "sources/calls/hook_abi.h"
 
 /* Hidden in a program, which makes each hook a direct call; exported by libcprof.so for cprof-run.
  */

@@ -2,27 +2,18 @@
 
 #include <errno.h>
 
-#include "process/core.h"
+#include "base/recording.h"
+#include "base/settings.h"
 #include "process/pause.h"
-#include "process/process.h"
-#include "process/settings.h"
-#include "process/signals.h"
-#include "process/thread.h"
-
-#pragma GCC visibility push(default)
-#include "cprof.h"
-#pragma GCC visibility pop
-
-void control_set_paused(bool paused)
-{
-    process_notice_fork();
-    set_paused(paused);
-}
+#include "sources/timers/handler.h"
+#include "sources/timers/timers.h"
+#include "thread/clocks.h"
+#include "thread/thread.h"
 
 uint64_t control_call_seq(void)
 {
     const struct thread *thread = thread_if_started();
-    return thread ? thread_call_seq(thread) : 0;
+    return thread ? lanes_call_seq(thread->lanes) : 0;
 }
 
 static int failure(int error)
@@ -35,9 +26,9 @@ int control_snapshot(const char *path)
 {
     if (!path || !path[0])
         return failure(path ? ENOENT : EINVAL);
-    process_notice_fork();
+    fork_notice();
     threads_update_records();
-    process_update_times();
+    clocks_update();
     const int result = store_snapshot(path);
     return result ? failure(-result) : 0;
 }
@@ -51,14 +42,16 @@ static struct regions {
 
 static _Thread_local unsigned own_regions __attribute__((tls_model("initial-exec")));
 
-void control_forget(void)
+/* Other threads' regions will never end in the child. */
+static void regions_after_fork(void)
 {
     regions = (struct regions){.open = own_regions, .was_paused = regions.was_paused};
 }
+AFTER_FORK(regions_after_fork);
 
 static uint64_t begin_region(uint64_t period)
 {
-    if (period && (!event_wanted(CPROF_EVENT_CPU) || !signals_take_sampling()))
+    if (period && (!event_wanted(CPROF_EVENT_CPU) || !sampler_take_signal()))
         period = 0;
     lock_acquire(&regions.lock);
     own_regions++;
@@ -91,32 +84,7 @@ int control_with_sampling(unsigned interval_us, void (*body)(void *), void *argu
     thread_current();
     const uint64_t before = begin_region(period && period < least ? least : period);
     body(argument);
-    process_notice_fork();
+    fork_notice();
     end_region(before);
     return 0;
-}
-
-void cprof_pause(void)
-{
-    core_in_use()->set_paused(true);
-}
-
-void cprof_resume(void)
-{
-    core_in_use()->set_paused(false);
-}
-
-uint64_t cprof_call_seq(void)
-{
-    return core_in_use()->call_seq();
-}
-
-int cprof_snapshot(const char *path)
-{
-    return core_in_use()->snapshot(path);
-}
-
-int cprof_with_sampling(unsigned interval_us, void (*body)(void *), void *argument)
-{
-    return core_in_use()->with_sampling(interval_us, body, argument);
 }

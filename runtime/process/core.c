@@ -5,18 +5,19 @@
 #include <errno.h>
 #include <string.h>
 
-#include "count/blocks.h"
-#include "count/calls.h"
-#include "imports/imports.h"
+#include "base/next.h"
+#include "base/startup.h"
+#include "modules/module_facts.h"
+#include "modules/module_scan.h"
+#include "modules/modules.h"
 #include "process/control.h"
-#include "process/links.h"
-#include "process/module_facts.h"
-#include "process/module_scan.h"
-#include "process/modules.h"
+#include "process/pause.h"
 #include "process/process.h"
-#include "process/settings.h"
-#include "process/thread.h"
-#include "wrap/next.h"
+#include "sources/calls/blocks.h"
+#include "sources/calls/calls.h"
+#include "sources/calls/links.h"
+#include "sources/imports/imports.h"
+#include "thread/thread.h"
 
 #define QUOTED(number) #number
 #define AS_TEXT(number) QUOTED(number)
@@ -71,7 +72,7 @@ const struct core *core_in_use(void)
         dl_iterate_phdr(look_for_core, &search);
         publish(&chosen, search.started ? search.started : &this_core);
         if (!search.started) {
-            process_start();
+            process_start(core_library_loaded);
             keep_loaded(search.own_library);
         }
         errno = saved;
@@ -86,10 +87,10 @@ void core_library_loaded(void)
 
 static void modules_changed(bool loading)
 {
-    if (!process_ready())
+    if (!startup_wait())
         return;
     const int saved = errno;
-    process_notice_fork();
+    fork_notice();
     modules_scan();
     if (loading)
         imports_redirect_new();
@@ -101,40 +102,39 @@ static const struct core *attach(struct hook_set *hooks)
     const struct core *core = core_in_use();
     if (core != &this_core)
         return core->attach(hooks);
-    if (!process_ready())
+    if (!startup_wait())
         return NULL;
-    process_notice_fork();
+    fork_notice();
     if (!hooks->attached) {
         modules_changed(true);
-        module_set_runtime_code((struct stretch){hooks->code_start, hooks->code_end});
+        module_set_runtime_code((struct address_range){hooks->code_start, hooks->code_end});
         wipe_on_fork(hooks->link);
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;
     }
     if (hooks->link->constructed)
         links_add(hooks->link);
-    /* Older hooks take this for an offset, and go to the core if the word there is even. */
-    publish(&hooks->link->attached, (intptr_t)((uintptr_t)&this_thread - arch_thread_pointer()));
+    publish(&hooks->link->attached, true);
     return core;
 }
 
 static void detach(const struct hook_set *hooks)
 {
-    process_notice_fork();
+    fork_notice();
     links_remove(hooks->link);
     module_unloading(hooks->code_start);
 }
 
 const struct core cprof_core_1 = {
     .self = &this_core,
-    .started = &process_started,
+    .started = &runtime_started,
     .attach = attach,
     .detach = detach,
     .modules_changed = modules_changed,
     .enter = call_enter,
     .exit = call_exit,
     .block = block_count,
-    .set_paused = control_set_paused,
+    .set_paused = set_paused,
     .call_seq = control_call_seq,
     .snapshot = control_snapshot,
     .with_sampling = control_with_sampling,

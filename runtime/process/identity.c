@@ -1,33 +1,16 @@
 #include "process/identity.h"
 
-#include <fcntl.h>
-#include <sys/auxv.h>
 #include <sys/utsname.h>
 
+#include "base/settings.h"
 #include "base/system.h"
 #include "file/output_path.h"
 #include "file/store.h"
-#include "process/settings.h"
+#include "modules/program.h"
 
 enum { COMMAND_SIZE = 4096 }; /* A longer command is cut. */
 
-static char first_directory[PATH_MAX];
 static uint64_t run_id;
-
-const char *identity_program(void)
-{
-    static char path[PATH_MAX];
-    if (!path[0] && sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path, sizeof path - 1) <= 0) {
-        const char *given = (const char *)getauxval(AT_EXECFN);
-        struct text text = text_in(path, sizeof path);
-        if (given && given[0] != '/') {
-            text_add(&text, first_directory);
-            text_add(&text, "/");
-        }
-        text_add(&text, given ? given : "");
-    }
-    return path;
-}
 
 static void record_command(void)
 {
@@ -35,7 +18,7 @@ static void record_command(void)
     size_t length = file_read_text("/proc/self/cmdline", command, sizeof command);
     if (length == 0) {
         struct text text = text_in(command, sizeof command);
-        text_add(&text, identity_program());
+        text_add(&text, program_path());
         length = text.length;
     }
     if (length == 0 || command[length - 1] != '\0')
@@ -49,12 +32,8 @@ static void record_command(void)
 
 void identity_open_profile(bool forked)
 {
-    if (!forked) {
+    if (!forked)
         run_id = settings.run_id ? settings.run_id : random_u64();
-        if (sys(SYS_getcwd, first_directory, sizeof first_directory) < 0 ||
-            first_directory[0] != '/')
-            first_directory[0] = '\0';
-    }
     struct file_start start = {.header.run_id = run_id,
                                .process = {.pid = (uint32_t)sys(SYS_getpid),
                                            .parent_pid = (uint32_t)sys(SYS_getppid),
@@ -63,8 +42,8 @@ void identity_open_profile(bool forked)
                                            .start_ns = clock_ns(CLOCK_REALTIME)}};
     static struct utsname system;
     sys(SYS_uname, &system);
-    const struct output_names names = {first_directory, system.nodename,
-                                       path_name(identity_program()), start.process.pid};
+    const struct output_names names = {first_directory(), system.nodename,
+                                       path_name(program_path()), start.process.pid};
     static char path_buffer[PATH_MAX];
     struct text path = text_in(path_buffer, sizeof path_buffer);
     const bool collecting = output_path(settings.output, &names, &path);
@@ -72,6 +51,6 @@ void identity_open_profile(bool forked)
     run_id = start.header.run_id;
 
     stored_process->host = store_string(system.nodename);
-    stored_process->directory = store_string(first_directory);
+    stored_process->directory = store_string(first_directory());
     record_command();
 }

@@ -2,7 +2,4 @@
 #pragma once
 #include <stdbool.h>
 
-/* The program's absolute path, or "" if it is unknown. */
-const char *identity_program(void);
-
 void identity_open_profile(bool forked);

@@ -1,13 +1,9 @@
 #include "sample/events.h"
 
+#include "base/settings.h"
 #include "base/system.h"
 #include "base/warn.h"
 #include "file/store.h"
-#include "process/settings.h"
-#include "sample/perf_abi.h"
-
-#define EVENT_TYPE(kind, name, form, ...) {name, __VA_ARGS__},
-const struct event_type event_types[CPROF_EVENT_KINDS] = {CPROF_EVENT_TABLE(EVENT_TYPE)};
 
 static struct cprof_event *records[CPROF_EVENT_KINDS];
 static const char *refusals[CPROF_EVENT_KINDS]; /* A forked child keeps them. */

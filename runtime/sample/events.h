@@ -4,15 +4,6 @@
 
 #include "cprof_format.h"
 
-struct event_type {
-    const char *name;
-    uint64_t default_period; /* Nonzero for a counter of perf_event_open. */
-    uint64_t least_period;
-    uint32_t perf_type, perf_config;
-};
-
-extern const struct event_type event_types[CPROF_EVENT_KINDS];
-
 /* Lists the wanted events in the file. */
 void events_record(void);
 

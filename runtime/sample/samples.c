@@ -1,9 +1,9 @@
 #include "sample/samples.h"
 
-#include "base/system.h"
-#include "count/stack.h"
-#include "process/modules.h"
-#include "process/settings.h"
+#include "base/fork.h"
+#include "base/settings.h"
+#include "modules/modules.h"
+#include "stack/shadow_stack.h"
 
 /* What each costs, in the file and in an index that is at least a quarter full. */
 enum {
@@ -12,12 +12,7 @@ enum {
     SAMPLE_COST = sizeof(struct cprof_sample) + INDEX_COST,
 };
 
-static uint64_t stack_bytes;
-
-void samples_forget(void)
-{
-    stack_bytes = 0;
-}
+static uint64_t stack_bytes RESET_ON_FORK;
 
 static bool charge(uint64_t cost)
 {
@@ -97,7 +92,7 @@ static inline __attribute__((always_inline)) void extend(struct sample_table *ta
     if (frame)
         path->node = frame->nodes[mark];
     while (frame != top && !path->cut) {
-        frame = frame ? frame_above(frame) : stack_bottom(lane);
+        frame = frame ? frame_above(frame) : stack_bottom(&lane->stack);
         const cprof_ref node = child_of(table, path->node, frame_arc(frame));
         path->cut = !node;
         path->node = node ? node : path->node;
@@ -115,7 +110,7 @@ static struct path intern_stack(struct sample_table *table, const struct sample 
         return path;
     const struct lane *lane = sample->lane;
     for (const struct lane *interrupted = lane - lane->level; interrupted < lane; interrupted++)
-        extend(table, &path, interrupted, stack_top(interrupted), MARK_NONE);
+        extend(table, &path, interrupted, stack_top(&interrupted->stack), MARK_NONE);
     extend(table, &path, lane, sample->top, lane->level ? MARK_NONE : table->mark);
     return path;
 }

@@ -23,6 +23,3 @@ struct sample {
 void samples_reset(struct sample_table *table, cprof_ref thread, enum frame_mark mark);
 
 void samples_add(struct sample_table *table, const struct sample *sample);
-
-/* In a forked child: the room for stacks is whole again. */
-void samples_forget(void);

@@ -1,8 +1,8 @@
-/* dispositions.c: libc's ways to set a signal's action. See process/signals.h. */
+/* dispositions.c: libc's ways to set a signal's action. See sources/timers/signals.h. */
 #include <errno.h>
 
-#include "process/signals.h"
-#include "wrap/next.h"
+#include "base/next.h"
+#include "sources/timers/signals.h"
 
 typedef void (*signal_handler)(int);
 

@@ -4,9 +4,9 @@
  * lands in, since those leave no trace on the machine stack. */
 #include <setjmp.h>
 
-#include "count/calls.h"
-#include "process/process.h"
-#include "wrap/next.h"
+#include "base/next.h"
+#include "base/startup.h"
+#include "sources/calls/calls.h"
 
 typedef void (*jump_function)(jmp_buf, int) __attribute__((noreturn));
 
@@ -32,7 +32,7 @@ __attribute__((constructor(101))) static void prepare_jumps(void)
 
 static _Noreturn void jump(enum next_name name, jmp_buf buffer, int value)
 {
-    if (process_started && secret_known)
+    if (runtime_started && secret_known)
         calls_jump_to(arch_jump_word((const uintptr_t *)buffer) ^ secret);
     ((jump_function)next_function(name))(buffer, value);
 }

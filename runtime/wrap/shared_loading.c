@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include "base/next.h"
+#include "base/startup.h"
 #include "process/core.h"
-#include "process/process.h"
-#include "wrap/next.h"
 
 /* Every library's start-up code calls this if it exists, after relocation and before constructors.
  */
@@ -14,7 +14,7 @@ WRAPPER void __gmon_start__(void);
 void __gmon_start__(void)
 {
     /* Before libc is ready there is no environment; nor is there after clearenv. */
-    if (environ || process_started)
+    if (environ || runtime_started)
         core_library_loaded();
 }
 

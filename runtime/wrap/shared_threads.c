@@ -3,11 +3,12 @@
 #include <pthread.h>
 #include <threads.h>
 
-#include "process/process.h"
-#include "process/signals.h"
-#include "process/thread.h"
-#include "sample/wall.h"
-#include "wrap/next.h"
+#include "base/next.h"
+#include "base/startup.h"
+#include "sources/timers/signals.h"
+#include "sources/timers/timers.h"
+#include "sources/wall/wall.h"
+#include "thread/thread.h"
 
 struct launch {
     bool in_use;
@@ -22,7 +23,7 @@ static struct launch *launches;
 
 static struct launch *claim_launch(void)
 {
-    process_notice_fork(); /* While the child still has one thread. */
+    fork_notice(); /* While the child still has one thread. */
     for (struct launch *launch = load_published(&launches); launch; launch = launch->next)
         if (!load_relaxed(&launch->in_use) &&
             !__atomic_exchange_n(&launch->in_use, true, __ATOMIC_ACQUIRE))
@@ -65,7 +66,7 @@ static int start_c11(void *claimed)
 WRAPPER int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict attributes,
                            void *(*start)(void *), void *restrict argument)
 {
-    struct launch *launch = process_started && start != wall_thread ? claim_launch() : NULL;
+    struct launch *launch = runtime_started && start != wall_thread ? claim_launch() : NULL;
     if (!launch)
         return NEXT(pthread_create)(thread, attributes, start, argument);
     launch->posix_start = start;
@@ -78,7 +79,7 @@ WRAPPER int pthread_create(pthread_t *restrict thread, const pthread_attr_t *res
 
 WRAPPER int thrd_create(thrd_t *thread, thrd_start_t start, void *argument)
 {
-    struct launch *launch = process_started ? claim_launch() : NULL;
+    struct launch *launch = runtime_started ? claim_launch() : NULL;
     if (!launch)
         return NEXT(thrd_create)(thread, start, argument);
     launch->c11_start = start;

@@ -8,9 +8,9 @@
 #include <sys/select.h>
 #include <sys/signalfd.h>
 
-#include "process/settings.h"
-#include "process/signals.h"
-#include "wrap/next.h"
+#include "base/next.h"
+#include "base/settings.h"
+#include "sources/timers/signals.h"
 
 static const sigset_t *changed(const sigset_t *set, sigset_t *copy, int (*change)(sigset_t *, int))
 {

@@ -1,0 +1,54 @@
+#include "base/fork.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "base/startup.h"
+
+/* The linker marks the ends of these sections. */
+#pragma GCC visibility push(hidden)
+extern uint8_t __start_cprof_reset[], __stop_cprof_reset[];
+extern void (*const __start_cprof_after_fork[])(void), (*const __stop_cprof_after_fork[])(void);
+#pragma GCC visibility pop
+
+uint32_t process_id, fork_depth;
+_Alignas(SMALLEST_PAGE) union fork_witness fork_witness;
+
+static void (*restart_child)(void);
+
+void wipe_on_fork(void *page)
+{
+    enum { WIPE_ON_FORK = 18 };
+    if (getauxval(AT_PAGESZ) == SMALLEST_PAGE)
+        sys(SYS_madvise, page, SMALLEST_PAGE, WIPE_ON_FORK);
+}
+
+static void own_this_process(void)
+{
+    process_id = (uint32_t)sys(SYS_getpid);
+    store_relaxed(&fork_witness.in_same_process, true);
+}
+
+void fork_watch(void (*restart)(void))
+{
+    restart_child = restart;
+    wipe_on_fork(&fork_witness);
+    own_this_process();
+}
+
+void fork_check(void)
+{
+    if (!startup_is_done())
+        return;
+    const signal_mask saved = signals_block();
+    if (process_id != (uint32_t)sys(SYS_getpid) || !load_relaxed(&fork_witness.in_same_process)) {
+        own_this_process();
+        fork_depth++;
+        memset(__start_cprof_reset, 0, (size_t)(__stop_cprof_reset - __start_cprof_reset));
+        for (void (*const *each)(void) = __start_cprof_after_fork; each < __stop_cprof_after_fork;
+             each++)
+            (*each)();
+        restart_child();
+    }
+    signals_restore(saved);
+}

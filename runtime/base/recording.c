@@ -1,0 +1,3 @@
+#include "base/recording.h"
+
+bool recording_paused;

@@ -1,0 +1,36 @@
+/* settings.h: the CPROF_* variables, read once. */
+#pragma once
+#include <limits.h>
+#include <stdbool.h>
+
+#include "cprof_format.h"
+
+enum { DEFAULT_HZ = 250, MAX_HZ = 100000 };
+
+struct event_type {
+    const char *name;
+    uint64_t default_period; /* Nonzero for a counter of perf_event_open. */
+    uint64_t least_period;
+};
+
+extern const struct event_type event_types[CPROF_EVENT_KINDS];
+
+struct settings {
+    char output[PATH_MAX];
+    uint64_t run_id;                     /* From cprof-run, or 0. */
+    uint32_t events;                     /* A bit for each cprof_event_kind asked for. */
+    uint64_t periods[CPROF_EVENT_KINDS]; /* 0 where exact or off. */
+    uint64_t stacks_bytes;
+    int sampling_signal;
+    int toggle_signal; /* 0 for none. */
+    bool libcalls, lean, paused;
+};
+
+extern struct settings settings;
+
+void settings_read(void);
+
+static inline bool event_wanted(enum cprof_event_kind kind)
+{
+    return settings.events >> kind & 1;
+}

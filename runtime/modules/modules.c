@@ -1,0 +1,234 @@
+#include "modules/modules.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/fork.h"
+#include "base/system.h"
+#include "file/store.h"
+#include "modules/mappings.h"
+
+enum { MAX_MODULES = UINT16_MAX, FAILED_LOOKUPS = 64 };
+
+enum module_state {
+    MODULE_LOADED,
+    MODULE_UNLOADING, /* Its last destructors may still run; it must be looked at before use. */
+    MODULE_GONE,
+};
+
+struct module {
+    struct cprof_module facts;
+    const char *path;
+    struct address_range runtime_code;
+    enum module_state state;
+    uint32_t times_loaded;
+};
+
+/* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
+static struct module *by_id[MAX_MODULES];
+static uint32_t last_id;
+bool modules_have_left;
+
+static struct writer {
+    struct lock lock;
+    struct arena arena;
+    struct item_list records;
+    unsigned failed_lookups;
+    void (*changed)(void);
+} writer RESET_ON_FORK;
+
+static char path_buffer[PATH_MAX]; /* The lock holder's. */
+
+static bool holds(const struct module *module, uintptr_t address)
+{
+    return address >= module->facts.start && address < module->facts.end;
+}
+
+static struct module *find_loaded(uintptr_t address)
+{
+    const uint32_t last = load_published(&last_id);
+    for (uint32_t id = 1; id <= last; id++)
+        if (holds(by_id[id], address) && load_relaxed(&by_id[id]->state) == MODULE_LOADED)
+            return by_id[id];
+    return NULL;
+}
+
+static void record(const struct module *module)
+{
+    struct cprof_module *stored = list_reserve(&writer.records, NULL);
+    if (!stored)
+        return;
+    *stored = module->facts;
+    stored->path = store_string(module->path);
+    list_commit(&writer.records);
+}
+
+static void set_state(struct module *module, enum module_state state)
+{
+    if (module->state == state)
+        return;
+    const bool was_loaded = module->state == MODULE_LOADED;
+    store_relaxed(&modules_have_left, true);
+    store_relaxed(&module->state, state);
+    module->times_loaded += state == MODULE_LOADED;
+    if (was_loaded || state == MODULE_LOADED)
+        writer.changed();
+}
+
+static bool is_same(const struct module *module, const struct cprof_module *facts)
+{
+    return module->facts.start == facts->start && module->facts.end == facts->end &&
+           module->facts.build_id_size == facts->build_id_size &&
+           memcmp(module->facts.build_id, facts->build_id, facts->build_id_size) == 0;
+}
+
+static struct module *add(const struct cprof_module *facts, const char *path)
+{
+    const size_t path_size = strlen(path) + 1;
+    struct module *module =
+        last_id + 1 < MAX_MODULES ? arena_take(&writer.arena, sizeof *module + path_size) : NULL;
+    if (!module)
+        return NULL;
+    *module = (struct module){.facts = *facts, .path = memcpy(module + 1, path, path_size)};
+    module->facts.id = (cprof_module_id)(last_id + 1);
+    record(module);
+    by_id[module->facts.id] = module;
+    publish(&last_id, module->facts.id);
+    return module;
+}
+
+/* Holds the lock. A module that comes back to the same place keeps its id, and so its arcs. */
+static struct module *notice(struct cprof_module *facts, const char *path)
+{
+    struct stat status;
+    if (!facts->build_id_size && !(facts->flags & CPROF_MODULE_NO_FILE) &&
+        file_status(path, &status, 0) == 0) {
+        facts->file_size = (uint64_t)status.st_size;
+        facts->file_mtime_ns = timespec_ns(status.st_mtim);
+    }
+    struct module *same = NULL;
+    for (uint32_t id = 1; id <= last_id; id++) {
+        struct module *module = by_id[id];
+        if (is_same(module, facts) && module->facts.file_mtime_ns == facts->file_mtime_ns &&
+            strcmp(module->path, path) == 0)
+            same = module;
+        else if (module->facts.start < facts->end && facts->start < module->facts.end)
+            set_state(module, MODULE_GONE);
+    }
+    if (same && same->state == MODULE_GONE)
+        set_state(same, MODULE_LOADED);
+    return same ? same : add(facts, path);
+}
+
+static cprof_module_id look_up(uintptr_t address)
+{
+    lock_acquire(&writer.lock);
+    const struct module *module = find_loaded(address);
+    struct cprof_module facts;
+    struct text path = text_in(path_buffer, sizeof path_buffer);
+    if (!module && module_from_mappings(address, &facts, &path))
+        module = notice(&facts, path.start);
+    if (!module)
+        writer.failed_lookups++;
+    lock_release(&writer.lock);
+    return module ? module->facts.id : 0;
+}
+
+cprof_module_id module_at(uintptr_t address)
+{
+    const struct module *module = find_loaded(address);
+    if (module)
+        return module->facts.id;
+    /* Without /proc, stop asking. */
+    return load_relaxed(&writer.failed_lookups) < FAILED_LOOKUPS && address_readable(address)
+               ? look_up(address)
+               : 0;
+}
+
+bool module_is_still_there(cprof_module_id id)
+{
+    return id == 0 || load_relaxed(&by_id[id]->state) == MODULE_LOADED;
+}
+
+uint32_t module_times_loaded(cprof_module_id id)
+{
+    return id ? by_id[id]->times_loaded : 0;
+}
+
+struct address_range module_program(void)
+{
+    return last_id ? (struct address_range){by_id[1]->facts.start, by_id[1]->facts.end}
+                   : (struct address_range){0, 0};
+}
+
+void module_listed(struct cprof_module *facts, const char *name)
+{
+    lock_acquire(&writer.lock);
+    const struct module *known = find_loaded(facts->start);
+    if (!known || !is_same(known, facts)) {
+        struct cprof_module mapped;
+        struct text path = text_in(path_buffer, sizeof path_buffer);
+        const bool named = name[0] == '/' || facts->flags & CPROF_MODULE_NO_FILE ||
+                           !module_from_mappings(facts->start, &mapped, &path);
+        notice(facts, named ? name : path.start);
+    }
+    lock_release(&writer.lock);
+}
+
+void modules_finish_unloading(void)
+{
+    lock_acquire(&writer.lock);
+    for (uint32_t id = 1; id <= last_id; id++)
+        if (by_id[id]->state == MODULE_UNLOADING)
+            set_state(by_id[id], MODULE_GONE);
+    lock_release(&writer.lock);
+}
+
+void modules_drop_unmapped(void)
+{
+    lock_acquire(&writer.lock);
+    for (uint32_t id = 1; id <= last_id; id++)
+        if (by_id[id]->state == MODULE_LOADED && !address_readable(by_id[id]->facts.start))
+            set_state(by_id[id], MODULE_GONE);
+    lock_release(&writer.lock);
+}
+
+void module_unloading(uintptr_t address)
+{
+    lock_acquire(&writer.lock);
+    struct module *module = find_loaded(address);
+    if (module && !(module->facts.flags & (CPROF_MODULE_PROGRAM | CPROF_MODULE_RUNTIME)))
+        set_state(module, MODULE_UNLOADING);
+    lock_release(&writer.lock);
+}
+
+void module_set_runtime_code(struct address_range code)
+{
+    const cprof_module_id id = module_at(code.start);
+    if (id)
+        by_id[id]->runtime_code = code;
+}
+
+void module_add_runtime_code(struct address_range code)
+{
+    struct cprof_module facts = {
+        .start = code.start, .end = code.end, .flags = CPROF_MODULE_NO_FILE | CPROF_MODULE_RUNTIME};
+    lock_acquire(&writer.lock);
+    notice(&facts, "cprof");
+    lock_release(&writer.lock);
+    module_set_runtime_code(code);
+}
+
+bool module_is_runtime_code(cprof_module_id id, uintptr_t address)
+{
+    return id && range_has(by_id[id]->runtime_code, address);
+}
+
+void modules_begin(void (*changed)(void))
+{
+    writer.records = ITEM_LIST(CPROF_TAG_MODULE, struct cprof_module);
+    writer.changed = changed;
+    for (uint32_t id = 1; id <= last_id; id++)
+        record(by_id[id]);
+}

@@ -1,0 +1,40 @@
+/* modules.h: which program or library an address belongs to. Each is recorded when first seen. */
+#pragma once
+#include "base/address_range.h"
+#include "cprof_format.h"
+
+/* Safe in a signal handler. 0 if the address is in none. */
+cprof_module_id module_at(uintptr_t address);
+
+/* Few programs unload anything, and every allocation and library call asks. */
+extern bool modules_have_left;
+bool module_is_still_there(cprof_module_id id);
+
+static inline bool module_is_loaded(cprof_module_id id)
+{
+    return !__atomic_load_n(&modules_have_left, __ATOMIC_RELAXED) || module_is_still_there(id);
+}
+
+/* How often it has come back after being unloaded. */
+uint32_t module_times_loaded(cprof_module_id id);
+struct address_range module_program(void);
+
+/* The loader has this module. A relative `name` is looked up among the mappings. */
+void module_listed(struct cprof_module *facts, const char *name);
+/* Takes those that have run their last destructor for gone, until they are listed again. */
+void modules_finish_unloading(void);
+void modules_drop_unmapped(void);
+
+/* The module at this address is running its last destructor. */
+void module_unloading(uintptr_t address);
+
+/* Says where in its module a set of hooks is. */
+void module_set_runtime_code(struct address_range code);
+/* Records code that the runtime generated, as a module. */
+void module_add_runtime_code(struct address_range code);
+/* Whether the address, which is in that module, is in cprof's own code. */
+bool module_is_runtime_code(cprof_module_id id, uintptr_t address);
+
+/* Comes first in each profile. A forked child lists its parent's modules, under the same ids.
+ * `changed` is called, under the lock, whenever one leaves or comes back. */
+void modules_begin(void (*changed)(void));

@@ -1,0 +1,76 @@
+#include "sources/calls/links.h"
+
+#include "base/fork.h"
+#include "base/recording.h"
+#include "base/settings.h"
+#include "stack/fast_state.h"
+
+/* Never freed, only used again, so that a fork finds the list whole. */
+struct entry {
+    struct hook_link *link;
+    struct entry *next;
+};
+
+static struct entry *entries;
+static struct writer {
+    struct lock lock;
+    struct arena arena;
+} writer RESET_ON_FORK;
+
+/* An offset of 0 closes every path. */
+static void open_paths(struct hook_link *link, intptr_t offset)
+{
+    const bool paused = is_paused();
+    const intptr_t pg_offset = settings.lean ? 0 : offset;
+    store_relaxed(&link->step, !paused);
+    store_relaxed(&link->state, offset);
+    store_relaxed(&link->instrument_paused, paused ? offset : 0);
+    store_relaxed(&link->instrument, paused ? 0 : offset);
+    store_relaxed(&link->pg_paused, paused ? pg_offset : 0);
+    store_relaxed(&link->pg, paused ? 0 : pg_offset);
+    store_relaxed(&link->lean, settings.lean ? offset : 0);
+}
+
+static struct entry *entry_with(const struct hook_link *link)
+{
+    struct entry *entry = entries;
+    while (entry && entry->link != link)
+        entry = entry->next;
+    return entry;
+}
+
+void links_add(struct hook_link *link)
+{
+    lock_acquire(&writer.lock);
+    struct entry *entry = entry_with(link);
+    entry = entry ? entry : entry_with(NULL);
+    if (!entry && (entry = arena_take(&writer.arena, sizeof *entry))) {
+        entry->next = entries;
+        publish(&entries, entry);
+    }
+    if (entry) {
+        entry->link = link;
+        open_paths(link, fast_state_tls_offset());
+    }
+    lock_release(&writer.lock);
+}
+
+void links_remove(struct hook_link *link)
+{
+    lock_acquire(&writer.lock);
+    struct entry *entry = entry_with(link);
+    if (entry) {
+        entry->link = NULL;
+        open_paths(link, 0);
+    }
+    lock_release(&writer.lock);
+}
+
+void links_update(void)
+{
+    lock_acquire(&writer.lock);
+    for (const struct entry *entry = entries; entry; entry = entry->next)
+        if (entry->link)
+            open_paths(entry->link, fast_state_tls_offset());
+    lock_release(&writer.lock);
+}

@@ -1,0 +1,57 @@
+#include "thread/clocks.h"
+
+#include <sys/resource.h>
+
+#include "base/fork.h"
+#include "base/recording.h"
+#include "file/store.h"
+
+static struct clocks {
+    uint64_t first_wall_ns, first_cpu_ns;
+    long first_waits;
+    struct lock lock; /* For the next two. */
+    uint64_t accounted_cpu_ns, paused_cpu_ns;
+} clocks RESET_ON_FORK;
+
+static long waits(void)
+{
+    struct rusage usage = {0};
+    sys(SYS_getrusage, RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw;
+}
+
+bool clocks_saw_waits(void)
+{
+    return waits() > clocks.first_waits;
+}
+
+void clocks_update_pause(void)
+{
+    lock_acquire(&clocks.lock);
+    const uint64_t now = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (is_paused()) {
+        clocks.paused_cpu_ns += now - clocks.accounted_cpu_ns;
+        store_relaxed(&stored_process->paused_cpu_ns, clocks.paused_cpu_ns);
+        or_relaxed(&stored_process->flags, CPROF_PROCESS_PAUSED);
+    }
+    clocks.accounted_cpu_ns = now;
+    lock_release(&clocks.lock);
+}
+
+void clocks_begin(void)
+{
+    clocks.first_wall_ns = clock_ns(CLOCK_MONOTONIC);
+    clocks.first_cpu_ns = clocks.accounted_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    clocks.first_waits = waits();
+    if (is_paused())
+        clocks_update_pause();
+}
+
+void clocks_update(void)
+{
+    store_relaxed(&stored_process->wall_ns, clock_ns(CLOCK_MONOTONIC) - clocks.first_wall_ns);
+    store_relaxed(&stored_process->cpu_ns,
+                  clock_ns(CLOCK_PROCESS_CPUTIME_ID) - clocks.first_cpu_ns);
+    if (is_paused())
+        clocks_update_pause();
+}

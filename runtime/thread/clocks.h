@@ -1,0 +1,13 @@
+/* clocks.h: keeps the process's elapsed and CPU times in the file up to date. */
+#pragma once
+#include <stdbool.h>
+
+/* They count from here, so that making the file is not reported as the program's time. */
+void clocks_begin(void);
+void clocks_update(void);
+
+/* Call just before recording is paused or resumed. */
+void clocks_update_pause(void);
+
+/* Whether the process has slept or waited since. */
+bool clocks_saw_waits(void);
