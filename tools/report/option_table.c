@@ -1,4 +1,5 @@
 #include "report/option_table.h"
+#include "report/released_options.h"
 #include <ctype.h>
 
 #define FLAG(member) .id = OPTION_FLAG, .field = offsetof(struct options, member)
@@ -156,10 +157,13 @@ bool option_named(const char *name, struct option_row *found, struct error *erro
         }
         if (row.id == OPTION_UNSUPPORTED || strncmp(row.name, name, strlen(name)) != 0)
             continue;
-        if (!found->name)
+        if (!found->name || option_release(row.name) < option_release(found->name)) {
             *found = row;
-        else if (row.id == OPTION_VIEW || row.help)
+            other = NULL;
+        } else if (option_release(row.name) == option_release(found->name) &&
+                   (row.id == OPTION_VIEW || row.help)) {
             other = row.name;
+        }
     }
     if (other)
         return fail(error, "--%s could be --%s or --%s", name, found->name, other);
