@@ -37,6 +37,7 @@ assert_same - files <<END
 ./share/man/man1/cprof-report.1
 ./share/man/man1/cprof-run.1
 ./share/man/man3/cprof.3
+./share/man/man5/cprof-json.5
 ./share/man/man5/cprof.5
 END
 assert_equal 'broken links' "$(find -L stage -type l)" ''
