@@ -7,7 +7,12 @@
 
 #include <string.h>
 
-enum fact_kind { FACT_BLOCK, FACT_POOLED_THREAD, FACT_KINDS };
+enum fact_kind {
+    FACT_BLOCK,
+    FACT_CONTEXT,
+    FACT_POOLED_THREAD,
+    FACT_KINDS,
+};
 
 /* Rows that are equal in every field before FIELD_SUM are one row. */
 enum field_role {

@@ -204,6 +204,12 @@ struct block {
     uint64_t count;
 };
 
+/* The calls counted on one path from a thread's first function. */
+struct context {
+    uint32_t thread, frame;
+    uint64_t calls;
+};
+
 /* A thread whose calls cannot be told from other threads', as in a merged file. They are all
  * listed in `thread_calls` under `pool`. */
 struct pooled_thread {
@@ -242,6 +248,7 @@ struct profile {
     uint32_t first_root; /* A node, or NO_ID. */
     ARRAY(struct sample) samples;
     ARRAY(struct block) blocks;
+    ARRAY(struct context) contexts;
     ARRAY(struct pooled_thread) pooled_threads;
     ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
     ARRAY(struct note) notes;
