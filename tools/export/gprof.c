@@ -1,7 +1,7 @@
-/* gprof.c: the flat profile in gprof's layout, and the figures that its call graph shares. */
-#include "export/gprof.h"
+/* gprof.c: gprof's text layout, column for column, for the scripts that parse it. */
 #include "base/escape.h"
 #include "export/formats.h"
+#include "export/gprof_graph.h"
 #include "export/stacks.h"
 #include <inttypes.h>
 
@@ -9,44 +9,6 @@ static const char flat_legend[] =
     "\nSelf seconds are samples in the function's own code; % time is their share of all\n"
     "samples outside cprof. Calls are exact, leave out direct recursion, and are blank for\n"
     "code without hooks. Total time per call includes callees, and was measured on stacks.\n";
-
-double gprof_seconds(const struct gprof *gprof, struct measure measure)
-{
-    if (gprof->event == NO_ID)
-        return 0;
-    return event_value(&gprof->profile->events.items[gprof->event],
-                       profile_amount(gprof->profile, measure, gprof->event).value);
-}
-
-double gprof_percent(const struct gprof *gprof, double seconds)
-{
-    return gprof->whole > 0 ? 100 * seconds / gprof->whole : 0;
-}
-
-double gprof_total(const struct gprof *gprof, const struct function *function)
-{
-    return gprof_seconds(gprof, function->total_known ? function->total : function->self);
-}
-
-uint64_t gprof_calls(const struct gprof *gprof, uint32_t function)
-{
-    const struct profile *profile = gprof->profile;
-    const struct function *row = &profile->functions.items[function];
-    for (size_t i = 0; i < row->callees.count; i++) {
-        const struct arc *arc = &profile->arcs.items[profile_list(profile, row->callees, i)];
-        if (arc->callee == function)
-            return row->calls - arc->calls;
-    }
-    return row->calls;
-}
-
-void gprof_put_measured(const struct gprof *gprof, int width, double value)
-{
-    if (gprof->profile->summary.totals_known)
-        put_format(gprof->out, " %*.2f", width, value);
-    else
-        put_format(gprof->out, " %*s", width, "-");
-}
 
 struct time_unit {
     const char *heading;

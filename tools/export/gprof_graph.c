@@ -1,6 +1,6 @@
-/* gprof_graph.c: the call graph and its index in gprof's layout. */
+#include "export/gprof_graph.h"
+
 #include "base/escape.h"
-#include "export/gprof.h"
 #include "export/stacks.h"
 #include <inttypes.h>
 

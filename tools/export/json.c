@@ -1,16 +1,9 @@
-/* json.c: the whole report for scripts. cprof-report(1) describes the fields. */
+/* json.c: the whole report for scripts. cprof-json(5) describes the fields. */
 #include "export/formats.h"
 #include "export/json_sections.h"
 #include "view/call_lines.h"
 
 enum { SCHEMA = 1 };
-
-void json_function_id(struct json_report *report, const char *key, uint32_t function)
-{
-    if (function != NO_ID)
-        report->mentioned[function] = true;
-    json_id(&report->json, key, function);
-}
 
 static void write_counts(struct json *json, const struct function *function)
 {

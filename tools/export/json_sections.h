@@ -13,7 +13,12 @@ struct json_report {
 };
 
 /* A reference to a function, which may be NO_ID. */
-void json_function_id(struct json_report *report, const char *key, uint32_t function);
+static inline void json_function_id(struct json_report *report, const char *key, uint32_t function)
+{
+    if (function != NO_ID)
+        report->mentioned[function] = true;
+    json_id(&report->json, key, function);
+}
 
 /* "summary", "processes" and "events". */
 void json_run(struct json *json, const struct profile *profile);

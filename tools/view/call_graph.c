@@ -1,9 +1,7 @@
 /* call_graph.c: each function between its callers and its callees, as in gprof. CSV has a row for
  * each arc instead. */
 #include "base/path.h"
-#include "base/prefetch.h"
 #include "profile/analysis/diff.h"
-#include "view/call_graph_prefetch.h"
 #include "view/call_lines.h"
 #include "view/changes.h"
 #include "view/legend.h"
@@ -183,10 +181,6 @@ static void rank_arcs(struct graph *graph, struct id_list arcs)
         const struct arc *arc = &profile->arcs.items[id];
         uint64_t total = profile->events.count ? profile_amount(profile, arc->total, 0).value : 0;
         array_push(&graph->ranked, (struct ranked_arc){total, arc->call_seqs, arc->calls, id});
-        if (graph->table.pass == TABLE_PRINTING) {
-            prefetch(name_of(graph, arc->caller));
-            prefetch(name_of(graph, arc->callee));
-        }
     }
     if (graph->table.pass == TABLE_PRINTING)
         array_sort(&graph->ranked, compare_weights);
@@ -282,10 +276,8 @@ bool print_call_graph(struct output *out, const struct request *request, const c
     print_heading(out, &request->style, "Call graph");
     add_columns(&graph.table, request);
     while (table_next_pass(&graph.table))
-        for (size_t i = 0; i < selection->functions.count; i++) {
-            prefetch_entries(request, i);
+        for (size_t i = 0; i < selection->functions.count; i++)
             print_entry(&graph, selection->functions.items[i]);
-        }
     print_rows_left_out(out, request);
     if (selection->functions.count)
         print_terms(out, request);

@@ -3,7 +3,20 @@
 #include "profile/analysis/select.h"
 #include "view/table.h"
 
-struct view;
+struct request;
+
+/* Prints through table.h, so that the view is CSV as well. `name` is its option's argument. */
+typedef bool view_printer(struct output *out, const struct request *request, const char *name,
+                          struct error *error);
+
+struct view {
+    const char *option;   /* Without the dashes. */
+    const char *argument; /* "NAME", or NULL if it takes none. */
+    const char *help;
+    view_printer *print;
+    bool needs_site_lines;
+    enum sort_key sort; /* Unless the user gives one. */
+};
 
 struct chosen_view {
     const struct view *view;

@@ -201,19 +201,3 @@ void table_rule(struct table *table)
     memset(dashes, '-', table->width < PAGE_WIDTH ? table->width : PAGE_WIDTH);
     table_line(table, TONE_FAINT, dashes);
 }
-
-bool table_next_pass(struct table *table)
-{
-    if (table->pass == TABLE_PRINTING) {
-        array_free(&table->columns);
-        string_pool_free(&table->headings);
-        return false;
-    }
-    if (table->pass == TABLE_UNSTARTED && !table->style->csv) {
-        table->pass = TABLE_MEASURING;
-        return true;
-    }
-    table->pass = TABLE_PRINTING;
-    table_print_headings(table);
-    return true;
-}

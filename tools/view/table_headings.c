@@ -1,4 +1,4 @@
-/* table_headings.c: lays the columns out, and names them. */
+/* table_headings.c: between the passes, lays the columns out and names them. */
 #include "base/escape.h"
 #include "view/table_internal.h"
 
@@ -107,10 +107,27 @@ static void print_csv_headings(struct table *table)
     table_end_row(table);
 }
 
-void table_print_headings(struct table *table)
+/* Also settles the widths that the first pass measured. */
+static void print_headings(struct table *table)
 {
     if (table->style->csv)
         print_csv_headings(table);
     else
         print_text_headings(table);
+}
+
+bool table_next_pass(struct table *table)
+{
+    if (table->pass == TABLE_PRINTING) {
+        array_free(&table->columns);
+        string_pool_free(&table->headings);
+        return false;
+    }
+    if (table->pass == TABLE_UNSTARTED && !table->style->csv) {
+        table->pass = TABLE_MEASURING;
+        return true;
+    }
+    table->pass = TABLE_PRINTING;
+    print_headings(table);
+    return true;
 }

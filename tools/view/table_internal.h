@@ -5,6 +5,3 @@
 /* Spaces are owed rather than written, so that no line ends in them. */
 void table_pay_spaces(struct table *table);
 void table_end_line(struct table *table);
-
-/* Also settles the widths that the first pass measured. */
-void table_print_headings(struct table *table);

@@ -1,4 +1,4 @@
-/* gprof.h: gprof's text layout, column for column, for the scripts that parse it. */
+/* gprof_figures.h: the figures that both parts of gprof's layout show. */
 #pragma once
 #include "view/request.h"
 
@@ -21,5 +21,3 @@ uint64_t gprof_calls(const struct gprof *gprof, uint32_t function);
 
 /* A column of seconds that depends on totals: "-" if they were not measured. */
 void gprof_put_measured(const struct gprof *gprof, int width, double value);
-
-void gprof_put_graph(const struct gprof *gprof, const struct selection *rows);
