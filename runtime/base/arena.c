@@ -20,6 +20,8 @@ static struct chunk_pool {
 
 void *chunk_take(void)
 {
+    if (lock_is_mine(&pool.lock))
+        return NULL;
     lock_acquire(&pool.lock);
     if (!pool.returned && pool.fresh == pool.fresh_end) {
         const uintptr_t pages = (uintptr_t)pages_map((size_t)(CHUNKS_PER_MAPPING + 1) * CHUNK_SIZE);
@@ -40,6 +42,8 @@ void *chunk_take(void)
 void chunk_return(void *chunk)
 {
     struct arena_block *block = chunk;
+    if (lock_is_mine(&pool.lock))
+        return;
     lock_acquire(&pool.lock);
     block->next = pool.returned;
     pool.returned = block;

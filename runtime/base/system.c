@@ -7,7 +7,7 @@
 
 signal_mask signals_change(int how, signal_mask mask)
 {
-    signal_mask before = 0;
+    signal_mask before = SIGNALS_UNCHANGED;
     sys(SYS_rt_sigprocmask, how, &mask, &before, sizeof mask);
     return before;
 }
@@ -21,28 +21,8 @@ signal_mask signals_block(void)
 
 void signals_restore(signal_mask mask)
 {
-    signals_change(SIG_SETMASK, mask);
-}
-
-void lock_acquire(struct lock *lock)
-{
-    const signal_mask saved = signals_block();
-    for (unsigned tries = 0; __atomic_exchange_n(&lock->held, true, __ATOMIC_ACQUIRE); tries++) {
-        /* Yielding alone would starve a holder of lower real-time priority. */
-        const struct timespec moment = {.tv_nsec = 50000};
-        if (tries < 16)
-            sys(SYS_sched_yield);
-        else
-            sys(SYS_nanosleep, &moment);
-    }
-    lock->saved = saved;
-}
-
-void lock_release(struct lock *lock)
-{
-    const signal_mask saved = lock->saved;
-    publish(&lock->held, false);
-    signals_restore(saved);
+    if (mask != SIGNALS_UNCHANGED)
+        signals_change(SIG_SETMASK, mask);
 }
 
 uint64_t timespec_ns(struct timespec time)
@@ -88,17 +68,11 @@ bool address_readable(uintptr_t address)
     /* Asked to move no waiters, this only reads the word. */
     enum { FUTEX_CMP_REQUEUE_PRIVATE = 4 | 128 };
     address &= ~(uintptr_t)3;
-    return sys(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, address, 0) != -EFAULT;
-}
-
-int file_open(const char *path, int flags)
-{
-    return (int)sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
-}
-
-void file_close(int file)
-{
-    sys(SYS_close, file);
+    long result = sys(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, address, 0);
+    /* This reads the set before it finds that there is no such operation. */
+    if (result == -EFILTERED && address >= sizeof(signal_mask))
+        result = sys(SYS_rt_sigprocmask, -1, address & ~(uintptr_t)7, NULL, sizeof(signal_mask));
+    return result != -EFAULT && result != -EFILTERED;
 }
 
 int file_status(const char *path, struct stat *status, int flags)
@@ -110,19 +84,6 @@ int file_status(const char *path, struct stat *status, int flags)
 bool same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-size_t file_read_text(const char *path, char *buffer, size_t size)
-{
-    size_t length = 0;
-    const int file = file_open(path, O_RDONLY);
-    if (file >= 0) {
-        const long got = sys(SYS_read, file, buffer, size - 1);
-        length = got > 0 ? (size_t)got : 0;
-        file_close(file);
-    }
-    buffer[length] = '\0';
-    return length;
 }
 
 bool file_size_allowed(uint64_t size)

@@ -3,15 +3,21 @@
  * libc's wrappers set errno, are cancellation points, and may be intercepted by a sanitizer or by
  * the program. These are none of that, and are safe in a signal handler. */
 #pragma once
+#include <errno.h>
 #include <sys/stat.h>
 #include <time.h>
 
 #include "arch/arch.h"
 
-/* sys(SYS_name, up to six arguments) returns the result, or -errno. */
+/* sys(SYS_name, up to six arguments) returns the result, or -errno. It is the one way into the
+ * kernel: any call may fail with -EFILTERED, if the program's sandbox forbids it (base/seccomp.h).
+ */
 #define sys(...) SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define SYS_PADDED(number, a, b, c, d, e, f, ...)                                                  \
-    arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+    system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+long system_call(long number, long a, long b, long c, long d, long e, long f);
+
+enum { EFILTERED = ECANCELED };
 
 /* For words that another thread, a handler or a live reader may see at any moment. */
 #define load_relaxed(place) __atomic_load_n(place, __ATOMIC_RELAXED)
@@ -40,7 +46,10 @@ static inline signal_mask signal_bit(int number)
     return UINT64_C(1) << (number - 1);
 }
 
-/* Returns the mask as it was. */
+/* No real mask has this signal. */
+#define SIGNALS_UNCHANGED signal_bit(SIGKILL)
+
+/* Returns the mask as it was, or SIGNALS_UNCHANGED if a sandbox forbids the change. */
 signal_mask signals_change(int how, signal_mask mask);
 /* Blocks all but the signals of faults, which would kill the program if blocked. */
 signal_mask signals_block(void);
@@ -48,12 +57,16 @@ void signals_restore(signal_mask mask);
 
 /* Zero is unlocked. The holder has signals blocked, so no handler can wait for its own thread. */
 struct lock {
-    bool held;
+    uintptr_t word; /* The holder's thread pointer. */
+    unsigned reentries;
     signal_mask saved;
 };
 
 void lock_acquire(struct lock *lock);
 void lock_release(struct lock *lock);
+/* Where a sandbox forbids blocking signals, a handler can interrupt the holder. It is then let in,
+ * which is better than a hang; code that handlers often reach asks this first, and gives up. */
+bool lock_is_mine(const struct lock *lock);
 
 /* As pthread_getcpuclockid. */
 static inline clockid_t thread_cpu_clock(int32_t tid)
@@ -61,7 +74,7 @@ static inline clockid_t thread_cpu_clock(int32_t tid)
     return (clockid_t)(~(uint32_t)tid << 3 | 6);
 }
 
-/* 0 if the clock is gone. */
+/* 0 if the clock is gone, or a sandbox forbids reading it. */
 uint64_t clock_ns(clockid_t clock);
 uint64_t timespec_ns(struct timespec time);
 struct timespec ns_timespec(uint64_t ns);
@@ -70,15 +83,16 @@ uint64_t random_u64(void);
 /* Zeroed private memory, or NULL. */
 void *pages_map(size_t size);
 void pages_unmap(void *pages, size_t size);
+/* False also if a sandbox leaves no way to tell. */
 bool address_readable(uintptr_t address);
 
-/* Returns a close-on-exec descriptor, or -errno. */
+/* See base/descriptors.h. */
 int file_open(const char *path, int flags);
 void file_close(int file);
+size_t file_read_text(const char *path, char *buffer, size_t size);
+
 int file_status(const char *path, struct stat *status, int flags);
 bool same_file(const struct stat *a, const struct stat *b);
-/* Reads up to size - 1 bytes and adds a NUL. Returns the length; 0 on failure. */
-size_t file_read_text(const char *path, char *buffer, size_t size);
 /* Returns 0 or -errno. Unlike write, it raises no SIGXFSZ. */
 int file_write_at(int file, const void *bytes, size_t size, uint64_t offset);
 bool file_size_allowed(uint64_t size);

@@ -68,6 +68,7 @@ const char *error_words(int error)
         {ESPIPE, "not a regular file"},
         {EEXIST, "no free name"},
         {EAGAIN, "a resource limit was reached"},
+        {EFILTERED, "forbidden by the program's sandbox"},
         {EIO, "input/output error"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
