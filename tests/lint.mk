@@ -16,14 +16,22 @@ LINT_PAGES := $(filter %.1 %.3 %.5,$(LINT_FILES))
 LINT_PAGE_CODE := $(filter tools/%,$(filter %.js %.d.ts,$(LINT_FILES)))
 LINT_NODE_CODE := $(filter tests/support/%.js,$(LINT_FILES))
 
-.PHONY: lint lint-format lint-types lint-tidy lint-scripts lint-pages
-lint: lint-format lint-types lint-scripts lint-pages lint-tidy
+.PHONY: lint lint-layers lint-format lint-types lint-tidy lint-scripts lint-pages
+lint: lint-format lint-types lint-scripts lint-pages lint-layers lint-tidy
 lint-format: $(LINT_FORMATTED:%=$(LINT)/%.format)
 lint-types: $(LINT_C:%=$(LINT)/%.types) $(if $(LINT_PAGE_CODE),$(LINT)/page.types) \
             $(if $(LINT_NODE_CODE),$(LINT)/node.types)
 lint-tidy: $(LINT_C:%=$(LINT)/%.tidy)
 lint-scripts: $(LINT_SCRIPTS:%=$(LINT)/%.shellcheck)
 lint-pages: $(LINT_PAGES:%=$(LINT)/%.mandoc)
+
+# The objects show calls that no include does, as from assembly.
+lint-layers: $(if $(filter runtime,$(LINT_PATHS)),lint-runtime-layers) \
+             $(if $(filter tools,$(LINT_PATHS)),lint-tools-layers)
+lint-runtime-layers: $(call runtime_objects,shared,$(SHARED_SOURCES))
+	@sh tests/layers.sh runtime $^
+lint-tools-layers: $(TOOLS_OBJECTS)
+	@sh tests/layers.sh tools $^
 
 # Where several patterns match, the longest wins.
 $(LINT)/%: LINT_FLAGS = $(TOOLS_FLAGS) -Itests -Itests/support
