@@ -3,20 +3,12 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include "cprof_format.h"
+#include "settings_syntax.h"
 
-enum { DEFAULT_HZ = 250, MAX_HZ = 100000 };
-
-struct event_type {
-    const char *name;
-    uint64_t default_period; /* Nonzero for a counter of perf_event_open. */
-    uint64_t least_period;
-};
-
-extern const struct event_type event_types[CPROF_EVENT_KINDS];
+#define DEFAULT_OUTPUT "cprof.out"
 
 struct settings {
-    char output[PATH_MAX];
+    char output[PATH_MAX];               /* With its %q{} filled in. */
     uint64_t run_id;                     /* From cprof-run, or 0. */
     uint32_t events;                     /* A bit for each cprof_event_kind asked for. */
     uint64_t periods[CPROF_EVENT_KINDS]; /* 0 where exact or off. */

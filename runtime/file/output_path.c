@@ -4,57 +4,19 @@
 #include <limits.h>
 #include <sys/auxv.h>
 
+#include "base/settings.h"
 #include "base/system.h"
-#include "base/warn.h"
-
-static bool add_variable(struct span *rest, struct text *pattern)
-{
-    if (!span_skip(rest, "{"))
-        return false;
-    const size_t before = rest->length;
-    const struct span name = span_split(rest, '}');
-    if (name.length == 0 || name.length == before)
-        return false;
-    const char *value = environment_value(name);
-    if (!value) {
-        char buffer[128];
-        struct text shown = text_in(buffer, sizeof buffer);
-        text_add_span(&shown, name);
-        warn("CPROF_OUTPUT uses ", buffer, ", which is not set; it is left out of the name");
-    }
-    for (; value && *value; value++)
-        text_add_span(pattern, *value == '%' ? span_of("%%") : (struct span){value, 1});
-    return true;
-}
-
-bool output_pattern_read(struct span given, struct text *pattern)
-{
-    for (;;) {
-        const size_t before = given.length;
-        const struct span literal = span_split(&given, '%');
-        text_add_span(pattern, literal);
-        if (literal.length == before)
-            return !pattern->overflowed;
-        if (span_skip(&given, "p") || span_skip(&given, "h") || span_skip(&given, "e") ||
-            span_skip(&given, "%"))
-            text_add_span(pattern, (struct span){given.start - 2, 2});
-        else if (!span_skip(&given, "q") || !add_variable(&given, pattern))
-            return false;
-    }
-}
 
 static void expand(struct span rest, const struct output_names *names, struct text *path)
 {
     while (rest.length) {
-        text_add_span(path, span_split(&rest, '%'));
-        if (span_skip(&rest, "p"))
+        const struct output_piece piece = parse_output_piece(&rest);
+        if (piece.kind == PIECE_PID)
             text_add_number(path, names->pid);
-        else if (span_skip(&rest, "h"))
-            text_add(path, names->host);
-        else if (span_skip(&rest, "e"))
-            text_add(path, names->program);
-        else if (span_skip(&rest, "%"))
-            text_add(path, "%");
+        else if (piece.kind == PIECE_LETTER)
+            text_add_span(path, piece.text);
+        else
+            text_add(path, piece.kind == PIECE_HOST ? names->host : names->program);
     }
 }
 

@@ -35,7 +35,7 @@ void event_refuse(enum cprof_event_kind kind, const char *reason, bool loudly)
     store_relaxed(&refusals[kind], reason);
     write_refusal(kind);
     if (loudly)
-        warn("no ", event_types[kind].name, " event: ", reason);
+        warn("no ", event_type(kind)->name, " event: ", reason);
 }
 
 void event_allow(enum cprof_event_kind kind)

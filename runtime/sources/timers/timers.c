@@ -23,7 +23,7 @@ uint64_t sampler_period(void)
 
 static bool is_counter(enum cprof_event_kind kind)
 {
-    return event_types[kind].default_period != 0;
+    return event_type(kind)->default_period != 0;
 }
 
 bool sampler_is_wanted(void)
