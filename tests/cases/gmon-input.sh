@@ -31,6 +31,11 @@ for view in --flat --call-graph --tree --lines --images --threads; do
     assert_matches stdout 'work|a\.out'
 done
 
+assert_status 0 cprof-report --format gprof a.out gmon.out
+assert_contains stderr 'estimates, shared out by call counts'
+assert_equal 'dashes for numbers' "$(grep -c ' - ' stdout)" 0
+assert_equal "main's children" "$(awk '/^\[/ && $(NF - 1) == "main" { print ($4 > 0) }' stdout)" 1
+
 if mode_has aarch64; then gprof=aarch64-linux-gnu-gprof; else gprof=gprof; fi
 if have $gprof; then
     $gprof -b -q a.out gmon.out | gprof_calls | assert_table gprof-calls calls 1

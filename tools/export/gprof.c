@@ -8,7 +8,7 @@
 static const char flat_legend[] =
     "\nSelf seconds are samples in the function's own code; % time is their share of all\n"
     "samples outside cprof. Calls are exact, leave out direct recursion, and are blank for\n"
-    "code without hooks. Total time per call includes callees, and was measured on stacks.\n";
+    "code without hooks. Total time per call includes callees.\n";
 
 struct time_unit {
     const char *heading;
@@ -54,7 +54,7 @@ static void put_flat(const struct gprof *gprof, const struct selection *rows)
         if (calls > 0) {
             put_format(out, " %8" PRIu64 " %8.2f", gprof_calls(gprof, id),
                        unit.per_second * self / calls);
-            gprof_put_measured(gprof, 8, unit.per_second * gprof_total(gprof, function) / calls);
+            put_format(out, " %8.2f", unit.per_second * gprof_total(gprof, function) / calls);
         } else {
             put_format(out, " %8s %8s %8s", "", "", "");
         }
@@ -88,11 +88,18 @@ bool write_gprof(struct output *out, const struct request *request, struct error
         gprof.period = event_value(event, event->period);
         gprof.whole = event_value(event, event->total.value - event->overhead.value);
     }
+    if (!profile->summary.totals_known) {
+        gprof.estimate = gprof_estimate(profile, gprof.event);
+        if (gprof.whole > 0 && profile->summary.calls_known)
+            request->warn("This profile has no stacks, so as in gprof, children and totals are "
+                          "estimates, shared out by call counts.");
+    }
     if (flat)
         put_flat(&gprof, flat);
     if (flat && graph)
         put_string(out, "\f\n");
     if (graph)
         gprof_put_graph(&gprof, graph);
+    gprof_estimate_free(&gprof.estimate);
     return true;
 }

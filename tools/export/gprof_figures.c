@@ -15,6 +15,9 @@ double gprof_percent(const struct gprof *gprof, double seconds)
 
 double gprof_total(const struct gprof *gprof, const struct function *function)
 {
+    if (gprof->estimate.children)
+        return gprof_seconds(gprof, function->self) +
+               gprof->estimate.children[function - gprof->profile->functions.items];
     return gprof_seconds(gprof, function->total_known ? function->total : function->self);
 }
 
@@ -28,12 +31,4 @@ uint64_t gprof_calls(const struct gprof *gprof, uint32_t function)
             return row->calls - arc->calls;
     }
     return row->calls;
-}
-
-void gprof_put_measured(const struct gprof *gprof, int width, double value)
-{
-    if (gprof->profile->summary.totals_known)
-        put_format(gprof->out, " %*.2f", width, value);
-    else
-        put_format(gprof->out, " %*s", width, "-");
 }

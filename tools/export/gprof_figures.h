@@ -1,13 +1,15 @@
 /* gprof_figures.h: the figures that both parts of gprof's layout show. */
 #pragma once
+#include "export/gprof_estimate.h"
 #include "view/request.h"
 
 struct gprof {
     struct output *out;
     const struct request *request;
     const struct profile *profile;
-    uint32_t event;       /* A time, or NO_ID. */
-    double period, whole; /* In seconds. */
+    uint32_t event;                 /* A time, or NO_ID. */
+    double period, whole;           /* In seconds. */
+    struct gprof_estimate estimate; /* Zero if totals were measured. */
 };
 
 double gprof_seconds(const struct gprof *gprof, struct measure measure);
@@ -18,6 +20,3 @@ double gprof_total(const struct gprof *gprof, const struct function *function);
 
 /* gprof's "calls" leave out those that a function makes to itself. */
 uint64_t gprof_calls(const struct gprof *gprof, uint32_t function);
-
-/* A column of seconds that depends on totals: "-" if they were not measured. */
-void gprof_put_measured(const struct gprof *gprof, int width, double value);

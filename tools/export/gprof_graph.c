@@ -7,11 +7,13 @@
 enum { INDEX_COLUMNS = 3, INDEX_NAME_WIDTH = 19 };
 
 static const char graph_legend[] =
-    "\nEach entry has a function's callers above it and its callees below. Their self and\n"
-    "children are the callee's time during those calls, measured on stacks rather than\n"
-    "shared out by counts, so members of a cycle need no entry as a whole. Called is this\n"
+    "\nEach entry has a function's callers above it and its callees below. Called is this\n"
     "arc's calls over all the callee's; n+r means r more by direct recursion, and 0/0 is a\n"
-    "call into code without hooks, which is not counted.\n";
+    "call that was not counted. Self and children are the callee's time during those calls,\n";
+static const char measured_legend[] =
+    "measured on stacks, so members of a cycle need no entry as a whole.\n";
+static const char estimated_legend[] =
+    "estimated from call counts, with the members of a cycle taken as one function.\n";
 
 struct graph {
     const struct gprof *gprof;
@@ -69,6 +71,15 @@ static double excess(double total, double self)
     return total > self ? total - self : 0;
 }
 
+static struct gprof_time time_of(const struct graph *graph, uint32_t arc)
+{
+    const struct gprof *gprof = graph->gprof;
+    if (gprof->estimate.arcs)
+        return gprof->estimate.arcs[arc];
+    const double total = gprof_seconds(gprof, gprof->profile->arcs.items[arc].total);
+    return (struct gprof_time){graph->arc_self[arc], excess(total, graph->arc_self[arc])};
+}
+
 static void put_arc(const struct graph *graph, uint32_t id, bool as_caller)
 {
     const struct gprof *gprof = graph->gprof;
@@ -80,9 +91,8 @@ static void put_arc(const struct graph *graph, uint32_t id, bool as_caller)
     if (arc->caller == arc->callee) {
         put_format(gprof->out, "%28s %7" PRIu64 "%13s", "", arc->calls, "");
     } else {
-        put_format(gprof->out, "%12s", "");
-        gprof_put_measured(gprof, 7, graph->arc_self[id]);
-        gprof_put_measured(gprof, 7, excess(gprof_seconds(gprof, arc->total), graph->arc_self[id]));
+        const struct gprof_time time = time_of(graph, id);
+        put_format(gprof->out, "%12s %7.2f %7.2f", "", time.self, time.children);
         put_format(gprof->out, " %7" PRIu64 "/%-7" PRIu64 "     ", arc->calls,
                    graph->calls[arc->callee]);
     }
@@ -97,7 +107,8 @@ static void put_arcs(const struct graph *graph, struct id_list list, bool as_cal
     for (size_t i = 0; i < list.count; i++) {
         uint32_t id = profile_list(profile, list, i);
         const struct arc *arc = &profile->arcs.items[id];
-        double seconds = arc->caller == arc->callee ? -1 : gprof_seconds(graph->gprof, arc->total);
+        const struct gprof_time time = time_of(graph, id);
+        double seconds = arc->caller == arc->callee ? -1 : time.self + time.children;
         arcs[i] = (struct ranked){id, seconds, arc->calls};
     }
     qsort(arcs, list.count, sizeof *arcs, compare_largest_first);
@@ -118,7 +129,7 @@ static void put_entry(const struct graph *graph, uint32_t id)
     char *index = format_string("[%u]", graph->indexes[id]);
     put_format(gprof->out, "%-6s %5.1f %7.2f", index, gprof_percent(gprof, total), self);
     free(index);
-    gprof_put_measured(gprof, 7, excess(total, self));
+    put_format(gprof->out, " %7.2f", excess(total, self));
     if (recursive)
         put_format(gprof->out, " %7" PRIu64 "+%-7" PRIu64 " ", graph->calls[id], recursive);
     else if (function->calls)
@@ -205,7 +216,8 @@ void gprof_put_graph(const struct gprof *gprof, const struct selection *rows)
         if (graph.shown[order[i].id])
             put_entry(&graph, order[i].id);
     if (!gprof->request->style.brief)
-        put_string(gprof->out, graph_legend);
+        put_format(gprof->out, "%s%s", graph_legend,
+                   gprof->estimate.arcs ? estimated_legend : measured_legend);
     put_name_index(&graph, rows);
     free(order);
     free(graph.indexes);

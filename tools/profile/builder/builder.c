@@ -225,10 +225,3 @@ void builder_overhead(struct builder *builder, uint32_t thread, uint32_t event,
     else
         amount_add(&builder->overheads.items[id].amount, amount);
 }
-
-void builder_block(struct builder *builder, const struct block *block)
-{
-    struct block owned = *block;
-    owned.thread = builder->thread;
-    builder_fact(builder, FACT_BLOCK, &owned);
-}

@@ -64,6 +64,13 @@ void builder_fact(struct builder *builder, enum fact_kind kind, const void *row)
     fact_store(profile, kind, id, &added);
 }
 
+void builder_block(struct builder *builder, const struct block *block)
+{
+    struct block owned = *block;
+    owned.thread = builder->thread;
+    builder_fact(builder, FACT_BLOCK, &owned);
+}
+
 enum row_state { ROW_SOUND, ROW_EMPTY, ROW_NEGATIVE };
 
 static enum row_state state_of(const struct fact_type *type, const struct fact *row)

@@ -94,14 +94,31 @@ static void add_sample(const struct reader *reader, uint64_t address, struct amo
     builder_sample(reader->builder, &sample);
 }
 
-/* In GMON_UNITs, rounded as gprof does. */
-static uint64_t bin_start(const struct gmon_histogram *histogram, uint64_t bin)
+enum { SCALE_ONE = 65536 };
+
+/* glibc puts the code unit `n` in bin n * scale / SCALE_ONE, with a scale that it rounds down. 0
+ * for a histogram of another shape, whose bins divide its range evenly. */
+static uint64_t glibc_scale(const struct gmon_histogram *histogram)
 {
-    uint64_t units = (histogram->high - histogram->low) / GMON_UNIT, bins = histogram->bin_count;
-    return histogram->low / GMON_UNIT + units / bins * bin + units % bins * bin / bins;
+    const uint64_t code = histogram->high - histogram->low, bytes = 2ULL * histogram->bin_count;
+    if (!code || bytes < code / 2 || bytes > code / 2 + sizeof(uint64_t) || bytes >= code)
+        return 0;
+    return (uint64_t)((float)bytes / (float)code * SCALE_ONE);
 }
 
-/* A bin may span the end of one function and the start of the next. As in gprof, they share it. */
+/* In GMON_UNITs. */
+static uint64_t bin_start(const struct gmon_histogram *histogram, uint64_t bin)
+{
+    const uint64_t low = histogram->low / GMON_UNIT, scale = glibc_scale(histogram);
+    if (scale)
+        return low + (bin * SCALE_ONE + scale - 1) / scale;
+    const uint64_t units = (histogram->high - histogram->low) / GMON_UNIT;
+    const uint64_t bins = histogram->bin_count;
+    return low + units / bins * bin + units % bins * bin / bins;
+}
+
+/* A bin may span the end of one function and the start of the next. As in gprof, they share it.
+ * Padding between them never runs, and gets none. */
 static void add_bin(const struct reader *reader, const struct gmon_histogram *histogram,
                     uint32_t bin, uint64_t hits)
 {
