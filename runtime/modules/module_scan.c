@@ -9,7 +9,7 @@
 #include "modules/program.h"
 
 struct scan {
-    bool is_first, skipped;
+    bool is_first, skipped, passed_loader;
     uint64_t changes;
 };
 
@@ -47,6 +47,10 @@ static int visit(struct dl_phdr_info *listed, size_t size, void *state)
     }
     scan->is_first = false;
     module_listed(&facts, name);
+    /* Whatever dlopen adds is listed after the loader. */
+    if (facts.flags || (getauxval(AT_BASE) && !scan->passed_loader))
+        module_set_lasting(module_known_at(facts.start));
+    scan->passed_loader |= facts.start == getauxval(AT_BASE);
     return 0;
 }
 

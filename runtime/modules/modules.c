@@ -23,12 +23,13 @@ struct module {
     struct address_range runtime_code;
     enum module_state state;
     uint32_t times_loaded;
+    bool is_lasting;
 };
 
 /* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
 static struct module *by_id[MAX_MODULES];
 static uint32_t last_id;
-bool modules_have_left;
+uint32_t modules_generation;
 
 static struct writer {
     struct lock lock;
@@ -69,8 +70,8 @@ static void set_state(struct module *module, enum module_state state)
     if (module->state == state)
         return;
     const bool was_loaded = module->state == MODULE_LOADED;
-    store_relaxed(&modules_have_left, true);
     store_relaxed(&module->state, state);
+    add_relaxed(&modules_generation, 1);
     module->times_loaded += state == MODULE_LOADED;
     if (was_loaded || state == MODULE_LOADED)
         writer.changed();
@@ -144,6 +145,28 @@ cprof_module_id module_at(uintptr_t address)
     return load_relaxed(&writer.failed_lookups) < FAILED_LOOKUPS && address_readable(address)
                ? look_up(address)
                : 0;
+}
+
+cprof_module_id module_known_at(uintptr_t address)
+{
+    const struct module *module = find_loaded(address);
+    return module ? module->facts.id : 0;
+}
+
+const struct cprof_module *module_facts(cprof_module_id id)
+{
+    return &by_id[id]->facts;
+}
+
+bool module_is_lasting(cprof_module_id id)
+{
+    return load_relaxed(&by_id[id]->is_lasting);
+}
+
+void module_set_lasting(cprof_module_id id)
+{
+    if (id)
+        store_relaxed(&by_id[id]->is_lasting, true);
 }
 
 bool module_is_still_there(cprof_module_id id)

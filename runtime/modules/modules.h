@@ -5,14 +5,20 @@
 
 /* Safe in a signal handler. 0 if the address is in none. */
 cprof_module_id module_at(uintptr_t address);
+/* The same, without asking the kernel about a module that has not been seen yet. */
+cprof_module_id module_known_at(uintptr_t address);
+const struct cprof_module *module_facts(cprof_module_id id);
+/* Whether it is sure never to be unloaded. */
+bool module_is_lasting(cprof_module_id id);
+void module_set_lasting(cprof_module_id id);
 
-/* Few programs unload anything, and every allocation and library call asks. */
-extern bool modules_have_left;
+/* Goes up whenever a module leaves or comes back. In most programs it stays 0. */
+extern uint32_t modules_generation;
 bool module_is_still_there(cprof_module_id id);
 
 static inline bool module_is_loaded(cprof_module_id id)
 {
-    return !__atomic_load_n(&modules_have_left, __ATOMIC_RELAXED) || module_is_still_there(id);
+    return !__atomic_load_n(&modules_generation, __ATOMIC_RELAXED) || module_is_still_there(id);
 }
 
 /* How often it has come back after being unloaded. */

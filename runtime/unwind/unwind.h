@@ -1,0 +1,89 @@
+/* unwind.h: walks a machine stack from callee to caller, by .eh_frame. Where there is none it
+ * reads the code (infer.h), or else follows frame pointers.
+ *
+ *     struct unwind_cursor cursor;
+ *     struct unwind_frame frame;
+ *     unwind_from_call(&cursor, &registers, stack);
+ *     while (unwind_step(&cursor, &frame) == UNWIND_STEPPED)
+ *         ...
+ *
+ * It is safe in a signal handler and in a hook, may be interrupted or jumped out of anywhere, and
+ * does not fault whatever the registers, the stack and the tables hold. */
+#pragma once
+#include "unwind/memory.h"
+#include "unwind/rule.h"
+
+/* The registers of one frame. After a step they are the caller's. */
+struct unwind_cursor {
+    uintptr_t pc, sp, fp;
+    uintptr_t base; /* See ARCH_DWARF_BASE. */
+    uintptr_t link; /* 0 if unknown. */
+    /* `pc` is the next instruction to run, rather than a return address. */
+    bool is_interrupted;
+    bool sp_is_guess;
+    uint8_t jumps;     /* Steps that did not move up the stack. */
+    uintptr_t context; /* Where the kernel saved every register of this frame, or 0. */
+    struct stack_memory stack;
+};
+
+enum unwind_frame_kind {
+    UNWIND_FUNCTION,
+    UNWIND_TRAMPOLINE, /* What a signal handler or a coroutine's first function returns to. */
+    UNWIND_STUB,       /* See stubs.h. */
+    UNWIND_MOVED_CODE, /* A stub that stands for the next frame's instruction. */
+    UNWIND_NOT_CODE,
+};
+
+/* The frame that a step has left. Its CFA is the cursor's new `sp`. */
+struct unwind_frame {
+    uintptr_t function, function_end; /* Its FDE's bounds. Without an FDE, both are its `pc`. */
+    uintptr_t return_slot;            /* Where the cursor's new `pc` is stored; 0 in a register. */
+    enum unwind_frame_kind kind;
+};
+
+enum unwind_result {
+    UNWIND_STEPPED,
+    UNWIND_OUTERMOST, /* The frame has no caller. */
+    UNWIND_LOST,      /* Its caller cannot be found. */
+};
+
+/* `at->pc` is a return address, and the rest are as they will be after that return. `stack` is the
+ * thread's own, as far as it is known: other memory costs a system call for each page. */
+static inline void unwind_from_call(struct unwind_cursor *cursor, const struct registers *at,
+                                    struct address_range stack)
+{
+    *cursor = (struct unwind_cursor){
+        .pc = at->pc, .sp = at->sp, .fp = at->fp, .stack = stack_memory_above(at->sp, stack)};
+}
+
+/* From where a signal interrupted the thread. */
+void unwind_from_signal(struct unwind_cursor *cursor, const ucontext_t *context,
+                        struct address_range stack);
+
+enum unwind_result unwind_step_slowly(struct unwind_cursor *cursor, struct unwind_frame *frame);
+
+/* Describes the cursor's frame, whatever the result, and moves to its caller's if it can. */
+static inline __attribute__((always_inline)) enum unwind_result
+unwind_step(struct unwind_cursor *cursor, struct unwind_frame *frame)
+{
+    struct rule rule;
+    if (cursor->is_interrupted || cursor->sp_is_guess || !rule_cached(cursor->pc, false, &rule) ||
+        rule.kind > RULE_FROM_FP)
+        return unwind_step_slowly(cursor, frame);
+    const uintptr_t cfa =
+        (rule.kind == RULE_FROM_FP ? cursor->fp : cursor->sp) + (uintptr_t)rule.cfa_offset;
+    /* Everything that a rule reads is in the `reach` bytes below the CFA. */
+    const uintptr_t lowest = cfa - rule_reach(&rule);
+    if (lowest < cursor->sp || lowest < cursor->stack.readable.start || lowest >= cfa ||
+        cfa > cursor->stack.readable.end || !rule.return_depth)
+        return unwind_step_slowly(cursor, frame);
+    *frame = (struct unwind_frame){cursor->pc - rule.before, cursor->pc + rule.after,
+                                   cfa - rule.return_depth, UNWIND_FUNCTION};
+    cursor->pc = arch_plain_address(word_at(frame->return_slot));
+    cursor->sp = cfa;
+    if (rule.fp_depth)
+        cursor->fp = word_at(cfa - rule.fp_depth);
+    if (rule.base_depth)
+        cursor->base = word_at(cfa - rule.base_depth);
+    return UNWIND_STEPPED;
+}
