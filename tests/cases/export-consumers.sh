@@ -46,6 +46,11 @@ if have go; then
     assert_matches pprof.lines "work .*exported.c:$hot_line\$"
     go tool pprof -top -unit=B -sample_index=heap-bytes -tagfocus=thread=second out.pprof >tagged
     assert_matches tagged '^ *2048000B .* work$'
+    tid=$(query threads name=second tid)
+    for filter in "tid=$tid" "tid=$tid:$tid" "tid=^$tid\$"; do
+        go tool pprof -top -unit=B -sample_index=heap-bytes -tagfocus="$filter" out.pprof >tagged
+        assert_matches tagged '^ *2048000B .* work$'
+    done
 fi
 
 if have callgrind_annotate; then

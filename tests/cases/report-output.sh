@@ -15,6 +15,14 @@ cprof-report -o saved.cprof
 cprof-report saved.cprof --output=unknown.suffix
 assert_contains unknown.suffix 1,066
 
+for name in x.pb.gz callgrind.out.gz x.PNG x.pdf x.xlsx x.yaml perf.data; do
+    assert_status 2 cprof-report -o $name
+    assert_contains stderr "-o $name: cprof does not write"
+    assert "no $name" test ! -e $name
+done
+cprof-report -o forced.png --format text
+assert_same expected.txt forced.png
+
 # Links are followed, also to a file that is not there yet, and modes are kept.
 mkdir folder
 ln -s real folder/link

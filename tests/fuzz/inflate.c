@@ -1,9 +1,10 @@
-/* A zlib stream, after two bytes that give the size it should have. */
+/* A zlib stream, after two bytes that give the size it should have; or a gzip file. */
 #include "object/inflate.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    free((void *)inflate_gzip((struct bytes){data, size}).data);
     if (size < 2)
         return 0;
     const size_t expected = data[0] | (size_t)data[1] << 8;

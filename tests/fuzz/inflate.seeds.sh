@@ -11,3 +11,4 @@ for source in tests/fixtures/object/tiny.c tools/object/inflate.c /bin/sh; do
     done
 done
 printf '\001\000\170\001\001\001\000\376\377a\000b\000b' >"$1/stored"
+gzip -c tests/fixtures/object/tiny.c >"$1/gzip"

@@ -84,7 +84,8 @@ void html_listings(struct json *json, const struct request *request, struct stri
 {
     const struct profile *profile = request->profile;
     const struct selection *rows = request->selection;
-    struct lister lister = {json, paths, .sources = {.dirs = request->source_dirs}};
+    struct lister lister = {json, paths,
+                            .sources = {.dirs = request->source_dirs, .profile = request->profile}};
     line_costs_make(&lister.costs, profile, LINES_OF_OWNER);
     json_open(json, "listings", '[');
     for (int pass = 0; pass < 2; pass++) {

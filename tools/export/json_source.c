@@ -78,12 +78,12 @@ static bool write_annotations(struct json_report *report, struct source_cache *s
         const struct chosen_view *chosen = &request->views[i];
         if (chosen->view != view_named("annotate"))
             continue;
-        if (chosen->argument) {
-            uint32_t function = find_function_to_show(profile, chosen->argument, error);
-            found = function != NO_ID;
-            if (found)
-                write_annotation(report, &costs, sources, function);
-        }
+        struct function_ids named = {0};
+        found = !chosen->argument ||
+                find_functions_to_show(&named, profile, chosen->selection, chosen->argument, error);
+        for (size_t row = 0; row < named.ids.count; row++)
+            write_annotation(report, &costs, sources, named.ids.items[row]);
+        array_free(&named.ids);
         for (size_t row = 0; !chosen->argument && row < chosen->selection->functions.count; row++) {
             uint32_t function = chosen->selection->functions.items[row];
             if (profile->functions.items[function].file)
@@ -137,7 +137,7 @@ static bool write_instructions(struct json_report *report, struct error *error)
 bool json_source(struct json_report *report, struct error *error)
 {
     const struct request *request = report->request;
-    struct source_cache sources = {.dirs = request->source_dirs};
+    struct source_cache sources = {.dirs = request->source_dirs, .profile = request->profile};
     if (request_view(request, "lines") || request_view(request, "waiting"))
         write_lines(report, &sources);
     bool written =

@@ -22,7 +22,7 @@ enum profile_field {
 };
 enum value_type_field { VALUE_TYPE = 1, VALUE_UNIT };
 enum sample_field { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE, SAMPLE_LABEL };
-enum label_field { LABEL_KEY = 1, LABEL_STR };
+enum label_field { LABEL_KEY = 1, LABEL_STR, LABEL_NUM };
 enum mapping_field {
     MAPPING_ID = 1,
     MAPPING_FILENAME = 5,
@@ -153,6 +153,14 @@ static void put_label(struct pprof *pprof, const char *key, const char *text)
     put_nested_field(&pprof->message, SAMPLE_LABEL, &pprof->part);
 }
 
+/* pprof takes a filter that looks like a number, as in -tagfocus=tid=123, for a numeric label's. */
+static void put_number_label(struct pprof *pprof, const char *key, uint64_t number)
+{
+    put_string_field(pprof, &pprof->part, LABEL_KEY, key);
+    put_number_field(&pprof->part, LABEL_NUM, number);
+    put_nested_field(&pprof->message, SAMPLE_LABEL, &pprof->part);
+}
+
 /* Of the frames pushed. `thread` may be NO_ID. */
 static void put_sample(struct pprof *pprof, size_t type, uint64_t value, uint32_t thread)
 {
@@ -161,10 +169,11 @@ static void put_sample(struct pprof *pprof, size_t type, uint64_t value, uint32_
     for (size_t i = 0; i < profile->events.count + pprof->has_calls; i++)
         put_varint(&pprof->part, i == type ? value : 0);
     put_nested_field(&pprof->message, SAMPLE_VALUE, &pprof->part);
-    if (thread != NO_ID && profile->threads.count > 1) {
+    if (thread != NO_ID) {
         char *tid = format_string("%u", profile->threads.items[thread].tid);
         put_label(pprof, "thread", profile->threads.items[thread].name);
         put_label(pprof, "tid", tid);
+        put_number_label(pprof, "tid", profile->threads.items[thread].tid);
         free(tid);
     }
     put_nested_field(pprof->out, PROFILE_SAMPLE, &pprof->message);

@@ -1,5 +1,6 @@
 #include "object/debug_file.h"
 
+#include "base/crc32.h"
 #include "base/path.h"
 #include "object/decompress.h"
 #include "object/dwarf/sections.h"
@@ -8,20 +9,6 @@
 
 #include <elf.h>
 #include <string.h>
-
-static uint32_t crc32_of(struct bytes bytes)
-{
-    uint32_t table[256];
-    for (uint32_t i = 0; i < COUNT_OF(table); i++) {
-        table[i] = i;
-        for (int bit = 0; bit < 8; bit++)
-            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320U : 0);
-    }
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < bytes.size; i++)
-        crc = crc >> 8 ^ table[(crc ^ bytes.data[i]) & 0xff];
-    return ~crc;
-}
 
 static bool is_in_hex(struct bytes id, const char *hex)
 {
@@ -72,7 +59,8 @@ static enum match judge_debug_file(const struct elf_file *candidate,
     const bool is_same_build =
         *wanted->build_id && candidate->build_id.size
             ? is_in_hex(candidate->build_id, wanted->build_id)
-            : wanted->has_checksum && crc32_of(candidate->image) == wanted->checksum;
+            : wanted->has_checksum &&
+                  crc32_of(candidate->image.data, candidate->image.size) == wanted->checksum;
     return !is_same_build                               ? MATCH_OTHER_BUILD
            : elf_has_debug_info(candidate)              ? MATCH_PERFECT
            : elf_section_of_type(candidate, SHT_SYMTAB) ? MATCH_PARTIAL

@@ -5,6 +5,7 @@
 #include "object/elf_file.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -29,18 +30,25 @@ static void add_key(struct debug_tree *tree, const char *key, const char *path)
                string_id(&tree->paths, path, strlen(path)));
 }
 
+/* Closes `elf`. */
+static void add_elf_file(struct debug_tree *tree, struct elf_file *elf, const char *path)
+{
+    add_key(tree, last_component(path), path);
+    char *build_id = bytes_in_hex(elf->build_id);
+    if (*build_id)
+        add_key(tree, build_id, path);
+    free(build_id);
+    elf_close(elf);
+}
+
 static void add_file(struct debug_tree *tree, const char *path)
 {
     struct elf_file elf;
     struct error ignored;
-    if (!elf_open(&elf, path, &ignored))
-        return;
-    add_key(tree, last_component(path), path);
-    char *build_id = bytes_in_hex(elf.build_id);
-    if (*build_id)
-        add_key(tree, build_id, path);
-    free(build_id);
-    elf_close(&elf);
+    if (fnmatch("perf-*.map", last_component(path), 0) == 0)
+        add_key(tree, last_component(path), path);
+    else if (elf_open(&elf, path, &ignored))
+        add_elf_file(tree, &elf, path);
 }
 
 /* A running container's root has these below it. Their files are not there to be opened idly. */

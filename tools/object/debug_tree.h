@@ -1,4 +1,5 @@
-/* debug_tree.h: the ELF files anywhere below a directory, by build-id and by file name. */
+/* debug_tree.h: the ELF files and perf maps anywhere below a directory, by build-id and by file
+ * name. */
 #pragma once
 #include <stdint.h>
 

@@ -45,7 +45,7 @@ char *debuginfod_find(const char *kind, const char *build_id, const char *source
     if (!strstr(answer, strerror(ENOENT))) {
         has_given_up = time(NULL) - start >= PATIENCE_SECONDS;
         if (!has_failed || has_given_up)
-            fail(problem, "debuginfod-find failed (%s)%s; check DEBUGINFOD_URLS", answer,
+            fail(problem, "debuginfod-find failed with DEBUGINFOD_URLS (%s)%s", answer,
                  has_given_up ? ", and was not asked again" : "");
         has_failed = true;
     }

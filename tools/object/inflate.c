@@ -1,5 +1,8 @@
 #include "object/inflate.h"
 
+#include "base/crc32.h"
+#include "base/cursor.h"
+
 #include <string.h>
 
 enum {
@@ -292,4 +295,43 @@ bool inflate_zlib(struct bytes stream, uint8_t *output, size_t size)
     const uint32_t checksum = __builtin_bswap32(adler32_of(output, size));
     const uint8_t *trailer = take_bytes(&in, sizeof checksum);
     return trailer && memcmp(trailer, &checksum, sizeof checksum) == 0;
+}
+
+bool gzip_has_magic(struct bytes start)
+{
+    return start.size >= 3 && memcmp(start.data, "\x1f\x8b\x08", 3) == 0;
+}
+
+static void skip_gzip_header(struct cursor *in)
+{
+    enum { HAS_CHECKSUM = 2, HAS_EXTRA = 4, HAS_NAME = 8, HAS_COMMENT = 16 };
+    cursor_take(in, 3);
+    const uint64_t flags = cursor_uint(in, 1);
+    cursor_take(in, 6); /* Time, level and system. */
+    if (flags & HAS_EXTRA)
+        cursor_take(in, cursor_uint(in, 2));
+    for (uint64_t text = HAS_NAME; text <= HAS_COMMENT; text *= 2)
+        while (flags & text && cursor_uint(in, 1))
+            continue;
+    cursor_take(in, flags & HAS_CHECKSUM ? 2 : 0);
+}
+
+struct bytes inflate_gzip(struct bytes stream)
+{
+    enum { TRAILER_SIZE = 8, BEST_RATIO = 1032 };
+    struct cursor file = cursor_over(stream.data, stream.size);
+    skip_gzip_header(&file);
+    const size_t packed = cursor_left(&file) - TRAILER_SIZE;
+    struct bit_reader in = {.input = {cursor_take(&file, packed), packed}};
+    const uint64_t checksum = cursor_uint(&file, 4), size = cursor_uint(&file, 4);
+    if (file.overrun || size / BEST_RATIO > packed)
+        return (struct bytes){0};
+    uint8_t *bytes = allocate(size, 1);
+    struct output out = {bytes, bytes, bytes + size};
+    /* Bytes left over would be another member, which must not be dropped unseen. */
+    if (inflate_blocks(&in, &out) && out.next == out.end && bytes_consumed(&in) == packed &&
+        crc32_of(bytes, size) == checksum)
+        return (struct bytes){bytes, size};
+    free(bytes);
+    return (struct bytes){0};
 }

@@ -4,6 +4,7 @@
 #include "object/debuginfod.h"
 #include "object/dwarf/dwarf.h"
 #include "object/dwarf/sections.h"
+#include "object/perf_map.h"
 #include "object/symbol_table.h"
 #include "object/vdso.h"
 
@@ -66,6 +67,21 @@ struct object *object_of_own_vdso(void)
     /* Its weak aliases, such as clock_gettime, are the names of other functions in libc. */
     if (object)
         object->weak = WEAK_IGNORED;
+    return object;
+}
+
+struct object *object_of_perf_map(const char *path)
+{
+    FILE *map = fopen(path, "re");
+    if (!map)
+        return NULL;
+    struct object *object = allocate(1, sizeof *object);
+    object->path = copy_string(path);
+    object->read_symbols = true;
+    if (symbol_table_read_perf_map(&object->symbols, map))
+        fail(&object->problem, "it gives some addresses to several functions in turn, and all "
+                               "their time goes to the last");
+    (void)fclose(map);
     return object;
 }
 

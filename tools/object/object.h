@@ -26,6 +26,10 @@ struct object *object_find(const char *build_id, const char *old_path, struct de
  */
 struct object *object_from_bytes(struct bytes image, const char *name, struct error *error);
 
+/* The code that a JIT compiler listed in a perf-PID.map: only symbols, at their run-time addresses.
+ * NULL if the file cannot be read. */
+struct object *object_of_perf_map(const char *path);
+
 /* The running kernel's vDSO, or NULL. */
 struct object *object_of_own_vdso(void);
 
@@ -41,6 +45,7 @@ struct symbol {
     const char *file; /* A static's source file, without its directory; NULL if unknown. */
     bool local;       /* Has no global or weak alias. A hidden function may be local too. */
     bool plt;         /* A stub that jumps to the import `name`. */
+    bool verbatim;    /* From a JIT compiler, so a dot in `name` starts no clone suffix. */
 };
 
 struct symbol_list {

@@ -37,8 +37,8 @@ static void add_alias(struct symbol_table *table, struct symbol symbol, uint32_t
     const char *version = strchr(symbol.name + 1, '@');
     if (version) {
         length = (size_t)(version - symbol.name);
-        const uint32_t id = string_id(&table->unversioned_names, symbol.name, length);
-        symbol.name = table->unversioned_names.texts.items[id];
+        const uint32_t id = string_id(&table->own_names, symbol.name, length);
+        symbol.name = table->own_names.texts.items[id];
         demerits |= version[1] == '@' ? 0 : DEMERIT_OLD_VERSION;
     }
     const size_t underscores = strncmp(symbol.name, "_Z", 2) ? strspn(symbol.name, "_") : 0;
@@ -214,7 +214,7 @@ void symbol_table_free(struct symbol_table *table)
     array_free(&table->symbols);
     range_index_free(&table->by_address);
     array_free(&table->aliases);
-    string_pool_free(&table->unversioned_names);
+    string_pool_free(&table->own_names);
     string_pool_free(&table->names);
     array_free(&table->alias_of_name);
 }

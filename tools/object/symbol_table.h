@@ -9,8 +9,8 @@ enum weak_symbols { WEAK_READ, WEAK_IGNORED };
 struct symbol_table {
     ARRAY(struct symbol) symbols;
     struct range_index by_address;
-    ARRAY(struct alias) aliases; /* Every name, by address and then from best to worst. */
-    struct string_pool unversioned_names;
+    ARRAY(struct alias) aliases;  /* Every name, by address and then from best to worst. */
+    struct string_pool own_names; /* Those that are not in a mapped file as they stand. */
     size_t name_budget; /* Bytes of names left to accept: corrupt symbols can share a huge one. */
 
     /* Built by the first search by name. */

@@ -164,6 +164,9 @@ static void explain_names(struct profile *profile, const struct load_options *op
     if (!options->no_demangle && demangler_was_missed())
         profile_note(profile, "no-demangler",
                      "C++ names are left mangled: install libstdc++ to read them.");
+    if (!options->no_demangle && rust_demangler_was_missed())
+        profile_note(profile, "no-demangler",
+                     "Rust names are left mangled: install binutils, for c++filt, to read them.");
 }
 
 struct profile *profile_load(const struct load_options *options, struct error *error)

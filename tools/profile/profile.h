@@ -102,6 +102,7 @@ struct image_use {
 
 struct function {
     const char *name;   /* For people. Never NULL. */
+    const char *label;  /* As tables show it. NULL unless the user named a function. */
     const char *symbol; /* Mangled, less any clone suffix; `name` where there is no symbol. */
     const char *file;   /* NULL if unknown. */
     const char *unit;   /* A static's file name, with no directory; "" if unknown; else NULL. */

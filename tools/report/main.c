@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
@@ -61,6 +62,8 @@ static struct profile *load(const struct options *options, struct error *error)
     warn_of_missing_folders("--source-dir", words_of(options->source_dirs));
     struct profile *profile = profile_load(&wanted, error);
     progress_clear();
+    if (profile)
+        label_functions(profile, options);
     return profile;
 }
 
@@ -70,6 +73,16 @@ static bool wants_color(const struct options *options, int fd)
         return options->color == COLOR_ALWAYS;
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fd) && !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* 0 for a file or pipe, which has no width unless COLUMNS gives the standard output one. */
+static size_t terminal_width(int fd)
+{
+    const char *columns = fd == STDOUT_FILENO ? getenv("COLUMNS") : NULL;
+    if (columns && *columns && !columns[strspn(columns, "0123456789")])
+        return strlen(columns) < sizeof "9999" ? strtoul(columns, NULL, 10) : 0;
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 static bool write_report(struct output *out, const struct options *options,
@@ -85,7 +98,7 @@ static bool write_report(struct output *out, const struct options *options,
     }
     bool csv = options->format->write == write_csv;
     struct style style = {csv, .color = !csv && wants_color(options, *out->fd),
-                          .brief = options->brief};
+                          .brief = options->brief, .width = terminal_width(*out->fd)};
     if (options->dump && !print_dump(out, &style, words_of(options->paths), error))
         return false;
     if (!profile)

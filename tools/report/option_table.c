@@ -36,10 +36,10 @@ const struct option_row option_rows[] = {
     {"colour", 0, "WHEN", NULL, .id = OPTION_COLOR},
     {"no-demangle", 0, NULL, "show C++ symbols as they are", FLAG(no_demangle)},
     {"demangle", 0, "[STYLE]", NULL, .id = OPTION_DEMANGLE},
-    {"debug-dir", 0, "DIR", "look here too for separate debug files (repeatable)",
+    {"debug-dir", 0, "DIR", "search a tree for debug files and moved binaries (repeatable)",
      LIST(debug_dirs)},
     {"source-dir", 0, "DIR", "look here too for source files (repeatable)", LIST(source_dirs)},
-    {"directory-path", 'I', "DIR", NULL, LIST(source_dirs)},
+    {"directory-path", 'I', "DIR:DIR", NULL, .id = OPTION_DIRECTORY_PATH},
     {"help", 'h', NULL, "show this help", FLAG(help)},
     {"version", 'v', NULL, "show the version", FLAG(version)},
 

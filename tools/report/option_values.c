@@ -2,6 +2,7 @@
 #include "report/option_table.h"
 #include <ctype.h>
 #include <math.h>
+#include <unistd.h>
 
 struct view_choice *choose_view(struct options *options, const struct view *view,
                                 const char *argument)
@@ -110,6 +111,18 @@ static void show_except(struct options *options, const char *view, const char *n
     array_push(&choice->except, name);
 }
 
+/* gprof's -I is a list with colons, unless it is the name of one directory. */
+static void add_directory_path(struct options *options, const char *list)
+{
+    const char *separators = access(list, F_OK) == 0 ? "" : ":";
+    for (list += strspn(list, separators); *list; list += strspn(list, separators)) {
+        const size_t length = strcspn(list, separators);
+        const uint32_t id = string_id(&options->pieces, list, length);
+        array_push(&options->source_dirs, options->pieces.texts.items[id]);
+        list += length;
+    }
+}
+
 bool option_apply(struct options *options, const struct option_row *row, const char *value,
                   struct error *error)
 {
@@ -129,6 +142,9 @@ bool option_apply(struct options *options, const struct option_row *row, const c
         return true;
     case OPTION_DEMANGLE:
         options->no_demangle = false;
+        return true;
+    case OPTION_DIRECTORY_PATH:
+        add_directory_path(options, value);
         return true;
     case OPTION_FLAT_PROFILE:
         show_only(options, "flat", value);

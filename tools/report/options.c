@@ -1,5 +1,6 @@
 /* options.c: reads the command line in the GNU manner, then settles what it left open. */
 #include "profile/builder/events.h"
+#include "report/file_names.h"
 #include "report/option_table.h"
 
 struct parser {
@@ -142,6 +143,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
         return false;
     if (options->help || options->version)
         return true;
+    if (!options->format && options->output && !check_output_name(options->output, error))
+        return false;
     settle_format(options);
     settle_views(options);
     return check_combination(options, error);
@@ -157,4 +160,5 @@ void options_free(struct options *options)
     for (size_t i = 0; i < options->views.count; i++)
         free_choice(&options->views.items[i]);
     array_free(&options->views);
+    string_pool_free(&options->pieces);
 }

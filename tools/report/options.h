@@ -23,11 +23,12 @@ struct view_choice {
 
 enum color_when { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-/* Its strings are those of argv. */
+/* Its strings are those of argv, or in `pieces`. */
 struct options {
     ARRAY(struct view_choice) views;
     struct word_list paths, functions, images, threads, events, debug_dirs, source_dirs;
     const char *since, *diff, *time_from, *output;
+    struct string_pool pieces; /* Of the values that were lists. */
     const struct format *format;
     enum sort_key sort;
     enum color_when color;

@@ -88,6 +88,19 @@ static void select_for_view(struct selection *selection, const struct profile *p
         narrow(selection, profile, choice, top);
 }
 
+void label_functions(struct profile *profile, const struct options *options)
+{
+    bool names_one = options->functions.count > 0;
+    for (size_t i = 0; i < options->views.count; i++)
+        names_one |= options->views.items[i].argument || is_narrowed(&options->views.items[i]);
+    char **labels = names_one ? function_labels(profile, false) : NULL;
+    for (size_t id = 0; labels && id < profile->functions.count; id++) {
+        profile->functions.items[id].label = string_intern(&profile->strings, labels[id]);
+        free(labels[id]);
+    }
+    free((void *)labels);
+}
+
 void rows_choose(struct rows *rows, const struct options *options, const struct profile *profile)
 {
     size_t count = options->views.count;

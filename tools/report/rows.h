@@ -12,4 +12,7 @@ struct rows {
 
 /* Leaves the request's style to the caller. */
 void rows_choose(struct rows *rows, const struct options *options, const struct profile *profile);
+/* Sets the functions' `label`s, if the options name any function. */
+void label_functions(struct profile *profile, const struct options *options);
+
 void rows_free(struct rows *rows);

@@ -156,33 +156,32 @@ static void print_terms(struct output *out, const struct request *request)
 bool print_annotate(struct output *out, const struct request *request, const char *name,
                     struct error *error)
 {
-    struct annotate_view view = {request, .sources = {.dirs = request->source_dirs}};
-    const uint32_t named = name ? find_function_to_show(request->profile, name, error) : NO_ID;
-    if (name && named == NO_ID)
+    struct annotate_view view = {
+        request, .sources = {.dirs = request->source_dirs, .profile = request->profile}};
+    struct function_ids functions = {0};
+    if (name &&
+        !find_functions_to_show(&functions, request->profile, request->selection, name, error))
         return false;
-    ARRAY(uint32_t) functions = {0};
-    if (name)
-        array_push(&functions, named);
     for (size_t i = 0; !name && i < request->selection->functions.count; i++) {
         const uint32_t id = request->selection->functions.items[i];
         const char *file = request->profile->functions.items[id].file;
         if (file && source_open(&view.sources, file)->path)
-            array_push(&functions, id);
+            array_push(&functions.ids, id);
     }
 
     line_costs_make(&view.costs, request->profile, LINES_OF_OWNER);
     if (request->style.csv)
-        print_csv(out, &view, functions.items, functions.count);
-    for (size_t i = 0; !request->style.csv && i < functions.count; i++)
-        print_function(out, &view, functions.items[i]);
+        print_csv(out, &view, functions.ids.items, functions.ids.count);
+    for (size_t i = 0; !request->style.csv && i < functions.ids.count; i++)
+        print_function(out, &view, functions.ids.items[i]);
     finish_source_warnings(out, request, &view.warnings);
-    if (functions.count)
+    if (functions.ids.count)
         print_terms(out, request);
     else
         print_paragraph(out, &request->style,
                         "No function has source to show. Compile with -g; if the source has moved, "
                         "add --source-dir DIR.");
-    array_free(&functions);
+    array_free(&functions.ids);
     source_cache_free(&view.sources);
     line_costs_free(&view.costs);
     return true;

@@ -56,7 +56,8 @@ static void add_columns(struct table *table, const struct request *request)
     table_add_column(table, (struct column){"calls", .key = "calls"});
     table_add_column(
         table, (struct column){"change", .key = request->profile->base ? "calls_change" : NULL});
-    table_add_column(table, (struct column){"call_seqs", .key = "call_seqs"});
+    table_add_column(table,
+                     (struct column){"call_seqs", .key = "call_seqs", .detail = DETAIL_COUNT});
     table_add_column(table, (struct column){"function", .left = true});
 }
 
@@ -142,7 +143,7 @@ static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t o
         cell_blank(table);
     table->indent = whole ? ARC_INDENT : LINE_INDENT;
     graph->text.size = 0;
-    if (whole && table->pass == TABLE_PRINTING) /* The last column needs no measuring. */
+    if (whole && table_wants_last_cell(table))
         put_string(&graph->text, name_of(graph, other));
     if (line && (line->file || !whole))
         put_place(&graph->text, line);

@@ -34,15 +34,16 @@ static void add_time_columns(struct table *table, const struct profile *profile,
     char *group = event_group(table, profile, event, title);
     char *now = format_string("now %s", event_column_unit(&profile->events.items[event]));
     const struct column columns[] = {
-        {profile->events.count == 1 ? "base" : NULL, .key = "base"},
+        {profile->events.count == 1 ? "base" : NULL, .key = "base", .detail = DETAIL_DERIVED},
         {now, .key = "now"},
         {"change", .key = "change"},
-        {"", .key = "error", .left = true, .tight = true},
+        {"", .key = "error", .left = true, .tight = true, .detail = DETAIL_ERROR},
         {"", .key = "within_error", .tight = true},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         struct column column = columns[i];
         column.group = group;
+        column.event = event + 1;
         column.title = in_text ? column.title : NULL;
         table_add_column(table, column);
     }
@@ -75,10 +76,11 @@ static void cells_time(struct table *table, const struct event *event, struct ch
 
 static void add_count_columns(struct table *table, const char *group, bool in_full)
 {
-    table_add_column(table,
-                     (struct column){in_full ? "base" : NULL, .key = "base", .group = group});
+    table_add_column(table, (struct column){in_full ? "base" : NULL, .key = "base", .group = group,
+                                            .detail = DETAIL_DERIVED});
     table_add_column(table, (struct column){in_full ? "now" : NULL, .key = "now", .group = group});
-    table_add_column(table, (struct column){"change", .key = "change", .group = group});
+    table_add_column(table, (struct column){"change", .key = "change", .group = group,
+                                            .detail = in_full ? DETAIL_NONE : DETAIL_COUNT});
 }
 
 static void cells_count(struct table *table, bool known, uint64_t before, uint64_t now)

@@ -165,7 +165,8 @@ static void print_remarks(struct output *out, struct disassemble_view *view)
 bool print_disassemble(struct output *out, const struct request *request, const char *name,
                        struct error *error)
 {
-    struct disassemble_view view = {request, .sources = {.dirs = request->source_dirs}};
+    struct disassemble_view view = {
+        request, .sources = {.dirs = request->source_dirs, .profile = request->profile}};
     const struct disassembly *code = &view.code;
     if (!disassembly_make(&view.code, request->profile, name, error))
         return false;

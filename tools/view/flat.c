@@ -14,13 +14,14 @@ static void add_columns(struct table *table, const struct profile *profile)
                            roomy ? SHOW_USUAL : SHOW_VALUE | SHOW_ERROR);
     }
     table_add_column(table, (struct column){.title = "calls", .key = "calls"});
-    table_add_column(table, (struct column){.title = "call_seqs", .key = "call_seqs"});
+    table_add_column(
+        table, (struct column){.title = "call_seqs", .key = "call_seqs", .detail = DETAIL_COUNT});
     for (size_t event = 0; event < profile->events.count; event++) {
         char *group = event_group(table, profile, event, "per call");
-        table_add_column(table,
-                         (struct column){roomy ? "self" : NULL, .key = "self", .group = group});
-        table_add_column(table,
-                         (struct column){roomy ? "total" : NULL, .key = "total", .group = group});
+        table_add_column(table, (struct column){roomy ? "self" : NULL, .key = "self",
+                                                .group = group, .detail = DETAIL_DERIVED});
+        table_add_column(table, (struct column){roomy ? "total" : NULL, .key = "total",
+                                                .group = group, .detail = DETAIL_DERIVED});
         free(group);
     }
     add_function_columns(table);

@@ -17,7 +17,8 @@ static void print_line(struct header *header, enum tone tone, const char *label)
 {
     put_toned(header->out, &header->request->style, tone, label);
     put_repeated(header->out, ' ', header->label_width - strlen(label));
-    put_wrapped(header->out, output_text(&header->text), header->label_width);
+    put_wrapped(header->out, &header->request->style, output_text(&header->text),
+                header->label_width);
     header->text.size = 0;
 }
 

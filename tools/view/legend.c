@@ -34,7 +34,7 @@ void print_term(struct output *out, const struct style *style, const char *term,
         return;
     put_toned(out, style, TONE_STRONG, term);
     put_repeated(out, ' ', TERM_WIDTH - escaped_width(term));
-    put_wrapped(out, text, TERM_WIDTH);
+    put_wrapped(out, style, text, TERM_WIDTH);
 }
 
 void print_common_terms(struct output *out, const struct request *request)

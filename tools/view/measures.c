@@ -61,13 +61,21 @@ void add_amount_columns(struct table *table, const struct profile *profile, size
     bool by_event = profile->events.count > 1 && !table->style->csv;
     const char *unit = event_column_unit(shown);
     const struct column columns[] = {
-        {.title = parts & SHOW_PERCENT ? "%" : NULL, .key = "percent"},
-        {.title = parts & SHOW_SAMPLES && !shown->exact ? "samples" : NULL, .key = "samples"},
+        {.title = parts & SHOW_PERCENT ? "%" : NULL,
+         .key = "percent",
+         .detail = parts & SHOW_VALUE ? DETAIL_SHARE : DETAIL_NONE},
+        {.title = parts & SHOW_SAMPLES && !shown->exact ? "samples" : NULL,
+         .key = "samples",
+         .detail = DETAIL_DERIVED},
         {.title = !(parts & SHOW_VALUE) ? NULL
                   : by_event            ? title
                                         : unit,
          .key = ""},
-        {.title = parts & SHOW_ERROR ? "" : NULL, .key = "error", .tight = true, .left = true},
+        {.title = parts & SHOW_ERROR ? "" : NULL,
+         .key = "error",
+         .tight = true,
+         .left = true,
+         .detail = DETAIL_ERROR},
     };
     char *group = !by_event        ? event_group(table, profile, event, title)
                   : shown->is_time ? format_string("%s (%s)", shown->name, unit)
@@ -75,6 +83,7 @@ void add_amount_columns(struct table *table, const struct profile *profile, size
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         struct column column = columns[i];
         column.group = group;
+        column.event = event + 1;
         table_add_column(table, column);
     }
     free(group);

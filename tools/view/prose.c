@@ -2,14 +2,14 @@
 #include "base/escape.h"
 #include "view/table.h"
 
-void put_wrapped(struct output *out, const char *text, size_t indent)
+void put_wrapped(struct output *out, const struct style *style, const char *text, size_t indent)
 {
     char *words = escaped_copy(text);
     char *rest = NULL;
     size_t column = indent;
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         size_t width = escaped_width(word);
-        if (column > indent && column + 1 + width > PAGE_WIDTH) {
+        if (column > indent && column + 1 + width > page_width(style)) {
             put_char(out, '\n');
             put_repeated(out, ' ', indent);
             column = indent;
@@ -36,7 +36,7 @@ void print_heading(struct output *out, const struct style *style, const char *te
 void print_paragraph(struct output *out, const struct style *style, const char *text)
 {
     if (!style->csv)
-        put_wrapped(out, text, 0);
+        put_wrapped(out, style, text, 0);
 }
 
 void print_legend(struct output *out, const struct style *style, const char *text)
@@ -44,5 +44,5 @@ void print_legend(struct output *out, const struct style *style, const char *tex
     if (style->csv || style->brief)
         return;
     put_char(out, '\n');
-    put_wrapped(out, text, 0);
+    put_wrapped(out, style, text, 0);
 }

@@ -72,8 +72,8 @@ static void place_text(struct table *table, struct column *column, const char *t
 {
     width += table->indent;
     if (table->pass == TABLE_MEASURING) {
-        column->shown = column->shown || *text;
-        column->width = width > column->width ? width : column->width;
+        column->filled = column->filled || *text;
+        column->widest_cell = width > column->widest_cell ? width : column->widest_cell;
         return;
     }
     size_t padding = column->width > width ? column->width - width : 0;
@@ -198,6 +198,7 @@ void table_line(struct table *table, enum tone tone, const char *text)
 void table_rule(struct table *table)
 {
     char dashes[PAGE_WIDTH + 1] = {0};
-    memset(dashes, '-', table->width < PAGE_WIDTH ? table->width : PAGE_WIDTH);
+    const size_t limit = page_width(table->style);
+    memset(dashes, '-', table->width < limit ? table->width : limit);
     table_line(table, TONE_FAINT, dashes);
 }

@@ -12,7 +12,8 @@
  *             table_end_row(&table);
  *         }
  *
- * Text leaves out a column that has only blank and unknown cells. CSV has raw numbers. */
+ * Text leaves out a column that has only blank and unknown cells. CSV has raw numbers. To fit a
+ * terminal, text may leave out details too, or take more passes: see table_fit.c. */
 #pragma once
 #include "base/memory.h"
 #include "base/number_text.h"
@@ -25,10 +26,26 @@ enum { PAGE_WIDTH = 100 };
 struct style {
     bool csv;
     bool color;
-    bool brief; /* No legends. */
+    bool brief;   /* No legends. */
+    size_t width; /* The terminal's; 0 for no limit. */
 };
 
+/* Where paragraphs wrap. */
+static inline size_t page_width(const struct style *style)
+{
+    return style->width && style->width < PAGE_WIDTH ? style->width : PAGE_WIDTH;
+}
+
 enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_HOT, TONE_WARM, TONE_GOOD, TONE_NAME };
+
+/* What a narrow terminal can do without, in the order that it goes. */
+enum column_detail {
+    DETAIL_NONE,
+    DETAIL_DERIVED, /* Follows from the others: samples, time per call. */
+    DETAIL_SHARE,   /* A percentage, unless it is the first event's. */
+    DETAIL_ERROR,
+    DETAIL_COUNT, /* call_seqs. */
+};
 
 struct column {
     const char *title; /* NULL for a column that only CSV has. */
@@ -36,8 +53,11 @@ struct column {
     const char *group; /* A heading over the neighbours that share it, and the key's prefix. */
     bool left;         /* Aligned as words are. */
     bool tight;        /* One space from the column before, not two. */
-    bool shown;        /* The rest is the table's own. */
-    size_t width, gap;
+    enum column_detail detail;
+    size_t event; /* The event whose figure it is, from 1; 0 for none. */
+    /* The rest is the table's own. */
+    bool filled, shown;
+    size_t widest_cell, width, gap;
 };
 
 enum table_pass { TABLE_UNSTARTED, TABLE_MEASURING, TABLE_PRINTING };
@@ -52,6 +72,8 @@ struct table {
     struct string_pool headings;
     enum table_pass pass;
     size_t next_column, fields, owed_spaces, width;
+    size_t events_printed, left_out;
+    bool has_more_events;
 };
 
 struct table table_start(struct output *out, const struct style *style);
@@ -59,7 +81,8 @@ struct table table_start(struct output *out, const struct style *style);
 /* Copies its strings. */
 void table_add_column(struct table *table, struct column column);
 
-/* Prints the headings before the last pass. After that pass, frees the table and returns false. */
+/* Prints the headings before a pass that prints. After the last, frees the table and returns false.
+ */
 bool table_next_pass(struct table *table);
 
 /* Cells not given are blank. */
@@ -68,6 +91,12 @@ void table_skip_to(struct table *table, size_t column);
 
 /* Whether any of the next cells will be used, and so is worth formatting. */
 bool table_wants_cells(const struct table *table, size_t count);
+
+/* The text that ends a row is measured only to fit a terminal. */
+static inline bool table_wants_last_cell(const struct table *table)
+{
+    return table->pass == TABLE_PRINTING || table->style->width;
+}
 
 /* Between rows, in text alone: a line of dashes, and a line of any text, which is escaped. */
 void table_rule(struct table *table);
@@ -85,7 +114,7 @@ void cell_percent(struct table *table, double part, double whole); /* Coloured b
 void put_toned(struct output *out, const struct style *style, enum tone tone, const char *text);
 
 /* Escaped, and broken at spaces. `indent` columns of the first line have been written. */
-void put_wrapped(struct output *out, const char *text, size_t indent);
+void put_wrapped(struct output *out, const struct style *style, const char *text, size_t indent);
 
 /* Text around tables. None of these writes anything in CSV, and all escape their text. */
 void print_heading(struct output *out, const struct style *style, const char *text);

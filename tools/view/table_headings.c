@@ -23,21 +23,20 @@ static struct span span_from(struct table *table, size_t start)
     return span;
 }
 
-/* Returns whether any group is shown. */
-static bool settle_widths(struct table *table)
+void table_settle_widths(struct table *table)
 {
+    table->width = 0;
     const struct column *previous = NULL;
     for (size_t i = 0; i < table->columns.count; i++) {
         struct column *column = &table->columns.items[i];
         if (!column->shown)
             continue;
         size_t title = escaped_width(column->title);
-        column->width = title > column->width ? title : column->width;
+        column->width = title > column->widest_cell ? title : column->widest_cell;
         column->gap = !previous ? 0 : column->tight && column->group == previous->group ? 1 : 2;
         table->width += column->gap + column->width;
         previous = column;
     }
-    bool grouped = false;
     for (struct span span = {0}; span.end < table->columns.count;) {
         span = span_from(table, span.end);
         if (!span.first_shown || !span.first_shown->group)
@@ -46,9 +45,15 @@ static bool settle_widths(struct table *table)
         size_t missing = heading > span.width ? heading - span.width : 0;
         span.first_shown->width += missing;
         table->width += missing;
-        grouped = true;
     }
-    return grouped;
+}
+
+static bool shows_group(const struct table *table)
+{
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (table->columns.items[i].shown && table->columns.items[i].group)
+            return true;
+    return false;
 }
 
 static void print_group(struct table *table, const char *group, size_t width)
@@ -71,7 +76,7 @@ static void print_group(struct table *table, const char *group, size_t width)
 
 static void print_text_headings(struct table *table)
 {
-    if (settle_widths(table)) {
+    if (shows_group(table)) {
         for (struct span span = {0}; span.end < table->columns.count;) {
             span = span_from(table, span.end);
             if (!span.first_shown)
@@ -107,27 +112,10 @@ static void print_csv_headings(struct table *table)
     table_end_row(table);
 }
 
-/* Also settles the widths that the first pass measured. */
-static void print_headings(struct table *table)
+void table_print_headings(struct table *table)
 {
     if (table->style->csv)
         print_csv_headings(table);
     else
         print_text_headings(table);
-}
-
-bool table_next_pass(struct table *table)
-{
-    if (table->pass == TABLE_PRINTING) {
-        array_free(&table->columns);
-        string_pool_free(&table->headings);
-        return false;
-    }
-    if (table->pass == TABLE_UNSTARTED && !table->style->csv) {
-        table->pass = TABLE_MEASURING;
-        return true;
-    }
-    table->pass = TABLE_PRINTING;
-    print_headings(table);
-    return true;
 }

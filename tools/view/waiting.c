@@ -113,7 +113,8 @@ bool print_waiting(struct output *out, const struct request *request, const char
                    struct error *error)
 {
     (void)name, (void)error;
-    struct waiting_view view = {request, .sources = {.dirs = request->source_dirs}};
+    struct waiting_view view = {
+        request, .sources = {.dirs = request->source_dirs, .profile = request->profile}};
     line_costs_make(&view.costs, request->profile, LINES_INNERMOST);
     for (enum kind kind = 0; kind < KINDS; kind++) {
         struct ranked_lines *lines = &view.lines[kind];

@@ -19,9 +19,27 @@ static bool path_ends_with(const char *path, const char *place, size_t length)
            (size == length || path[size - length - 1] == '/');
 }
 
+bool function_has_label(const struct function *function, const char *text)
+{
+    if (function->label && strcmp(function->label, text) == 0)
+        return true;
+    /* NAME (FILE:LINE) still means it where a filter has removed its namesakes. */
+    const char *open = strrchr(text, '('), *colon = open ? strrchr(open, ':') : NULL;
+    char *end = NULL;
+    if (!colon || open == text || open[-1] != ' ' ||
+        strtoul(colon + 1, &end, 10) != function->line || strcmp(end, ")") != 0 ||
+        !path_ends_with(function->file, open + 1, (size_t)(colon - open - 1)))
+        return false;
+    char *name = format_string("%.*s", (int)(open - 1 - text), text);
+    const bool matches = name_matches(function->name, name);
+    free(name);
+    return matches;
+}
+
 static enum fit fit_of_name(const struct function *function, const char *name)
 {
-    if (!strcmp(function->name, name) || !strcmp(function->symbol, name))
+    if (!strcmp(function->name, name) || !strcmp(function->symbol, name) ||
+        function_has_label(function, name))
         return FIT_EXACT;
     return name_matches(function->name, name) ? FIT_NAME : FIT_NONE;
 }

@@ -29,13 +29,14 @@ static bool glob_matches(const char *glob, const char *text)
 
 bool function_matches(const struct function *function, const char *glob)
 {
-    if (glob_matches(glob, function->name))
+    if (glob_matches(glob, function->name) || function_has_label(function, glob))
         return true;
     if (function->symbol == function->name)
         return false;
     char *bare = name_without_arguments(function->name);
     /* A glob meant for names would find stray letters in a mangled symbol. */
-    const bool by_symbol = !strncmp(glob, "_Z", 2) && glob_matches(glob, function->symbol);
+    const bool by_symbol = (!strncmp(glob, "_Z", 2) || !strncmp(glob, "_R", 2)) &&
+                           glob_matches(glob, function->symbol);
     const bool matches =
         by_symbol || glob_matches(glob, bare) || name_matches(function->name, glob);
     free(bare);

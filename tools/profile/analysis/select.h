@@ -39,10 +39,14 @@ void selection_free(struct selection *selection);
 /* From "self", "total", "calls", "seqs", "first" or "name". */
 bool sort_key_parse(const char *word, enum sort_key *key);
 
+/* Whether `text` is what a table calls the function, with any place that tells it from namesakes.
+ */
+bool function_has_label(const struct function *function, const char *text);
+
 bool function_matches(const struct function *function, const char *glob);
 bool function_matches_any(const struct function *function, struct words globs);
 
-/* The function that NAME means: a name with or without its arguments, a symbol, or FILE:NAME.
- * NO_ID if there is none or several, and the error lists the candidates. */
+/* The function that NAME means: a name with or without its arguments, a label, a symbol, or
+ * FILE:NAME. NO_ID if there is none or several, and the error lists the candidates. */
 uint32_t profile_find_function(const struct profile *profile, const char *name,
                                struct error *error);

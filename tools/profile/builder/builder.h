@@ -27,6 +27,12 @@ uint32_t builder_image(struct builder *builder, const struct image *image);
 /* The same for an image of another profile, whose open `object` this one uses but does not own. */
 uint32_t builder_borrow_image(struct builder *builder, const struct image *image);
 
+/* An image for the code that a perf-PID.map names. NO_ID if the file cannot be read. */
+uint32_t builder_perf_map(struct builder *builder, const char *path);
+
+/* Those of --debug-dir. */
+struct words builder_debug_dirs(const struct builder *builder);
+
 /* Takes all but `command` and `is_first`. */
 uint32_t builder_process(struct builder *builder, const struct process *process,
                          struct words command);

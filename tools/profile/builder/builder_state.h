@@ -77,4 +77,5 @@ void list_sites_and_arcs(struct profile *profile);
 void sum_samples(struct builder *builder);
 void explain_images(struct builder *builder);
 void explain_borrowing(struct profile *profile);
+void explain_uncounted(struct profile *profile);
 void explain_profile(struct profile *profile);

@@ -111,6 +111,7 @@ void explain_profile(struct profile *profile)
             profile, "no-hooks",
             "No hooks ran, so there are no call counts or totals. To get them, compile with "
             "-finstrument-functions or -pg.");
+    explain_uncounted(profile);
     const uint32_t cpu = profile_event(profile, "cpu");
     if (cpu != NO_ID)
         explain_cpu(profile, &profile->events.items[cpu]);
@@ -125,9 +126,9 @@ void explain_profile(struct profile *profile)
 bool note_is_derived(const struct note *note)
 {
     static const char *const codes[] = {
-        "running",      "unfinished",     "paused",    "sampling-off",      "only-waited",
-        "too-short",    "unsampled",      "no-thread", "no-hooks",          "wall-needs-hooks",
-        "no-demangler", "program-unused", "time-from", "time-from-mismatch"};
+        "running",      "unfinished",     "paused",    "sampling-off",       "only-waited",
+        "too-short",    "unsampled",      "no-thread", "no-hooks",           "wall-needs-hooks",
+        "no-demangler", "program-unused", "time-from", "time-from-mismatch", "uncounted-code"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strcmp(codes[i], note->code) == 0)
             return true;

@@ -13,7 +13,7 @@ enum { CANDIDATES_MAX = 4096 };
 
 const char *builder_name(struct builder *builder, const char *symbol)
 {
-    if (builder->options->no_demangle || strncmp(symbol, "_Z", 2) != 0)
+    if (builder->options->no_demangle || !is_mangled_symbol(symbol))
         return symbol;
     char *readable = demangle(symbol);
     const char *name = builder_text(builder, readable);

@@ -62,6 +62,24 @@ static struct object *open_named(const struct builder *builder, const struct ima
     return object;
 }
 
+/* Without a build-id to search by, only the same path or name below a --debug-dir will do. */
+static struct object *open_moved(const struct builder *builder, const struct image *image,
+                                 struct error *server_problem)
+{
+    const struct words dirs = builder->options->debug_dirs;
+    if (*image->build_id)
+        return object_find(image->build_id, image->path,
+                           (struct debug_dirs){dirs.items, dirs.count}, server_problem);
+    struct object *object = NULL;
+    for (size_t i = 0; i < 2 * dirs.count && !object; i++) {
+        char *path = format_string("%s/%s", dirs.items[i / 2], i % 2 ? image->name : image->path);
+        struct error ignored;
+        object = open_build(builder, image, path, true, &ignored);
+        free(path);
+    }
+    return object;
+}
+
 /* A file may be reached by many paths, and its symbols should be read once. */
 static bool share_object(struct builder *builder, struct image *image)
 {
@@ -100,8 +118,12 @@ static void find_object(struct builder *builder, struct image *image, struct ima
     struct error error;
     if (!image->object)
         image->object = open_build(builder, image, image->path, false, &error);
+    struct error server = {0};
     if (!image->object)
-        state->problem = copy_string(error.message);
+        image->object = open_moved(builder, image, &server);
+    if (!image->object)
+        state->problem =
+            format_string("%s%s%s", error.message, *server.message ? ", and " : "", server.message);
     else if (!share_object(builder, image))
         array_push(&builder->profile->objects, image->object);
 }
@@ -163,29 +185,44 @@ uint32_t builder_borrow_image(struct builder *builder, const struct image *image
     return id;
 }
 
+uint32_t builder_perf_map(struct builder *builder, const char *path)
+{
+    struct image image = {.path = path, .flags = CPROF_MODULE_NO_FILE};
+    if (!(image.object = object_of_perf_map(path)))
+        return NO_ID;
+    array_push(&builder->profile->objects, image.object);
+    return builder_borrow_image(builder, &image);
+}
+
+struct words builder_debug_dirs(const struct builder *builder)
+{
+    return builder->options->debug_dirs;
+}
+
 static void explain_image(struct profile *profile, struct image *image,
                           const struct image_state *state)
 {
     if (state->problem) {
         image->problem = string_intern(&profile->strings, state->problem);
         profile_note(profile, strstr(state->problem, "rebuilt") ? "image-changed" : "image-missing",
-                     "%s, so its functions have offsets for names. Run the program again, or name "
-                     "the binary that ran: cprof-report BINARY PROFILE. To keep a profile past a "
-                     "rebuild, first save it with --format cprof -o FILE.",
+                     "%s, so its functions have offsets for names. Run the program again, name the "
+                     "binary that ran (cprof-report BINARY PROFILE), or give --debug-dir a tree "
+                     "that holds it. To keep a profile past a rebuild, first save it with --format "
+                     "cprof -o FILE.",
                      state->problem);
     }
     if (!image->object)
         return;
     if (state->lacked_symbol && object_is_stripped(image->object))
         profile_note(profile, "stripped",
-                     "%s is stripped, so its counted functions have offsets for names, and its "
-                     "self time is all in [%s]. Name an unstripped copy, or give its debug file's "
-                     "directory to --debug-dir.",
+                     "%s is stripped, so only the functions that it exports have names; the rest "
+                     "of its code is shown as [%s] or by offset. Name an unstripped copy, give "
+                     "--debug-dir a tree with its debug file, or set DEBUGINFOD_URLS.",
                      image->path, image->name);
     const char *problem = object_debug_problem(image->object);
     if (problem)
-        profile_note(profile, "debug-info", "Source lines of %s are missing: %s.", image->path,
-                     problem);
+        profile_note(profile, "debug-info", "Some names or source lines of %s are missing: %s.",
+                     image->path, problem);
 }
 
 void explain_images(struct builder *builder)

@@ -149,8 +149,9 @@ static uint32_t function_of_symbol(struct builder *builder, uint32_t image,
     uint32_t id = recall(builder, start, (enum question)parts);
     if (id != NO_ID)
         return id;
-    char *name = symbol->plt ? format_string("%s@plt", symbol->name)
-                             : strip_clone_suffixes(symbol->name, parts);
+    char *name = symbol->plt        ? format_string("%s@plt", symbol->name)
+                 : symbol->verbatim ? copy_string(symbol->name)
+                                    : strip_clone_suffixes(symbol->name, parts);
     const bool is_clone = !symbol->plt && strcmp(name, symbol->name) != 0;
     const struct symbol *original =
         is_clone ? original_of(object_to_search(builder, image), symbol, name) : NULL;

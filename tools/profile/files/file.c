@@ -3,17 +3,10 @@
 #include "profile/facts.h"
 #include "profile/files/merged_format.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* References reach no further. */
-#define FILE_SIZE_MAX ((uint64_t)UINT32_MAX * CPROF_REF_UNIT)
-
-enum { READ_STEP = 1 << 16, TEXT_LENGTH_MAX = 1 << 20 };
+enum { TEXT_LENGTH_MAX = 1 << 20 };
 
 static const struct {
     const char *name;
@@ -68,69 +61,6 @@ const char *profile_tag_name(uint32_t tag)
     return tag < COUNT_OF(tags) ? tags[tag].name : NULL;
 }
 
-bool profile_has_magic(const uint8_t *bytes, size_t size)
-{
-    return bytes && size &&
-           !memcmp(bytes, CPROF_MAGIC, size < CPROF_MAGIC_SIZE ? size : CPROF_MAGIC_SIZE);
-}
-
-/* Reading on would be pointless, and of /dev/zero endless. */
-static bool is_foreign(const uint8_t *bytes, size_t size)
-{
-    return bytes && size >= CPROF_MAGIC_SIZE && !profile_has_magic(bytes, size) &&
-           memcmp(bytes, "gmon", 4) != 0;
-}
-
-static bool read_to_end(int descriptor, size_t expected, uint8_t **bytes, size_t *size)
-{
-    size_t capacity = 0;
-    while (!is_foreign(*bytes, *size)) {
-        if (*size == capacity) {
-            const size_t wanted = *size && expected > *size ? expected + 1 : *size + READ_STEP;
-            if (wanted > FILE_SIZE_MAX) {
-                errno = EFBIG;
-                return false;
-            }
-            *bytes = array_grow(*bytes, &capacity, wanted, 1);
-        }
-        const ssize_t got = read(descriptor, *bytes + *size, capacity - *size);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
-            return false;
-        *size += got > 0 ? (size_t)got : 0;
-    }
-    return true;
-}
-
-static bool has_write_lock(int descriptor)
-{
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_WRLCK;
-}
-
-bool read_profile_bytes(const char *path, uint8_t **bytes, size_t *size, bool *is_locked,
-                        struct error *error)
-{
-    *bytes = NULL;
-    *size = 0;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0)
-        return fail(error, "%s: %s", path, strerror(errno));
-    /* Asked first: a process that exits while we read was running as of the bytes we got. */
-    *is_locked = has_write_lock(descriptor);
-    struct stat status;
-    const bool whole = fstat(descriptor, &status) == 0 &&
-                       read_to_end(descriptor, (size_t)status.st_size, bytes, size);
-    if (!whole) {
-        fail(error, "%s: %s", path, strerror(errno));
-        free(*bytes);
-        *bytes = NULL;
-    }
-    close(descriptor);
-    return whole;
-}
-
 bool profile_file_open(struct profile_file *file, const char *path, struct error *error)
 {
     *file = (struct profile_file){0};
@@ -147,6 +77,8 @@ bool profile_file_open(struct profile_file *file, const char *path, struct error
 static bool read_header(struct profile_file *file, struct error *error)
 {
     const char *path = file->path;
+    if (!file->size && strcmp(path, STANDARD_INPUT) == 0)
+        return fail(error, "the standard input is empty; name a profile, or pipe one in");
     if (!file->bytes || !file->size)
         return fail(error, "%s: the file is empty; was the disk full? Run the program again", path);
     if (!profile_has_magic(file->bytes, file->size))

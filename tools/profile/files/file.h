@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cprof_format.h"
+#include "profile/files/profile_bytes.h"
 
 struct file_record {
     struct cprof_record header; /* `count` is lowered to the items that are whole in the file. */
@@ -41,10 +42,3 @@ size_t profile_file_words(const struct profile_file *file, cprof_ref first, uint
 
 /* "arc", "sample"... for both kinds of file; NULL for an unknown tag. */
 const char *profile_tag_name(uint32_t tag);
-
-/* Whether the bytes begin as a profile does, or are the beginning of that beginning. */
-bool profile_has_magic(const uint8_t *bytes, size_t size);
-
-/* All of a file or pipe, allocated. Reads no further than the start of one that is no profile. */
-bool read_profile_bytes(const char *path, uint8_t **bytes, size_t *size, bool *is_locked,
-                        struct error *error);

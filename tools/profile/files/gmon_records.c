@@ -54,6 +54,15 @@ static bool read_record(struct gmon_records *records, struct cursor *in)
     }
 }
 
+/* The header does not say, but the first histogram has its unit after two addresses. */
+static bool is_32_bit(struct cursor in)
+{
+    const bool is_histogram = cursor_uint(&in, 1) == GMON_HISTOGRAM;
+    cursor_take(&in, 4 * sizeof(uint32_t));
+    const uint8_t *dimension = cursor_take(&in, sizeof "seconds");
+    return is_histogram && dimension && memcmp(dimension, "seconds", sizeof "seconds") == 0;
+}
+
 bool gmon_records_parse(struct gmon_records *records, const char *path, const uint8_t *bytes,
                         size_t size, struct error *error)
 {
@@ -72,6 +81,10 @@ bool gmon_records_parse(struct gmon_records *records, const char *path, const ui
                     "%s: a gmon.out of version %" PRIu64 ", or from a big-endian machine; only "
                     "little-endian version 1 can be read",
                     path, version);
+    if (is_32_bit(in))
+        return fail(error,
+                    "%s: written by a 32-bit program, and cprof reads only 64-bit ones; use gprof",
+                    path);
     while (cursor_left(&in) && !records->ends_early)
         records->ends_early = !read_record(records, &in);
     if (records->ends_early && !records->histograms.count && !records->arcs.count)

@@ -1,8 +1,9 @@
 #include "profile/files/inputs.h"
 
 #include "base/path.h"
-#include "object/elf_file.h"
+#include "object/inflate.h"
 #include "profile/files/file.h"
+#include "profile/files/gmon_records.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -47,6 +48,25 @@ static int compare_names(const struct dirent **first, const struct dirent **seco
     return strverscmp((*first)->d_name, (*second)->d_name);
 }
 
+/* False for the copy that gzip -k leaves beside a profile, which would count it twice. */
+static bool is_gzipped_profile(const char *path)
+{
+    const char *suffix = strrchr(last_component(path), '.');
+    char *original = format_string("%.*s", suffix ? (int)(suffix - path) : 0, path);
+    const bool is_copy = suffix && strcmp(suffix, ".gz") == 0 && access(original, F_OK) == 0;
+    free(original);
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    bool is_locked;
+    struct error ignored;
+    /* One that cannot be decompressed may be a profile, and the user must hear of it. */
+    const bool belongs =
+        !is_copy && (!read_profile_bytes(path, &bytes, &size, &is_locked, &ignored) ||
+                     profile_has_magic(bytes, size) || gmon_has_magic(bytes, size));
+    free(bytes);
+    return belongs;
+}
+
 /* Logs and the like may lie among the profiles, but one that is empty or damaged must be named. */
 static bool belongs(const char *path, const struct cprof_file_header *run)
 {
@@ -57,8 +77,10 @@ static bool belongs(const char *path, const struct cprof_file_header *run)
     if (run)
         return is_profile(&start) && start.header.kind == CPROF_FILE_PROCESS &&
                start.header.run_id == run->run_id && start.process.state != CPROF_STATE_SNAPSHOT;
+    if (gzip_has_magic((struct bytes){start.header.magic, start.size}))
+        return is_gzipped_profile(path);
     const char *name = last_component(path);
-    return is_profile(&start) || !memcmp(start.header.magic, "gmon", 4) ||
+    return is_profile(&start) || gmon_has_magic(start.header.magic, start.size) ||
            (!start.size && name[0] != '.') ||
            !strncmp(name, DEFAULT_PROFILE, strlen(DEFAULT_PROFILE));
 }
@@ -88,6 +110,10 @@ static bool add_directory(struct inputs *inputs, const char *directory,
 
 static bool add_path(struct inputs *inputs, const char *path, struct error *error)
 {
+    if (strcmp(path, "-") == 0) {
+        array_push(&inputs->profiles, copy_string(STANDARD_INPUT));
+        return true;
+    }
     struct stat status;
     if (stat(path, &status) != 0)
         return fail(error, "%s: %s; name a profile that a run left, or a directory of them", path,

@@ -21,9 +21,11 @@ static void read_module(struct process_reader *reader, const struct cprof_module
                                                        .file_size = module->file_size,
                                                        .file_mtime_ns = module->file_mtime_ns,
                                                        .flags = module->flags});
-    array_push(&reader->modules,
-               (struct module){module->bias, module->start, module->end, image,
-                               .is_runtime = module->flags & CPROF_MODULE_RUNTIME});
+    array_push(
+        &reader->modules,
+        (struct module){module->bias, module->start, module->end, image,
+                        .is_runtime = module->flags & CPROF_MODULE_RUNTIME,
+                        .is_generated = module->flags & CPROF_MODULE_NO_FILE && !module->bias});
     if (module->flags & CPROF_MODULE_PROGRAM && *program == NO_ID)
         *program = image;
 }
@@ -205,7 +207,8 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
             error,
             "%s: cut off or damaged before its first record; copy it again, or rerun the program",
             file->path);
-    struct process_reader reader = {.builder = builder, .file = file};
+    struct jit_code jit = {0};
+    struct process_reader reader = {.builder = builder, .file = file, .jit = &jit};
     profile_file_item(file, first, 0, &reader.process, sizeof reader.process);
     index_items(file, CPROF_TAG_ARC, &reader.arcs);
     index_items(file, CPROF_TAG_NODE, &reader.nodes);

@@ -22,8 +22,9 @@ struct code_address reader_address(const struct process_reader *reader, cprof_mo
                                    uint64_t address)
 {
     const struct module *module = reader_module(reader, id);
-    return module ? (struct code_address){module->image, address - module->bias}
-                  : (struct code_address){NO_ID, address};
+    const uint32_t named = !module || module->is_generated ? jit_image_at(reader, address) : NO_ID;
+    return module && named == NO_ID ? (struct code_address){module->image, address - module->bias}
+                                    : (struct code_address){named, address};
 }
 
 uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, uint64_t address)

@@ -7,6 +7,7 @@ struct module {
     uint64_t bias, start, end;
     uint32_t image;
     bool is_runtime;
+    bool is_generated; /* A mapping that holds no ELF image. */
     bool has_pg_hooks;
 };
 
@@ -39,6 +40,12 @@ struct given_seqs {
     uint32_t thread_number;
 };
 
+/* The names of generated code. They are sought only if there is such code. */
+struct jit_code {
+    bool was_sought;
+    uint32_t image; /* Or NO_ID. */
+};
+
 struct process_reader {
     struct builder *builder;
     const struct profile_file *file;
@@ -47,6 +54,7 @@ struct process_reader {
     uint32_t events[PROFILE_EVENTS_MAX]; /* The builder's id for each event type, or NO_ID. */
     ARRAY(struct module) modules;
     struct map module_ids;
+    struct jit_code *jit;
     struct item_index arcs, nodes;
     struct arc_meaning *arc_meanings;
     struct slot_sum *slot_sums;
@@ -81,6 +89,9 @@ uint32_t item_find(const struct process_reader *reader, const struct item_index 
 
 /* NULL if the file names no such module. */
 struct module *reader_module(const struct process_reader *reader, cprof_module_id id);
+
+/* The image of the process's perf map, if it has one that names the address; otherwise NO_ID. */
+uint32_t jit_image_at(const struct process_reader *reader, uint64_t address);
 
 /* A run-time address as its image knows it. */
 struct code_address reader_address(const struct process_reader *reader, cprof_module_id id,

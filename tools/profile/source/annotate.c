@@ -1,9 +1,8 @@
 #include "profile/source/annotate.h"
 
-#include <string.h>
+#include "profile/source/body_end.h"
 
-/* Debug information does not say where a function ends, so its closing brace is sought. */
-enum { FARTHEST_BRACE = 5000, LONGEST_HEADING = 50 };
+#include <string.h>
 
 struct row_span {
     const struct line_cost *first, *end;
@@ -13,43 +12,6 @@ static bool is_in_body(const struct line_cost *row, const char *file, uint32_t f
 {
     return row->file && strcmp(row->file, file) == 0 && row->line >= first_line &&
            !row->inlined_from;
-}
-
-static bool closes_function(const char *text, size_t function_indent, bool is_first_line)
-{
-    const size_t indent = strspn(text, " ");
-    if (is_first_line)
-        return strchr(text, '{') && strrchr(text, '}') > strrchr(text, '{');
-    return indent <= function_indent && text[indent] == '}';
-}
-
-/* A function that a macro defines has no braces of its own. */
-static bool opens_brace(struct source_cache *sources, const char *file, uint32_t first)
-{
-    const char *text;
-    for (uint32_t line = first;
-         line - first < LONGEST_HEADING && (text = source_text(sources, file, line)); line++) {
-        if (strchr(text, '{'))
-            return true;
-        if (!*text || text[strlen(text) - 1] == ';')
-            return false;
-    }
-    return false;
-}
-
-static uint32_t last_body_line(struct source_cache *sources, const char *file, uint32_t first,
-                               uint32_t last_with_cost)
-{
-    const size_t indent = strspn(source_text(sources, file, first), " ");
-    if (!opens_brace(sources, file, first))
-        return last_with_cost;
-    const char *text;
-    for (uint32_t line = last_with_cost;
-         line - last_with_cost < FARTHEST_BRACE && (text = source_text(sources, file, line));
-         line++)
-        if (closes_function(text, indent, line == first))
-            return line;
-    return last_with_cost;
 }
 
 static void add_line(struct annotation *annotation, struct source_cache *sources, const char *file,

@@ -1,14 +1,8 @@
 #include "profile/source/line_owner.h"
 
 #include "object/names.h"
-#include "profile/analysis/select.h"
 
 #include <string.h>
-
-static bool is_mangled(const char *symbol)
-{
-    return strncmp(symbol, "_Z", 2) == 0;
-}
 
 bool function_is_named(const struct function *function, const char *name, const char *symbol)
 {
@@ -17,7 +11,7 @@ bool function_is_named(const struct function *function, const char *name, const 
     if (strcmp(symbol, function->symbol) == 0 || strcmp(name, function->name) == 0)
         return true;
     /* gcc gives only the bare name of a C++ function with internal linkage. */
-    return !is_mangled(symbol) && is_mangled(function->symbol) &&
+    return !is_mangled_symbol(symbol) && is_mangled_symbol(function->symbol) &&
            name_matches(function->name, name);
 }
 
@@ -58,9 +52,9 @@ bool profile_demangles(const struct profile *profile)
     bool has_mangled = false;
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
-        if (is_mangled(function->symbol) && !is_mangled(function->name))
+        if (is_mangled_symbol(function->symbol) && !is_mangled_symbol(function->name))
             return true;
-        has_mangled |= is_mangled(function->symbol);
+        has_mangled |= is_mangled_symbol(function->symbol);
     }
     return !has_mangled;
 }
@@ -121,4 +115,26 @@ uint32_t find_function_to_show(const struct profile *profile, const char *name, 
              "its lines with --lines",
              name, profile->functions.items[host].name);
     return NO_ID;
+}
+
+bool find_functions_to_show(struct function_ids *found, const struct profile *profile,
+                            const struct selection *rows, const char *name, struct error *error)
+{
+    const uint32_t named = find_function_to_show(profile, name, error);
+    if (named != NO_ID)
+        array_push(&found->ids, named);
+    if (named != NO_ID || !strpbrk(name, "*?["))
+        return named != NO_ID;
+    /* Those without debug information have nothing to show, and are listed only if all are so. */
+    for (int needs_file = 1; needs_file >= 0 && !found->ids.count; needs_file--)
+        for (size_t i = 0; i < rows->functions.count; i++) {
+            const struct function *function = &profile->functions.items[rows->functions.items[i]];
+            if (!function->vanished && (function->file || !needs_file) &&
+                function_matches(function, name))
+                array_push(&found->ids, rows->functions.items[i]);
+        }
+    return found->ids.count || fail(error,
+                                    "no function among the chosen rows matches \"%s\"; a glob "
+                                    "matches whole names: try '*part*'",
+                                    name);
 }

@@ -87,12 +87,25 @@ static void find_source(struct source_file *file, const char *path, struct words
     try_source(file, copy_string(path));
 }
 
+static void fetch_source(struct source_file *file, const char *path, const struct profile *profile)
+{
+    for (size_t i = 0; profile && i < profile->images.count && !file->path; i++) {
+        struct object *object = profile->images.items[i].object;
+        char *fetched = object ? object_fetch_source(object, path) : NULL;
+        if (fetched) {
+            try_source(file, fetched);
+            file->mtime_ns = 0; /* It was asked for by build-id, so it cannot be stale. */
+        }
+    }
+}
+
 const struct source_file *source_open(struct source_cache *cache, const char *path)
 {
     const uint32_t id = string_id(&cache->paths, path, strlen(path));
     if (id == cache->files.count) {
         struct source_file *file = allocate(1, sizeof *file);
         find_source(file, path, cache->dirs);
+        fetch_source(file, path, cache->profile);
         array_push(&cache->files, file);
     }
     return cache->files.items[id];

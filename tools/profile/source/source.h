@@ -13,9 +13,10 @@ struct source_file {
     struct source_line *lines;
 };
 
-/* Zero but for `dirs`, the roots of trees that have moved. */
+/* Set the first two, and leave the rest zero. */
 struct source_cache {
-    struct words dirs;
+    struct words dirs;             /* The roots of trees that have moved. */
+    const struct profile *profile; /* For what debuginfod has of its images. */
     struct string_pool paths;
     ARRAY(struct source_file *) files;
 };

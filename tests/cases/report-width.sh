@@ -1,0 +1,40 @@
+# shellcheck shell=sh
+# Text fits the terminal, and loses no event, call or name by it.
+program exported
+profile CPROF_EVENTS=cpu,wall,heap ./exported
+
+# widest FILE: in characters, of which a UTF-8 continuation byte is none.
+widest() {
+    LC_ALL=C tr -d '\200-\277\r' <"$1" | awk 'length > most { most = length } END { print most }'
+}
+
+cprof-report >piped
+assert_between 'a pipe has no limit' "$(widest piped)" 101 999
+COLUMNS=80 cprof-report -o file
+assert_same piped file
+COLUMNS=0 cprof-report >unlimited
+assert_same piped unlimited
+
+for columns in 72 80 100 120; do
+    for view in --flat --call-graph --tree --threads '--diff cprof.out'; do
+        # shellcheck disable=SC2086 # A list of words.
+        COLUMNS=$columns cprof-report $view >text
+        assert_between "$view in $columns columns" "$(widest text)" 40 $columns
+        for event in cpu wall heap-bytes heap-allocations; do
+            assert_matches text "[- ]$event[ (-].*-|^$event.*[a-z]$| $event( self)?$"
+        done
+    done
+    COLUMNS=$columns cprof-report >text
+    assert_matches text ' 5,120,000 .* work$'
+    assert_matches text ' 4 .* work$'
+done
+
+COLUMNS=72 cprof-report --event cpu >text
+assert_between 'one event' "$(widest text)" 40 72
+assert_matches text '^\([0-9] columns left out to fit'
+
+if have script; then
+    TERM=dumb script -qec 'stty cols 80 && cprof-report' /dev/null </dev/null | tr -d '\r' >terminal
+    COLUMNS=80 cprof-report >text
+    assert_same text terminal
+fi
