@@ -54,6 +54,9 @@ enum cprof_tag {
     CPROF_TAG_BLOCK = 10,
     CPROF_TAG_LIBCALL = 11,
     CPROF_TAG_SLOT = 12,
+    CPROF_TAG_PATCHED_MODULE = 20,
+    CPROF_TAG_CALL = 21, /* This and the next belong to a thread. */
+    CPROF_TAG_ROUTED_CALL = 22,
     CPROF_TAG_FIRST_MERGED = 64, /* From here on, the records of merged files. */
 };
 
@@ -81,6 +84,7 @@ enum cprof_hooks {
     CPROF_HOOKS_PG_LEAN = 1 << 2,
     CPROF_HOOKS_BLOCKS = 1 << 3,
     CPROF_HOOKS_LIBCALLS = 1 << 4,
+    CPROF_HOOKS_PATCH = 1 << 5,
 };
 
 /* What the runtime lost or could not know. Each is a count of occurrences. */
@@ -249,6 +253,54 @@ struct cprof_libcall {
     cprof_module_id site_module, target_module;
 };
 
+/* Whether CPROF_COUNT counts the calls within a module, or why not. */
+enum cprof_patch_state {
+    CPROF_PATCH_NOT_CHOSEN = 0,
+    CPROF_PATCH_COUNTED = 1,
+    CPROF_PATCH_HAS_HOOKS = 2,
+    CPROF_PATCH_DECLINED = 3, /* It reads or moves its own code. */
+    CPROF_PATCH_TOO_LATE = 4, /* Other threads may have been running it. */
+    CPROF_PATCH_NO_MEMORY = 5,
+    CPROF_PATCH_FORBIDDEN = 6,
+};
+
+struct cprof_patched_module {
+    cprof_module_id module;
+    uint16_t state;
+    uint32_t functions;         /* That its unwind tables describe. */
+    uint32_t inexact_functions; /* Those of them whose entry could not be patched. */
+    uint32_t reserved;
+};
+
+/* Calls from one place to one function, counted by patched code. The caller is the code at `site`.
+ */
+struct cprof_call {
+    uint64_t site;   /* The callee's return address. */
+    uint64_t target; /* The callee's first byte. */
+    uint64_t calls;
+    uint32_t runtime_key;
+    cprof_module_id site_module, target_module;
+};
+
+enum cprof_call_flags {
+    CPROF_CALL_INEXACT = 1 << 0, /* Other ways into the callee are not counted. */
+    CPROF_CALL_IMPORT = 1 << 1,  /* It has a `name`; `target` is a guess, or 0. */
+    /* The callee's entry counted these calls too, under the same `site`. They are to be moved. */
+    CPROF_CALL_FORWARDED = 1 << 2,
+    CPROF_CALL_INFERRED = 1 << 3, /* `jump` is only somewhere in the likely caller. */
+};
+
+/* The same, where there is more to say. */
+struct cprof_routed_call {
+    struct cprof_call call;
+    uint64_t jump; /* If not 0, the address after a tail call: the caller is the code there. */
+    cprof_ref name;
+    cprof_module_id jump_module;
+    uint16_t flags;
+};
+
+_Static_assert(sizeof(struct cprof_call) == 32, "call layout");
+_Static_assert(sizeof(struct cprof_routed_call) == 48, "routed call layout");
 _Static_assert(sizeof(struct cprof_file_header) == CPROF_RECORD_ALIGN, "header layout");
 _Static_assert(sizeof(struct cprof_record) == CPROF_RECORD_ALIGN, "record layout");
 _Static_assert(sizeof(struct cprof_process) == 200, "process layout");

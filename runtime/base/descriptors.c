@@ -82,7 +82,7 @@ static long run_apart(long (*work)(void *argument), void *argument)
     return error ? error : errand.result;
 }
 
-static bool is_only_thread(void)
+bool is_only_thread(void)
 {
     /* The directory has a link for each thread. Without /proc: only a sole thread may unshare. */
     struct stat tasks;

@@ -19,6 +19,8 @@ long with_own_descriptors(long (*work)(void *argument), void *argument);
  * not be the last thread to exit: that one flushes the program's streams. */
 bool descriptors_detach(void);
 
+bool is_only_thread(void);
+
 /* Returns a close-on-exec descriptor, or -errno. Only for such work. */
 int file_open(const char *path, int flags);
 void file_close(int file);

@@ -16,11 +16,16 @@ _Alignas(SMALLEST_PAGE) union fork_witness fork_witness;
 
 static void (*restart_child)(void);
 
-void wipe_on_fork(void *page)
+void wipe_range_on_fork(void *pages, size_t size)
 {
     enum { WIPE_ON_FORK = 18 };
+    sys(SYS_madvise, pages, size, WIPE_ON_FORK);
+}
+
+void wipe_on_fork(void *page)
+{
     if (getauxval(AT_PAGESZ) == SMALLEST_PAGE)
-        sys(SYS_madvise, page, SMALLEST_PAGE, WIPE_ON_FORK);
+        wipe_range_on_fork(page, SMALLEST_PAGE);
 }
 
 static void own_this_process(void)

@@ -29,6 +29,7 @@ extern union fork_witness {
 } fork_witness;
 
 void wipe_on_fork(void *page);
+void wipe_range_on_fork(void *pages, size_t size);
 
 /* `restart` starts a child's profile. It runs with signals blocked, after the state is cleared. */
 void fork_watch(void (*restart)(void));

@@ -94,6 +94,15 @@ static bool read_libcalls(struct span value)
     return parse_switch(value, &settings.libcalls);
 }
 
+static bool read_count(struct span value)
+{
+    bool all = false;
+    const bool is_switch = parse_switch(value, &all);
+    struct text count = text_in(settings.count, sizeof settings.count);
+    text_add_span(&count, is_switch ? span_of(all ? "1" : "") : value);
+    return !count.overflowed;
+}
+
 static bool read_lean(struct span value)
 {
     return parse_switch(value, &settings.lean);
@@ -126,6 +135,7 @@ static const struct variable {
     {"CPROF_STACKS_MB", read_stacks_mb, "256", "a whole number of megabytes"},
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},
+    {"CPROF_COUNT", read_count, "0", "0, 1 or a list of globs separated by commas"},
     {"CPROF_LIBCALLS", read_libcalls, "0", "0 or 1"},
     {"CPROF_LEAN", read_lean, "0", "0 or 1"},
     {"CPROF_PAUSED", read_paused, "0", "0 or 1"},

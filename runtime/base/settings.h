@@ -14,7 +14,8 @@ struct settings {
     uint64_t periods[CPROF_EVENT_KINDS]; /* 0 where exact or off. */
     uint64_t stacks_bytes;
     int sampling_signal;
-    int toggle_signal; /* 0 for none. */
+    int toggle_signal;    /* 0 for none. */
+    char count[PATH_MAX]; /* Globs, or "1", separated by commas. Empty when off. */
     bool libcalls, lean, paused;
 };
 

@@ -17,6 +17,7 @@
 #include "sources/calls/calls.h"
 #include "sources/calls/links.h"
 #include "sources/imports/imports.h"
+#include "sources/patch/patch.h"
 #include "thread/thread.h"
 
 #define QUOTED(number) #number
@@ -92,8 +93,12 @@ static void modules_changed(bool loading)
     const int saved = errno;
     fork_notice();
     modules_scan();
-    if (loading)
+    if (loading) {
+        patch_loaded();
         imports_redirect_new();
+    } else {
+        patch_unloaded();
+    }
     errno = saved;
 }
 
@@ -106,8 +111,10 @@ static const struct core *attach(struct hook_set *hooks)
         return NULL;
     fork_notice();
     if (!hooks->attached) {
+        const struct address_range code = {hooks->code_start, hooks->code_end};
         modules_changed(true);
-        module_set_runtime_code((struct address_range){hooks->code_start, hooks->code_end});
+        module_set_runtime_code(code);
+        patch_hooks_attached(code);
         wipe_on_fork(hooks->link);
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;

@@ -17,6 +17,8 @@
 #include "sources/calls/calls.h"
 #include "sources/calls/links.h"
 #include "sources/imports/imports.h"
+#include "sources/patch/counters.h"
+#include "sources/patch/patch.h"
 #include "sources/timers/handler.h"
 #include "sources/timers/signals.h"
 #include "sources/timers/timers.h"
@@ -26,6 +28,12 @@
 
 static _Thread_local signal_mask mask_before_fork __attribute__((tls_model("initial-exec")));
 
+static void refresh_tables(void)
+{
+    threads_refresh_tables();
+    counters_refresh();
+}
+
 /* For a new process or a forked child. Returns the state that the forking thread had, if any. */
 static struct thread *begin_profile(void)
 {
@@ -33,7 +41,8 @@ static struct thread *begin_profile(void)
     identity_open_profile(fork_depth > 0);
     events_record();
     clocks_begin();
-    modules_begin(threads_refresh_tables);
+    modules_begin(refresh_tables);
+    patch_begin();
     timers_begin();
     links_update();
     return parent;
@@ -110,6 +119,7 @@ void process_start(void (*library_loaded)(void))
     /* These may allocate, and the allocator may have hooks. */
     next_find_all();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    patch_start();
     wall_start();
     imports_start(library_loaded);
     errno = saved_errno;
@@ -124,6 +134,7 @@ __attribute__((destructor(101))) static void process_exiting(void)
     if (process_id != (uint32_t)sys(SYS_getpid))
         return; /* A vfork child, in its parent's memory. */
     imports_audit();
+    patch_audit();
     if (clocks_saw_waits())
         or_relaxed(&stored_process->flags, CPROF_PROCESS_WAITED);
     threads_update_records();

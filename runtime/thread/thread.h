@@ -22,6 +22,7 @@ struct thread {
     struct sample_table samples[MARK_NONE + 1];
     /* The sources' own parts. Each is NULL until its source makes it, with thread_part. */
     struct thread_timers *timers;
+    struct thread_calls *calls;
 };
 
 /* How a source hears of threads. Either function may be NULL; both run with signals blocked. */

@@ -115,7 +115,7 @@ const char *ending_name(enum ending ending)
 
 const char *hook_name(unsigned bit)
 {
-    static const char *const names[] = {"instrument-functions", "pg", "pg-lean", "trace-pc",
-                                        "libcalls"};
+    static const char *const names[] = {
+        "instrument-functions", "pg", "pg-lean", "trace-pc", "libcalls", "patch"};
     return bit < COUNT_OF(names) ? names[bit] : NULL;
 }

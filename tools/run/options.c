@@ -19,6 +19,8 @@ static const struct setting settings[] = {
      "The profile (cprof.out), or DIR/ for a file per process", false},
     {"--hz", NULL, "CPROF_HZ", read_hz, "N", "Samples per second (250); 0 takes none", false},
     {"--events", "--event", "CPROF_EVENTS", read_events, "LIST", "What to record (cpu)", true},
+    {"--count", NULL, "CPROF_COUNT", read_globs, "[=GLOBS]",
+     "Count every call, without a rebuild; or only in these files", true},
     {"--libcalls", NULL, "CPROF_LIBCALLS", NULL, "", "Count calls into shared libraries", false},
     {"--lean", NULL, "CPROF_LEAN", NULL, "", "With -pg: only calls and self time, at less cost",
      false},
@@ -30,15 +32,23 @@ static const struct setting settings[] = {
      "Room for sampled stacks, in megabytes (256)", false},
 };
 
+/* The value is then given only as --name=VALUE, and is 1 without that. */
+static bool value_is_optional(const struct setting *setting)
+{
+    return setting->value_name[0] == '[';
+}
+
 void run_options_print_help(void)
 {
     puts("Usage: cprof-run [OPTIONS] [--] PROGRAM [ARGS...]\n"
          "Profiles a program, its threads and its children, without relinking it.\n"
-         "Calls are counted if it was built with -pg or -finstrument-functions.\n");
+         "Calls are counted with --count, or if it was built with -pg or\n"
+         "-finstrument-functions.\n");
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const struct setting *setting = &settings[i];
-        int width = printf("  %s%s%s %s", setting->alias ? setting->alias : "",
-                           setting->alias ? ", " : "", setting->name, setting->value_name);
+        int width =
+            printf("  %s%s%s%s%s", setting->alias ? setting->alias : "", setting->alias ? ", " : "",
+                   setting->name, value_is_optional(setting) ? "" : " ", setting->value_name);
         printf("%*s%s\n", 26 - width, "", setting->help);
     }
     puts("  --force                 Run a program that cannot be profiled, for its children\n"
@@ -90,7 +100,7 @@ static bool parse_setting(char ***words, bool *given, struct error *error)
         if (!setting->read && value)
             return fail(error, "%s takes no value", setting->name);
         if (setting->read && !value)
-            value = *++*words;
+            value = value_is_optional(setting) ? "1" : *++*words;
         if (setting->read && !value)
             return fail(error, "%s needs a value: %s %s", word, word, setting->value_name);
         bool repeated = given[i];

@@ -84,3 +84,11 @@ char *read_signal(const char *text, struct error *error)
     fail(error, "expected a spare signal, such as USR2 or RTMIN+1");
     return NULL;
 }
+
+char *read_globs(const char *text, struct error *error)
+{
+    if (text[strspn(text, ", \t")])
+        return copy_string(text);
+    fail(error, "expected names or globs separated by commas, such as 'prog,libfoo*'");
+    return NULL;
+}

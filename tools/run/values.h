@@ -5,4 +5,4 @@
 /* Each returns a new string, or NULL with what was expected in `error`. */
 typedef char *value_reader(const char *text, struct error *error);
 
-value_reader read_output, read_hz, read_events, read_signal, read_megabytes;
+value_reader read_output, read_hz, read_events, read_signal, read_megabytes, read_globs;

@@ -39,6 +39,8 @@ bool linkage_read(const struct dl_phdr_info *module, struct linkage *linkage)
             linkage->symbols = (const Elf64_Sym *)address;
         else if (entry->d_tag == DT_STRTAB)
             linkage->names = (const char *)address;
+        else if (entry->d_tag == DT_GNU_HASH)
+            linkage->gnu_hash = (const uint32_t *)address;
         else if (entry->d_tag == DT_JMPREL)
             linkage->calls.items = (const Elf64_Rela *)address;
         else if (entry->d_tag == DT_PLTRELSZ)

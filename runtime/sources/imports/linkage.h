@@ -13,6 +13,7 @@ struct linkage {
     const struct dl_phdr_info *module;
     const Elf64_Sym *symbols;
     const char *names;
+    const uint32_t *gnu_hash; /* NULL if it has none. */
     struct relocations calls, data;
 };
 

@@ -1,13 +1,10 @@
 /* process_counts.c: a thread's arcs, library calls and blocks. */
-#include "object/object.h"
-#include "profile/files/process_reader.h"
+#include "profile/files/process_imports.h"
 
 #include <string.h>
 
 /* The runtime nests far fewer. */
 enum { LANES_MAX = 256 };
-
-enum { MODULES_SEARCHED_MAX = 1024 };
 
 static const struct slot_sum *slot_sums_of(const struct process_reader *reader,
                                            const struct file_record *arcs)
@@ -80,15 +77,6 @@ static void remember_hook(struct process_reader *reader, uint32_t callee,
         map_intern(&reader->hooked_symbols, (uintptr_t)function->symbol, 0, callee);
 }
 
-/* The runtime cannot tell whether an import leads to a function with hooks. */
-static bool has_own_hooks(const struct process_reader *reader, uint32_t callee)
-{
-    const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
-    return map_get(&reader->hook_kinds, callee, 0) != NO_ID ||
-           (!function->address &&
-            map_get(&reader->hooked_symbols, (uintptr_t)function->symbol, 0) != NO_ID);
-}
-
 static void read_arc(struct process_reader *reader, const struct sequence *sequence,
                      const struct file_record *record, uint32_t at, const struct slot_sum *slots)
 {
@@ -117,25 +105,6 @@ static void read_arc(struct process_reader *reader, const struct sequence *seque
     remember_hook(reader, callee, &arc);
 }
 
-/* An import may lead to one of the runtime's wrappers, or may not have been resolved yet. */
-static struct code_address import_target(const struct process_reader *reader,
-                                         const struct cprof_libcall *call, const char *name)
-{
-    const struct module *target = reader_module(reader, call->target_module);
-    if (!name || (target && !target->is_runtime))
-        return reader_address(reader, call->target_module, call->target);
-    for (size_t i = 0; i < reader->modules.count && i < MODULES_SEARCHED_MAX; i++) {
-        const struct module *module = &reader->modules.items[i];
-        struct object *object =
-            builder_profile(reader->builder)->images.items[module->image].object;
-        const struct symbol *symbol =
-            object && !module->is_runtime ? object_symbol_named(object, name) : NULL;
-        if (symbol && !symbol->local)
-            return (struct code_address){module->image, symbol->address};
-    }
-    return (struct code_address){NO_ID, 0};
-}
-
 static void read_libcall(struct process_reader *reader, const struct file_record *record,
                          uint32_t at)
 {
@@ -145,10 +114,10 @@ static void read_libcall(struct process_reader *reader, const struct file_record
     reader->broken_references += !name;
     if (!call.calls)
         return;
-    const struct code_address target = import_target(reader, &call, name);
-    const uint32_t callee = name ? function_of_import(reader->builder, name, target)
-                                 : function_around(reader->builder, target, PARTS_FOLDED);
-    if (has_own_hooks(reader, callee))
+    const struct module *module;
+    const uint32_t callee = import_callee(
+        reader, name, import_target(reader, name, call.target_module, call.target, &module));
+    if (callee == NO_ID || (module && module->is_patched))
         return;
     builder_thread_calls(reader->builder, call.calls);
     const uint32_t caller = reader_function_at(reader, call.site_module, call.site - 1);

@@ -1,6 +1,6 @@
 /* process_file.c: a process, its modules, events and threads. */
 #include "profile/builder/events.h"
-#include "profile/files/process_reader.h"
+#include "profile/files/process_patch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -136,7 +136,9 @@ static void list_threads(const struct process_reader *reader, struct threads *th
     for (size_t i = 0; i < reader->file->records.count; i++) {
         const struct file_record *record = &reader->file->records.items[i];
         const uint32_t tag = record->header.tag;
-        if (tag >= CPROF_TAG_ARC && tag <= CPROF_TAG_LIBCALL && record->header.count)
+        if (((tag >= CPROF_TAG_ARC && tag <= CPROF_TAG_LIBCALL) || tag == CPROF_TAG_CALL ||
+             tag == CPROF_TAG_ROUTED_CALL) &&
+            record->header.count)
             array_push(&threads->records, record);
         for (uint32_t at = 0; tag == CPROF_TAG_THREAD && at < record->header.count; at++) {
             struct thread_part part = {0};
@@ -183,6 +185,7 @@ static void read_thread(struct process_reader *reader, struct thread_part *part)
     };
     part->records.thread = builder_thread(reader->builder, &thread);
     read_thread_counts(reader, &part->records, stored->calls);
+    read_thread_patched_calls(reader, &part->records);
 }
 
 static void read_threads(struct process_reader *reader)
@@ -216,6 +219,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     reader.node_frames = allocate(reader.nodes.count, sizeof *reader.node_frames);
 
     const uint32_t program = read_modules(&reader);
+    read_patched_modules(&reader);
     survey_arcs(&reader);
     add_up_slots(&reader);
     read_process(&reader, program);

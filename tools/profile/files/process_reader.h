@@ -9,6 +9,7 @@ struct module {
     bool is_runtime;
     bool is_generated; /* A mapping that holds no ELF image. */
     bool has_pg_hooks;
+    bool is_patched;
 };
 
 /* What an arc of the file became. Zero until `callee_plus_one` is set. */

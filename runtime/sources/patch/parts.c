@@ -1,0 +1,68 @@
+#include "sources/patch/parts.h"
+
+#include "sources/patch/code.h"
+
+static bool is_called(const struct survey *survey, const struct function *function)
+{
+    return survey_marked(survey, function->start, MARK_CALLED);
+}
+
+static void make_part(const struct survey *survey, struct function *part, struct function *owner)
+{
+    if (is_called(survey, part))
+        return;
+    part->flags |= FUNCTION_PART;
+    if (owner->next_described == part) {
+        part->owner = owner;
+        owner->flags |= part->flags & (FUNCTION_HIDDEN_TARGETS | FUNCTION_HIDDEN_EXIT);
+        part->flags |= owner->flags & FUNCTION_HIDDEN_TARGETS;
+    }
+}
+
+/* For a jump to the start of other code. */
+static bool is_tail_call(const struct exit *exit)
+{
+    const struct function *from = exit->from, *to = exit->to;
+    const bool follows = from->next_described == to;
+    const bool set_apart = follows && to != from + 1;
+    const bool hands_over = from->flags & FUNCTION_RED_ZONE || to->flags & FUNCTION_NEEDS_FLAGS;
+    if (to->flags & FUNCTION_PART)
+        return false;
+    if (exit->kind == EXIT_JUMP)
+        return !(set_apart && hands_over);
+    return !set_apart && !hands_over;
+}
+
+/* A function that only jumps through the GOT, under -fno-plt, differs from a section of the PLT in
+ * that it ends with the jump. The section for lazy binding starts with an entry of another kind. */
+static bool is_plt(const struct function *function)
+{
+    enum { ENTRY_SIZE = 16 };
+    struct instruction first;
+    uintptr_t start = function->start, end;
+    if (function->flags & FUNCTION_PART && decode_at(start, function->end, &first) &&
+        first.traits & INSTRUCTION_RELATIVE && function->end - start > ENTRY_SIZE)
+        start += ENTRY_SIZE;
+    return code_plt_slot(start, function->end - start, &end) && end < function->end;
+}
+
+void survey_find_parts(struct survey *survey)
+{
+    for (size_t i = 0; i < survey->function_count; i++)
+        if (CODE_PLT_HAS_FDE && is_plt(&survey->functions[i]))
+            survey->functions[i].flags |= FUNCTION_PART | FUNCTION_PLUMBING;
+    for (struct exit *exit = survey->exits; exit < survey->exits + survey->exit_count; exit++) {
+        struct function *from = exit->from;
+        if (exit->kind == EXIT_GOT_CALL || exit->kind == EXIT_GOT_JUMP)
+            continue;
+        struct function *to = exit->to = function_holds(from->next_described, exit->target)
+                                             ? from->next_described
+                                             : survey_function_at(survey, exit->target);
+        if (!to || to == from)
+            continue;
+        if (function_starts_at(to, exit->target) ? !is_tail_call(exit) : from->next_described == to)
+            make_part(survey, to, from);
+        else if (!function_starts_at(to, exit->target) && to->next_described == from)
+            make_part(survey, from, to);
+    }
+}

@@ -1,0 +1,223 @@
+#include "sources/patch/plan.h"
+
+#include "sources/patch/redirection.h"
+
+enum { NO_PROBE = 1 }; /* In by_call_target. */
+
+static struct probe *add_probe(struct plan *plan, struct probe probe)
+{
+    struct patched *image = plan->image;
+    if (image->probe_count == plan->probe_capacity)
+        return NULL;
+    image->probes[image->probe_count] = probe;
+    return &image->probes[image->probe_count++];
+}
+
+static void find_redirected(const struct survey *survey)
+{
+    for (struct redirection *each = redirections_first(); each; each = each->next) {
+        struct function *function = survey_function_at(survey, each->function);
+        if (function && function->start == each->function)
+            function->redirection = each;
+    }
+}
+
+/* Sees to it that the jump can be sent elsewhere. */
+static bool can_retarget(struct plan *plan, const struct exit *exit)
+{
+    struct instruction instruction;
+    if (exit->from->flags & FUNCTION_OPAQUE || !decode_at(exit->at, exit->end, &instruction) ||
+        instruction.traits & INSTRUCTION_PINNED)
+        return false;
+    return !instruction_is_direct(&instruction) || code_is_long_branch(&instruction) ||
+           windows_cover(&plan->windows, exit->from, exit->at);
+}
+
+static bool is_direct(const struct exit *exit)
+{
+    return exit->kind == EXIT_JUMP || exit->kind == EXIT_BRANCH;
+}
+
+static void plan_loop(struct plan *plan, struct exit *exit)
+{
+    struct function *to = exit->to;
+    if (!is_direct(exit) || !function_starts_at(to, exit->target) ||
+        (to != exit->from && to != exit->from->owner))
+        return;
+    exit->loops = true;
+    if (!has_entry_stub(to) || to->window->ends_in_call || !can_retarget(plan, exit))
+        to->flags |= FUNCTION_HIDDEN_LOOP;
+}
+
+static void plan_function(struct plan *plan, struct function *function)
+{
+    if (function->flags & FUNCTION_PART)
+        return;
+    const bool is_exact = has_entry_stub(function);
+    function->probe = add_probe(plan, (struct probe){.target = function->start,
+                                                     .flags = is_exact ? 0 : CPROF_CALL_INEXACT});
+    if (is_exact) {
+        survey_mark(&plan->survey, function->start, MARK_COUNTED);
+        survey_mark(&plan->survey, function->entry, MARK_COUNTED);
+    }
+    plan->image->facts.functions++;
+    plan->image->facts.inexact_functions += !is_exact;
+}
+
+/* The word that a PLT entry at this address jumps through, or 0. */
+static uintptr_t slot_behind(const struct survey *survey, uintptr_t address)
+{
+    const struct function *function = survey_function_at(survey, address);
+    uintptr_t end;
+    if (function && !(function->flags & FUNCTION_PART))
+        return 0;
+    return code_plt_slot(address, survey_bytes_at(survey, address, PF_R | PF_X), &end);
+}
+
+static struct probe import_probe(const struct imported *import)
+{
+    return (struct probe){.target = import->target,
+                          .name = import->name,
+                          .slot = import->slot,
+                          .onward = import->plt,
+                          .flags = CPROF_CALL_IMPORT};
+}
+
+static struct probe *probe_for_calls_of(struct plan *plan, struct imported *import)
+{
+    if (import && !import->counts_itself && !import->probe)
+        import->probe = add_probe(plan, import_probe(import));
+    return import ? import->probe : NULL;
+}
+
+static struct imported *import_behind(const struct plan *plan, uintptr_t plt)
+{
+    const uintptr_t slot = slot_behind(&plan->survey, plt);
+    struct imported *import = slot ? imported_at(&plan->imports, slot) : NULL;
+    if (import)
+        import->plt = plt;
+    return import;
+}
+
+static struct probe *choose_probe_of_call(struct plan *plan, uintptr_t target)
+{
+    const struct survey *survey = &plan->survey;
+    if (slot_behind(survey, target))
+        return probe_for_calls_of(plan, import_behind(plan, target));
+    const struct function *function = survey_function_at(survey, target);
+    if (function)
+        return function->start == target ? function->probe : NULL;
+    /* A function without an FDE. Its bounds are not known, but its direct calls are. */
+    return plan->counts_entries && survey_holds(survey, target)
+               ? add_probe(plan, (struct probe){.target = target, .flags = CPROF_CALL_INEXACT})
+               : NULL;
+}
+
+struct probe *plan_probe_of_call(const struct plan *plan, uintptr_t target)
+{
+    if (survey_marked(&plan->survey, target, MARK_COUNTED))
+        return NULL;
+    const uintptr_t probe = index_get(&plan->by_call_target, (struct index_key){target, 0, 0});
+    return probe == NO_PROBE ? NULL : (struct probe *)probe;
+}
+
+static void plan_calls(struct plan *plan)
+{
+    for (uintptr_t end = 0; plan_next_call(plan, &end);) {
+        const struct index_key key = {code_branch_target(end), 0, 0};
+        if (survey_marked(&plan->survey, key.a, MARK_COUNTED) ||
+            (!plan->counts_entries && !slot_behind(&plan->survey, key.a)) ||
+            index_get(&plan->by_call_target, key))
+            continue;
+        const struct probe *probe = choose_probe_of_call(plan, key.a);
+        index_put(&plan->by_call_target, &plan->survey.arena, key,
+                  probe ? (uintptr_t)probe : NO_PROBE);
+    }
+}
+
+/* A tail call has a probe of its own, as the return address says nothing of who made it. If it
+ * cannot be led past the callee's probe, it is counted by return address too, and the reader moves
+ * that many of the callee's calls. */
+static bool describe_tail_call(const struct plan *plan, const struct exit *exit,
+                               struct probe *probe)
+{
+    const struct function *to = exit->to;
+    if (is_direct(exit) && function_starts_at(to, exit->target) && to->probe) {
+        const bool is_forwarded = has_entry_stub(to) && to->window->ends_in_call;
+        *probe = (struct probe){.target = to->start,
+                                .flags = is_forwarded ? CPROF_CALL_FORWARDED : to->probe->flags};
+        return true;
+    }
+    const struct imported *import = is_direct(exit) ? import_behind(plan, exit->target)
+                                                    : imported_at(&plan->imports, exit->target);
+    if (!import || (import->counts_itself && !plan->counts_entries))
+        return false;
+    *probe = import_probe(import);
+    probe->flags |= import->counts_itself ? CPROF_CALL_FORWARDED : 0;
+    return true;
+}
+
+static void plan_exit(struct plan *plan, struct exit *exit)
+{
+    struct function *from = exit->from;
+    if (exit->loops || exit->kind == EXIT_TABLE ||
+        from->flags & (FUNCTION_PLUMBING | FUNCTION_OPAQUE))
+        return;
+    struct probe probe;
+    if (exit->kind == EXIT_GOT_CALL) {
+        exit->probe = probe_for_calls_of(plan, imported_at(&plan->imports, exit->target));
+    } else if (!describe_tail_call(plan, exit, &probe)) {
+        from->flags |= exit->kind == EXIT_GOT_JUMP ? FUNCTION_HIDDEN_EXIT : 0;
+    } else if (can_retarget(plan, exit)) {
+        probe.jump = exit->end;
+        exit->probe = add_probe(plan, probe);
+    } else {
+        from->flags |= FUNCTION_HIDDEN_EXIT;
+    }
+}
+
+/* A function's heir is itself, if it has a way out that is not counted; or else the heir of one
+ * that it tail-calls. Longer chains than this are rare. */
+static void find_heirs(const struct survey *survey)
+{
+    enum { CHAIN_MAX = 3 };
+    for (size_t i = 0; i < survey->function_count; i++) {
+        const struct function *function = &survey->functions[i];
+        if (function->probe && function->flags & FUNCTION_HIDDEN_EXIT)
+            function->probe->heir = function->start;
+    }
+    for (size_t round = 0; round < CHAIN_MAX; round++) {
+        for (const struct exit *exit = survey->exits; exit < survey->exits + survey->exit_count;
+             exit++) {
+            struct probe *from = exit->from->probe;
+            if (from && !from->heir && exit->probe && exit->to && exit->to->probe)
+                from->heir = exit->to->probe->heir;
+        }
+    }
+}
+
+bool plan_probes(struct plan *plan)
+{
+    struct survey *survey = &plan->survey;
+    struct patched *image = plan->image;
+    const size_t undescribed_functions =
+        64 + (survey->end - survey->start - survey->described_size) / 16;
+    plan->probe_capacity =
+        survey->function_count + survey->exit_count + plan->imports.count + undescribed_functions;
+    image->probes = arena_take(&image->arena, plan->probe_capacity * sizeof *image->probes);
+    if (!image->probes)
+        return false;
+    plan->windows.survey = survey;
+    find_redirected(survey);
+    windows_at_entries(&plan->windows, plan->counts_entries);
+    for (size_t i = 0; i < survey->exit_count; i++)
+        plan_loop(plan, &survey->exits[i]);
+    for (size_t i = 0; plan->counts_entries && i < survey->function_count; i++)
+        plan_function(plan, &survey->functions[i]);
+    image->function_probes = image->probe_count;
+    plan_calls(plan);
+    for (size_t i = 0; i < survey->exit_count; i++)
+        plan_exit(plan, &survey->exits[i]);
+    find_heirs(survey);
+    return true;
+}

@@ -1,0 +1,45 @@
+#include "sources/patch/running_code.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "base/system.h"
+
+static size_t page_size;
+
+struct address_range pages_around(uintptr_t address, size_t size)
+{
+    if (!page_size)
+        page_size = getauxval(AT_PAGESZ);
+    return (struct address_range){address & ~(page_size - 1), round_up(address + size, page_size)};
+}
+
+uint8_t *running_code_copy(struct address_range pages)
+{
+    volatile uint64_t *copy = pages_map(pages.end - pages.start);
+    for (size_t i = 0; copy && i < (pages.end - pages.start) / sizeof *copy; i++)
+        copy[i] = ((const uint64_t *)pages.start)[i];
+    return (uint8_t *)copy;
+}
+
+int running_code_replace(struct address_range pages, uint8_t *copy)
+{
+    const size_t size = pages.end - pages.start;
+    long result = sys(SYS_mprotect, copy, size, PROT_READ | PROT_EXEC);
+    if (result == 0)
+        result = sys(SYS_mremap, copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, pages.start);
+    if (result < 0)
+        pages_unmap(copy, size);
+    return result < 0 ? (int)result : 0;
+}
+
+bool running_code_write(uintptr_t address, const void *bytes, size_t size)
+{
+    const struct address_range pages = pages_around(address, size);
+    uint8_t *copy = running_code_copy(pages);
+    if (!copy)
+        return false;
+    memcpy(copy + (address - pages.start), bytes, size);
+    return running_code_replace(pages, copy) == 0;
+}
