@@ -20,15 +20,15 @@ static void make_part(const struct survey *survey, struct function *part, struct
 }
 
 /* For a jump to the start of other code. */
-static bool is_tail_call(const struct exit *exit)
+static bool is_tail_call(const struct function *from, const struct function *to,
+                         enum exit_kind kind)
 {
-    const struct function *from = exit->from, *to = exit->to;
     const bool follows = from->next_described == to;
     const bool set_apart = follows && to != from + 1;
     const bool hands_over = from->flags & FUNCTION_RED_ZONE || to->flags & FUNCTION_NEEDS_FLAGS;
     if (to->flags & FUNCTION_PART)
         return false;
-    if (exit->kind == EXIT_JUMP)
+    if (kind == EXIT_JUMP)
         return !(set_apart && hands_over);
     return !set_apart && !hands_over;
 }
@@ -48,9 +48,14 @@ static bool is_plt(const struct function *function)
 
 void survey_find_parts(struct survey *survey)
 {
-    for (size_t i = 0; i < survey->function_count; i++)
-        if (CODE_PLT_HAS_FDE && is_plt(&survey->functions[i]))
-            survey->functions[i].flags |= FUNCTION_PART | FUNCTION_PLUMBING;
+    for (size_t i = 0; i < survey->function_count; i++) {
+        struct function *function = &survey->functions[i];
+        if (CODE_PLT_HAS_FDE && is_plt(function))
+            function->flags |= FUNCTION_PART | FUNCTION_PLUMBING;
+        if (function->flags & FUNCTION_SWITCHES_TO_NEXT &&
+            !is_tail_call(function, function->next_described, EXIT_BRANCH))
+            make_part(survey, function->next_described, function);
+    }
     for (struct exit *exit = survey->exits; exit < survey->exits + survey->exit_count; exit++) {
         struct function *from = exit->from;
         if (exit->kind == EXIT_GOT_CALL || exit->kind == EXIT_GOT_JUMP)
@@ -60,7 +65,8 @@ void survey_find_parts(struct survey *survey)
                                              : survey_function_at(survey, exit->target);
         if (!to || to == from)
             continue;
-        if (function_starts_at(to, exit->target) ? !is_tail_call(exit) : from->next_described == to)
+        if (function_starts_at(to, exit->target) ? !is_tail_call(from, to, exit->kind)
+                                                 : from->next_described == to)
             make_part(survey, to, from);
         else if (!function_starts_at(to, exit->target) && to->next_described == from)
             make_part(survey, from, to);

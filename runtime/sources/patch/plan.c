@@ -160,8 +160,7 @@ static bool describe_tail_call(const struct plan *plan, const struct exit *exit,
 static void plan_exit(struct plan *plan, struct exit *exit)
 {
     struct function *from = exit->from;
-    if (exit->loops || exit->kind == EXIT_TABLE ||
-        from->flags & (FUNCTION_PLUMBING | FUNCTION_OPAQUE))
+    if (exit->loops || from->flags & (FUNCTION_PLUMBING | FUNCTION_OPAQUE))
         return;
     struct probe probe;
     if (exit->kind == EXIT_GOT_CALL) {

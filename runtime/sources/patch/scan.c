@@ -1,12 +1,14 @@
 #include "sources/patch/scan.h"
 
 #include "sources/patch/code.h"
+#include "sources/patch/jump_tables.h"
 
 enum { REFERENCES_MAX = 1 << 14 };
 
 struct scan {
     struct survey *survey;
     struct function *function;
+    struct jump_tables *tables;
     /* The data that the function mentions, among which are its jump tables. */
     uintptr_t *references;
     size_t reference_count;
@@ -82,49 +84,6 @@ static void note_transfer(struct scan *scan, uintptr_t at, const struct instruct
     }
 }
 
-/* False if the address is no case of a switch in this function. */
-static bool note_case(const struct scan *scan, uintptr_t target, bool is_absolute)
-{
-    struct function *function = scan->function, *other = function->next_described;
-    if (function_holds(function, target)) {
-        if (!survey_marked(scan->survey, target, MARK_INSTRUCTION))
-            return false;
-        /* A table of addresses that has the function's own is one of functions. */
-        if (function_starts_at(function, target) && !(is_absolute && target == function->start))
-            function->flags |= FUNCTION_HIDDEN_LOOP;
-    } else if (!function_holds(other, target)) {
-        return target == function->end; /* Where clang sends cases that cannot happen. */
-    } else if (target == other->start) {
-        add_exit(scan->survey,
-                 (struct exit){
-                     .at = function->end, .target = target, .from = function, .kind = EXIT_TABLE});
-    }
-    survey_mark(scan->survey, target, MARK_TARGET);
-    return true;
-}
-
-/* A table's length is not known, so it is read for as long as it makes sense: as addresses, and as
- * distances from its start. To take too much only leaves more code alone. */
-static void read_table(const struct scan *scan, uintptr_t table)
-{
-    size_t size = table % sizeof(int32_t) ? 0 : survey_bytes_at(scan->survey, table, PF_R);
-    if (size < sizeof(uintptr_t))
-        return;
-    const uintptr_t *addresses = (const uintptr_t *)table;
-    for (size_t i = 0; table % sizeof table == 0 && i < size / sizeof *addresses; i++)
-        if (!note_case(scan, addresses[i], true))
-            break;
-    const int32_t *distances = (const int32_t *)table;
-    if (!note_case(scan, table + (uintptr_t)distances[0], false))
-        return;
-    for (size_t i = 0; i < scan->reference_count; i++)
-        if (scan->references[i] > table && scan->references[i] - table < size)
-            size = scan->references[i] - table;
-    for (size_t i = 1; i < size / sizeof *distances; i++)
-        if (!note_case(scan, table + (uintptr_t)distances[i], false))
-            break;
-}
-
 /* For code that is not understood: whatever looks like a branch is believed. */
 static void sweep(const struct survey *survey, uintptr_t at, uintptr_t end)
 {
@@ -175,7 +134,7 @@ static void scan_function(struct scan *scan)
     if (scan->jumps_indirectly) {
         function->flags |= FUNCTION_HIDDEN_TARGETS | FUNCTION_HIDDEN_EXIT;
         for (size_t i = 0; i < scan->reference_count; i++)
-            read_table(scan, scan->references[i]);
+            jump_tables_consider(scan->tables, survey, function, scan->references[i]);
     }
     scan->falls_through |= at < function->end;
 }
@@ -214,11 +173,13 @@ void survey_scan(struct survey *survey)
 {
     uintptr_t *references = arena_take(&survey->arena, REFERENCES_MAX * sizeof *references);
     survey->out_of_memory |= !references;
+    struct jump_tables tables = {0};
     for (size_t i = 0; references && i < survey->function_count; i++) {
-        struct scan scan = {survey, &survey->functions[i], .references = references};
+        struct scan scan = {survey, &survey->functions[i], &tables, .references = references};
         scan_function(&scan);
         if (i + 1 < survey->function_count)
             scan_gap(survey, scan.function->end, scan.function[1].start, scan.falls_through);
     }
+    jump_tables_mark(&tables, survey);
     keep_reached_padding(survey);
 }

@@ -70,10 +70,8 @@ static const struct exit *exit_at(const struct survey *survey, uintptr_t address
         else
             high = middle;
     }
-    for (; low < survey->exit_count && survey->exits[low].at == address; low++)
-        if (survey->exits[low].kind != EXIT_TABLE)
-            return &survey->exits[low];
-    return NULL;
+    return low < survey->exit_count && survey->exits[low].at == address ? &survey->exits[low]
+                                                                        : NULL;
 }
 
 /* Writes what does the instruction's work, by way of a probe if it is to have one. */

@@ -25,6 +25,7 @@ enum function_flags {
     FUNCTION_RED_ZONE = 1 << 5,       /* It keeps data below the stack pointer. */
     FUNCTION_NEEDS_FLAGS = 1 << 6,    /* It seems to test the flags before it sets them. */
     FUNCTION_PLUMBING = 1 << 7, /* The PLT, or the start-up code: it makes no calls of its own. */
+    FUNCTION_SWITCHES_TO_NEXT = 1 << 8, /* A jump table leads to the start of `next_described`. */
 };
 
 /* The code that one FDE describes. */
@@ -45,7 +46,6 @@ struct function {
 enum exit_kind {
     EXIT_JUMP,
     EXIT_BRANCH,
-    EXIT_TABLE,    /* An entry of a jump table; it has no instruction. */
     EXIT_GOT_CALL, /* `target` is the word that holds the destination. */
     EXIT_GOT_JUMP,
 };
