@@ -35,6 +35,7 @@ use_mode() {
         # Tail calls and split functions would change what -pg counts.
         pg) MODE_HOOKS='-pg -fno-optimize-sibling-calls' ;;
         fentry) MODE_HOOKS='-pg -mfentry -fno-optimize-sibling-calls' ;;
+        tail) MODE_HOOKS=${MODE_HOOKS% -fno-optimize-sibling-calls} ;;
         after) MODE_HOOKS=-finstrument-functions-after-inlining ;;
         plain) MODE_HOOKS='' ;;
         lean) MODE_RUNNER="env CPROF_LEAN=1 $MODE_RUNNER" ;;
