@@ -11,13 +11,15 @@ survives() {
     assert_equal output "$(grep -v '^cprof: ' output | tr '\n' ' ')" 'done status 0 '
 }
 
-# assert_whole_or_said: any calls that are missing come with a warning and a note.
+# assert_whole_or_said CAUSE NOTE: any calls that are missing come with a warning and a note.
 assert_whole_or_said() {
     report
     assert_equal 'calls on an early arc' "$(arc main early calls)" 1000
     if [ "$(query summary.calls)" -ne 33769 ]; then
-        assert_warning cprof:
-        assert_note "$1"
+        assert_warning "$1"
+        assert_note "$2"
+    else
+        assert_equal "$2 in a whole profile" "$(query notes "code=$2" :count)" 0
     fi
 }
 
@@ -29,12 +31,12 @@ for bytes in 0 1000; do
 done
 survives confine file-size=400000 ./squeezed
 assert_warning cprof.out
-assert_whole_or_said '*grow*'
+assert_whole_or_said 'file size limit' file-growth
 
 survives ./squeezed memory
-assert_whole_or_said '*'
+assert_whole_or_said memory calls-lost
 survives confine address-space=64000000 ./squeezed
-assert_whole_or_said '*'
+assert_whole_or_said memory calls-lost
 survives confine address-space=6000000 ./squeezed
 assert_between warnings "$(grep -c '' stderr)" 0 1
 

@@ -1,11 +1,11 @@
 # shellcheck shell=sh
 # What the reporter says when a real run's files are not as the run left them.
 
-# refused FILE REGEX
+# refused FILE REGEX: the reason is sought after the file's name, which could match too.
 refused() {
     assert_status 1 cprof-report "$1"
     assert_contains stderr "$1"
-    assert_matches stderr "$2"
+    assert_matches stderr "$1.*($2)"
     assert_empty stdout
 }
 
@@ -18,18 +18,16 @@ refused letter 'not a'
 program fib
 profile ./fib
 
-cp cprof.out newer
-printf '\177' | dd of=newer bs=1 seek=8 conv=notrunc 2>/dev/null
-refused newer newer
+cp cprof.out future
+printf '\177' | dd of=future bs=1 seek=8 conv=notrunc 2>/dev/null
+refused future 'newer version.*format 127'
 
 for bytes in 7 40 300 700 1500 3000; do
     dd if=cprof.out of=short bs=$bytes count=1 2>/dev/null
-    report short 2>stderr && status=0 || status=$?
-    if [ "$status" -eq 0 ]; then
-        assert_matches report.json 'cut|truncat|ends early'
+    if report short 2>stderr; then
+        assert_note truncated
     else
-        assert_equal "status with $bytes bytes" "$status" 1
-        assert_contains stderr short
+        refused short 'cut off'
     fi
 done
 
