@@ -1,15 +1,17 @@
-# `make test` is the quick suite; `make test-all` runs every case in every mode. See tests/README.md.
+# `make test` is the quick suite, `make test-all` is CI's, and `make test-matrix` runs every case in
+# every mode. See tests/README.md.
 #
 #   TESTS='fork* unit/map'   only these (shell patterns)
 #   MODES='clang-O0-pg'      in these modes instead of their own
 #   STRICT=1                 a skip for a missing program is a failure
+#   SLOWEST=20               print the tests and jobs that took the most CPU time
 
 TEST_HELPERS := $(addprefix $(BUILD)/tests/bin/,confine json limit perf_allowed)
 UNIT_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_ENVIRONMENT = BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
                    MODES='$(MODES)' STRICT='$(STRICT)'
 
-.PHONY: test test-all test-helpers test-programs test-variants portable-runtime
+.PHONY: test test-all test-matrix test-helpers test-programs test-variants portable-runtime
 
 test-helpers: $(TEST_HELPERS)
 
@@ -18,7 +20,8 @@ test-programs: all $(TEST_HELPERS) $(UNIT_PROGRAMS)
 test: test-programs
 	@set -f; $(TEST_ENVIRONMENT) sh tests/run $(TESTS)
 
-test-all: test-programs test-variants
+test-matrix: export MATRIX := 1
+test-all test-matrix: test-programs test-variants
 	@set -f; $(TEST_ENVIRONMENT) ALL=1 sh tests/run $(TESTS)
 
 # $(call cross_runtime,NAME,COMPILER). Without the compiler, the cases that need it skip.
@@ -26,7 +29,7 @@ cross_runtime = if command -v $(2) >/dev/null; then \
                     $(MAKE) BUILD=$(BUILD)/variants/$(1) CC=$(2) CFLAGS='-O2 -g' runtime; fi
 
 SANITIZED := $(BUILD)/variants/sanitized
-SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZER_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 PORTABLE_BUILD := $(BUILD)/variants/portable
 

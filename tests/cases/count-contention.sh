@@ -3,13 +3,16 @@
 # all-modes: EVERY LEAN
 # seconds: 600
 
-program contention
+calls=5000000
+if mode_has aarch64 && [ -z "${MATRIX:-}" ]; then calls=250000; fi
+
+program contention -DCALLS=$calls
 profile ./contention
 assert_graph <<END
 - main 1 1
-- worker 8 40000008
-worker shared 40000000 40000000
+- worker 8 $((8 * calls + 8))
+worker shared $((8 * calls)) $((8 * calls))
 END
 assert_equal threads "$(query summary.threads)" 9
-assert_equal "workers' rows" "$(query threads calls=5000001 :count)" 8
+assert_equal "workers' rows" "$(query threads calls=$((calls + 1)) :count)" 8
 assert_between samples "$(query events name=cpu samples)" 1 1000000

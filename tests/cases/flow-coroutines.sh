@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
 # all-modes: SHARED gcc-O2-static gcc-O2-pg-lean AARCH64
+# seconds: 300
 
 getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip 'this C library has no swapcontext'
 

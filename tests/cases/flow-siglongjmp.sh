@@ -5,6 +5,7 @@
 
 rounds=100000
 if [ -n "${ALL:-}" ] && [ "$MODE" = cc-O2 ]; then rounds=1000000; fi
+if mode_has aarch64 && [ -z "${MATRIX:-}" ]; then rounds=10000; fi
 
 program siglongjmp
 for stack in ordinary altstack; do

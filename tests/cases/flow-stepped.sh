@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # modes: cc-O2 cc-O2-pg
 # all-modes: clang-O2 gcc-O2-fentry gcc-O2-portable
+# seconds: 300
 # A signal handler comes in at every instruction of the hooks in turn.
 
 [ "$(uname -m)" = x86_64 ] || skip 'only x86-64 has a trap flag'
@@ -40,10 +41,13 @@ END
 program stepped "$PROGRAMS/stepped_handler.c"
 check call
 check jump
-if [ -n "${ALL:-}" ] || ! mode_has pg; then
-    echo 'At the end of a segment of the shadow stack.'
-    for depth in 2041 ${ALL:+2042}; do check call "$depth"; done
-fi
+# At the end of a segment of the shadow stack.
+case ${ALL:-}$MODE in
+cc-O2) depths=2041 ;;
+1cc-O2 | 1cc-O2-pg | 1*-portable) depths='2041 2042' ;;
+*) depths=${MATRIX:+2041 2042} ;;
+esac
+for depth in $depths; do check call "$depth"; done
 check fork
 report
 assert_equal "the children's calls" "$(arc main last calls)" $((1000000 + 10 * actions))

@@ -18,12 +18,31 @@ pass; sleep 30'
 add_case lacks-program 'need no-such-program; fail unreachable'
 add_case lacks-hardware 'skip no counters'
 
-export TMPDIR="$PWD" JOBS=2 ALL='' KEEP='' MODES=''
+export TMPDIR="$PWD" JOBS=2 ALL='' MATRIX='' SLOWEST='' KEEP='' MODES=''
 assert_status 1 env STRICT= sh tree/tests/run
 assert_equal summary "$(tail -n 1 stdout)" '1 passed, 7 failed, 2 skipped'
 assert_status 1 env STRICT=1 sh tree/tests/run 'lacks-*'
 assert_equal 'strict summary' "$(tail -n 1 stdout)" '0 passed, 1 failed, 1 skipped'
 assert_status 2 sh tree/tests/run misspelt
+
+add_case slow-spins '# seconds: 60
+awk "BEGIN { for (i = 0; i < 5e6; i++) continue }"; pass'
+assert_status 0 env SLOWEST=1 sh tree/tests/run good slow-spins
+assert_matches stdout '^ +(0\.[1-9]|[1-9][0-9]*\.[0-9]) slow-spins$'
+assert_equal 'long jobs first' "$(LIST=1 sh tree/tests/run good slow-spins | tr '\n' ' ')" 'slow-spins good '
+
+echo "A group's packed modes have every word of its matrix."
+words() {
+    ALL=1 LIST=1 sh tree/tests/run grouped | sed 's/.*@//' | tr - '\n' | sort -u
+}
+for group in INSTRUMENT PG LEAN STATIC SHARED EVERY; do
+    add_case grouped "# all-modes: $group"
+    assert_equal $group "$(words)" "$(export MATRIX=1 && words)"
+done
+if have gcc; then
+    add_case twice '# modes: cc-O2 gcc-O2 gcc-O0'
+    assert_equal 'cc is gcc' "$(CC=gcc LIST=1 sh tree/tests/run twice | tr '\n' ' ')" 'twice@cc-O2 twice@gcc-O0 '
+fi
 
 printf '%s' '{"f": [{"n": "a\u00e9", "s": {"c": 1.5}}, {"n": "[b]", "s": {"c": 2}}]}' >report.json
 assert_equal filter "$(query f 'n=[b]' s.c)" 2

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# A clone builds, installs and works once it is gone.
+# A clone builds without optimisation, installs and works once it is gone.
 # all-modes: cc-O2
 # seconds: 600
 
@@ -9,4 +9,5 @@
 need git
 [ -e "$ROOT/.git" ] || skip 'not a git checkout'
 git clone -q "file://$ROOT" clone
+export CFLAGS=-O0
 install_and_remove clone

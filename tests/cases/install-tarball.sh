@@ -1,10 +1,6 @@
 # shellcheck shell=sh
-# The tarball of `make dist` builds, installs and works once its sources are gone.
+# `make dist` makes one folder, the same each time. readme.sh builds and installs it.
 # all-modes: cc-O2
-# seconds: 600
-
-# shellcheck source=tests/support/installed.sh
-. "$ROOT/tests/support/installed.sh"
 
 tarball=$(make -s -C "$ROOT" BUILD="$PWD/dist" dist)
 name=$(basename "$tarball" .tar.gz)
@@ -12,4 +8,3 @@ tar -xzf "$tarball"
 assert_equal 'folders in the tarball' "$(tar -tzf "$tarball" | cut -d / -f 1 | uniq)" "$name"
 again=$(make -s -C "$name" BUILD="$PWD/again" dist)
 assert 'the tarball makes the same tarball' cmp "$tarball" "$again"
-install_and_remove "$name"

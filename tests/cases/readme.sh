@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# The README's commands, the lines that begin `    $ `, work in order in a fresh copy of the sources.
+# The README's commands, the lines that begin `    $ `, work in order in the tarball of `make dist`,
+# and what it installs works once the sources are gone.
 # all-modes: cc-O2
 # seconds: 600
 
@@ -20,3 +21,5 @@ unset BUILD
 if (cd home/cprof && sh -ex ../../commands) >log 2>&1; then pass; else fail "$(tail -n 20 log)"; fi
 assert_lacks log 'cprof: '
 assert_contains log call_seqs
+
+install_and_remove home/cprof

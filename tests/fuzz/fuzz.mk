@@ -1,4 +1,4 @@
-# `make fuzz` drives each tests/fuzz/NAME.c with libFuzzer, under ASan and UBSan, one after another.
+# `make fuzz` drives each tests/fuzz/NAME.c with libFuzzer, under ASan and UBSan, several under -j.
 # NAME.seeds.sh, if there is one, fills the folder that it is given with first inputs. What a run
 # learns stays in $(BUILD)/fuzz/NAME.corpus, and an input that fails in $(BUILD)/fuzz/NAME-*.
 #
@@ -9,19 +9,19 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
-FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FUZZ_CFLAGS := -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_OPTIONS ?= -timeout=10 -rss_limit_mb=2048 -malloc_limit_mb=512 -max_len=131072
 
-.PHONY: fuzz fuzz-archive
+FUZZ_RUNS := $(FUZZ_TARGETS:%=fuzz-run-%)
 
-fuzz: $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/bin/%) $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/%.corpus)
-	@set -e; for target in $(FUZZ_TARGETS); do \
-	    log=$(FUZZ_BUILD)/$$target.log; \
-	    $(FUZZ_BUILD)/bin/$$target $(FUZZ_OPTIONS) -max_total_time=$(FUZZ_SECONDS) \
-	        -artifact_prefix=$(FUZZ_BUILD)/$$target- $(FUZZ_BUILD)/$$target.corpus >$$log 2>&1 \
-	        || { tail -n 60 $$log; exit 1; }; \
-	    echo "$$target: $$(tail -n 1 $$log)"; \
-	done
+.PHONY: fuzz fuzz-archive $(FUZZ_RUNS)
+
+fuzz: $(FUZZ_RUNS)
+
+$(FUZZ_RUNS): fuzz-run-%: $(FUZZ_BUILD)/bin/% $(FUZZ_BUILD)/%.corpus
+	@$< $(FUZZ_OPTIONS) -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_BUILD)/$*- \
+	    $(FUZZ_BUILD)/$*.corpus >$(FUZZ_BUILD)/$*.log 2>&1 || { tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
 fuzz-archive:
 	$(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/tools/libtools.a
