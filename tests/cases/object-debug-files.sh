@@ -59,9 +59,9 @@ if have xz; then
     objcopy --strip-debug --strip-symbol=exported --strip-symbol=another_name whole.debug mini
     xz mini
     objcopy --add-section .gnu_debugdata=mini.xz bare with-mini
-    ./probe symbols with-mini | grep -e ' hidden' -e ' exported' | cut -d ' ' -f 1-3 >symbols
-    assert_contains symbols ' hidden'
-    assert_same symbols.expected symbols
+    ./probe symbols with-mini | grep -e ' hidden' -e ' exported' | cut -d ' ' -f 1-3 >symbols.actual
+    assert_contains symbols.actual ' hidden'
+    assert_same symbols.expected symbols.actual
     assert_found with-mini flat 'by id'
     without liblzma.so.5 assert_problem with-mini 'install liblzma.so.5'
     head -c 100 mini.xz >cut.xz
@@ -86,8 +86,8 @@ if have dwz; then
         cp first second
         dwz $style -m common first second
         assert_found first
-        ./probe frames first <addresses >frames
-        assert_same frames.expected frames
+        ./probe frames first <addresses >frames.actual
+        assert_same frames.expected frames.actual
         mv common tree/b/renamed
         assert_problem first 'common, which is missing'
         [ -n "$style" ] || assert_found first tree

@@ -28,7 +28,7 @@ export DEBUGINFOD_URLS="$url"
 assert_contains report.json 'debuginfod-find failed'
 rm -r cache
 
-assert_status 0 env DEBUGINFOD_VERBOSE=1 cprof-report --annotate fib --format json
+assert_status 0 env DEBUGINFOD_VERBOSE=1 DEBUGINFOD_PROGRESS=1 cprof-report --annotate fib --format json
 assert_empty stderr
 mv stdout report.json
 assert_equal calls "$(figure fib calls)" 21891

@@ -18,8 +18,8 @@ library() {
 # assert_frames FILE [DEBUG-DIR]
 assert_frames() {
     assert_found "$@"
-    ./probe frames "$@" <addresses >frames
-    assert_same frames.expected frames
+    ./probe frames "$@" <addresses >frames.actual
+    assert_same frames.expected frames.actual
 }
 
 for version in 4 5; do

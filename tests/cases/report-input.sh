@@ -14,6 +14,9 @@ assert_status 1 cprof-report - </dev/null
 assert_contains stderr 'the standard input is empty'
 assert_status 1 cprof-report - <expected
 assert_contains stderr '(standard input): not a cprof profile'
+cprof-report -o saved.cprof
+assert_status 1 sh -c 'cprof-report - -o saved.cprof <saved.cprof'
+assert_contains stderr 'which is an input'
 
 # The header of a gmon.out, then a histogram of no bins between two 4-byte addresses.
 printf 'gmon\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\20\0\0\0\40\0\0\0\0\0\0d\0\0\0seconds\0\0\0\0\0\0\0\0s' >small.gmon

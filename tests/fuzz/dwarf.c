@@ -1,5 +1,6 @@
 /* Units, line programs and inline chains, from any bytes. */
 #include "fuzz.h"
+#include "object/dwarf/package.h"
 #include "object/object.h"
 
 #include <string.h>
@@ -19,8 +20,20 @@ static void check_address(struct object *object, uint64_t address)
         REQUIRE(frames.count && frames.items[frames.count - 1].function.name == host.name);
 }
 
+/* As a unit's id and then the index of a .dwp file. */
+static void check_package(struct bytes input)
+{
+    uint64_t id;
+    struct bytes parts[DEBUG_SECTIONS] = {[DEBUG_INFO] = input};
+    if (bytes_item(input, 0, &id, sizeof id) &&
+        package_narrow(bytes_slice(input, sizeof id, input.size - sizeof id), id, parts))
+        REQUIRE(!parts[DEBUG_INFO].size ||
+                parts[DEBUG_INFO].data + parts[DEBUG_INFO].size <= input.data + input.size);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    check_package((struct bytes){data, size});
     struct error error;
     struct object *object = object_from_bytes((struct bytes){data, size}, "input", &error);
     if (!object)

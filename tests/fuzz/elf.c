@@ -3,6 +3,7 @@
 #include "object/machine_code.h"
 #include "object/names.h"
 #include "object/object.h"
+#include "object/perf_map.h"
 
 #include <string.h>
 
@@ -27,8 +28,22 @@ static void check_names(struct symbol_list symbols)
     free((void *)shortened);
 }
 
+static void check_perf_map(const uint8_t *data, size_t size)
+{
+    FILE *map = size && !elf_has_magic(data, size) ? fmemopen((void *)data, size, "r") : NULL;
+    if (!map)
+        return;
+    struct symbol_table table;
+    symbol_table_read_perf_map(&table, map);
+    for (size_t i = 0; i < table.symbols.count; i++)
+        REQUIRE(symbol_table_at(&table, table.symbols.items[i].address) == &table.symbols.items[i]);
+    symbol_table_free(&table);
+    (void)fclose(map);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    check_perf_map(data, size);
     struct error error;
     struct object *object = object_from_bytes((struct bytes){data, size}, "input", &error);
     if (!object)

@@ -88,6 +88,12 @@ static void test_shortening(void)
     };
     check_shortened(names, expected, COUNT_OF(names));
 
+    const char *const rust[] = {
+        "<core::iter::Enumerate<core::slice::Iter<fn(u8) -> u8>> as core::iter::Iterator>::next",
+        "<alloc::collections::Node<alloc::string::String>>::find::<u64>"};
+    const char *const brief[] = {"<Enumerate<...> as Iterator>::next", "<Node<...>>::find::<u64>"};
+    check_shortened(rust, brief, COUNT_OF(rust));
+
     const char *const alike[] = {
         "a_rather_long_name(char*, char*, int*)", "a_rather_long_name(char*, char*, int**)",
         "a_rather_long_name(char*, char*, int***)", "a_rather_long_name(...)"};

@@ -3,9 +3,12 @@
 #include "base/memory.h"
 #include "base/subprocess.h"
 
+#include <err.h>
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /* A server that does not answer costs its whole timeout for each file, so one wait is enough. */
 enum { PATIENCE_SECONDS = 5 };
@@ -26,6 +29,18 @@ static char *last_line(FILE *output)
     return last;
 }
 
+/* A debug file can take minutes to arrive, which must not look like a hang. */
+static void explain_wait(const struct subprocess *child)
+{
+    enum { SILENT_MS = 2000 };
+    static bool has_explained;
+    struct pollfd answer = {.fd = fileno(child->output), .events = POLLIN};
+    if (has_explained || !isatty(STDERR_FILENO) || poll(&answer, 1, SILENT_MS) != 0)
+        return;
+    has_explained = true;
+    warnx("waiting for debuginfod; unset DEBUGINFOD_URLS to do without it");
+}
+
 char *debuginfod_find(const char *kind, const char *build_id, const char *source_path,
                       struct error *problem)
 {
@@ -39,6 +54,7 @@ char *debuginfod_find(const char *kind, const char *build_id, const char *source
     struct subprocess child;
     if (!subprocess_start(&child, arguments, ERRORS_IN_OUTPUT))
         return NULL;
+    explain_wait(&child);
     char *answer = last_line(child.output);
     if (subprocess_finish(&child) && *answer)
         return answer;

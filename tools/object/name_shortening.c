@@ -1,4 +1,4 @@
-/* C++ names that fit a table and still differ. */
+/* C++ and Rust names that fit a table and still differ. */
 #include "base/string_pool.h"
 #include "object/name_tokens.h"
 #include "object/names.h"
@@ -78,16 +78,41 @@ static void elide(char *out, const char *name, int template_depth, int argument_
     *out = '\0';
 }
 
+/* Rust puts a method's type in brackets: <alloc::vec::Vec<T> as core::ops::Drop>::drop. */
+static bool has_bracketed_type(const char *name)
+{
+    return name[0] == '<' || strstr(name, "::<");
+}
+
+/* A new string without the modules of whatever is in brackets: <Vec<T> as Drop>::drop. */
+static char *without_inner_modules(const char *name)
+{
+    char *brief = copy_string(name), *out = brief;
+    int depth = 0;
+    for (size_t length; *name; name += length) {
+        length = token_length(name);
+        depth += nesting_change(name, length);
+        if (depth > 0 && is_word_byte(*name) && starts_with(name + length, "::") &&
+            is_word_byte(name[length + 2]))
+            length += 2;
+        else
+            out = mempcpy(out, name, length);
+    }
+    *out = '\0';
+    return brief;
+}
+
 static char *shorten(const char *name, size_t width)
 {
     if (strlen(name) <= width || !strpbrk(name, "<("))
         return copy_string(name);
     char *unwrapped = unwrap_name(name);
-    char *brief = abbreviate(skip_return_type(unwrapped));
+    const bool is_rust = has_bracketed_type(name);
+    char *brief = is_rust ? without_inner_modules(name) : abbreviate(skip_return_type(unwrapped));
     free(unwrapped);
     char *text = allocate(strlen(brief) + 1, sizeof ELLIPSIS);
     memcpy(text, brief, strlen(brief) + 1);
-    for (int step = 2 * DEEPEST_SHOWN; step >= 0 && strlen(text) > width; step--)
+    for (int step = 2 * DEEPEST_SHOWN; step >= (is_rust ? 2 : 0) && strlen(text) > width; step--)
         elide(text, brief, step / 2, (step + 1) / 2);
     char *shortened = copy_string(text);
     free(text);

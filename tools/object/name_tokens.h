@@ -25,6 +25,8 @@ static inline size_t token_length(const char *text)
         "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "<", ">", " "};
     if (starts_with(text, ANONYMOUS))
         return strlen(ANONYMOUS);
+    if (starts_with(text, "->"))
+        return strlen("->");
     size_t length = 0;
     while (is_word_byte(text[length]))
         length++;

@@ -1,4 +1,5 @@
 #include "report/destination.h"
+#include "profile/files/profile_bytes.h"
 #include <elf.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -27,8 +28,11 @@ static bool is_input(const struct stat *file, const struct options *options,
         is_among(file, options->paths.items, options->paths.count))
         return true;
     for (; profile; profile = profile->base)
-        if (is_among(file, profile->inputs.items, profile->inputs.count))
-            return true;
+        for (size_t i = 0; i < profile->inputs.count; i++) {
+            const char *path = profile->inputs.items[i];
+            if (is_file(strcmp(path, STANDARD_INPUT) == 0 ? "/dev/stdin" : path, file))
+                return true;
+        }
     return false;
 }
 
