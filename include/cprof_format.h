@@ -54,6 +54,7 @@ enum cprof_tag {
     CPROF_TAG_BLOCK = 10,
     CPROF_TAG_LIBCALL = 11,
     CPROF_TAG_SLOT = 12,
+    CPROF_TAG_STACK_CALL = 16, /* Belongs to a thread. */
     CPROF_TAG_PATCHED_MODULE = 20,
     CPROF_TAG_CALL = 21, /* This and the next belong to a thread. */
     CPROF_TAG_ROUTED_CALL = 22,
@@ -99,13 +100,16 @@ enum cprof_loss {
     CPROF_LOSS_STACK_SWITCHES, /* Switches between coroutines: callers near them are approximate. */
     CPROF_LOSS_HEAP_UNSEEN,    /* Modules that call their own allocator directly, unseen. */
     CPROF_LOSS_LIBCALLS,       /* Imported functions whose calls could not be counted. */
+    CPROF_LOSS_WAITS_UNSEEN =
+        15, /* Wall samples for which /proc would not say where a thread was. */
     CPROF_LOSS_SLOTS = 16,
 };
 
 enum cprof_process_flags {
     CPROF_PROCESS_FORKED = 1 << 0,
-    CPROF_PROCESS_PAUSED = 1 << 1, /* Recording was off for some of the run. */
-    CPROF_PROCESS_WAITED = 1 << 2, /* It slept or waited at least once; known only at exit. */
+    CPROF_PROCESS_PAUSED = 1 << 1,  /* Recording was off for some of the run. */
+    CPROF_PROCESS_WAITED = 1 << 2,  /* It slept or waited at least once; known only at exit. */
+    CPROF_PROCESS_UNWOUND = 1 << 5, /* Its stacks include functions without hooks. */
 };
 
 struct cprof_process {
@@ -207,31 +211,52 @@ struct cprof_arc {
     cprof_ref self;
 };
 
-/* A sampled stack is a path of arcs. One that is already on the path is not added again, so a
+enum cprof_stack_call_flags {
+    CPROF_STACK_INCOMPLETE = 1 << 0, /* The callee has a caller, which could not be found. */
+};
+
+/* A call that the unwinder found on some stack. The caller is the callee of the arc `caller` if
+ * there is one, and otherwise the code at `site`. */
+struct cprof_stack_call {
+    uint64_t site;   /* The return address, or 1 past an interrupted instruction's; 0 for none. */
+    uint64_t callee; /* An address in the function: its start, where that is known. */
+    cprof_ref caller;
+    cprof_ref arc; /* The hooks' arc for the same call, or 0. It skips callers without hooks. */
+    cprof_module_id site_module, callee_module;
+    uint32_t flags;
+};
+
+/* A sampled stack is a path of calls. One that is already on the path is not added again, so a
  * node's caller need not be its parent's callee: recursion was left out between them. */
 struct cprof_node {
     cprof_ref parent; /* Earlier in the file. */
-    cprof_ref arc;
+    cprof_ref arc;    /* A stack call; or an arc, if only the hooks know of the call. */
 };
 
 enum cprof_sample_flags {
     CPROF_SAMPLE_OVERHEAD = 1 << 0,  /* Taken inside cprof; it has no stack. */
     CPROF_SAMPLE_CUT = 1 << 1,       /* Frames between `node` and `top` were left out. */
     CPROF_SAMPLE_RETURN_PC = 1 << 2, /* `pc` is a return address, as for heap. */
-    CPROF_SAMPLE_NO_PC = 1 << 3,     /* Only the stack is known, as for wall. */
+    CPROF_SAMPLE_NO_PC = 1 << 3,     /* Only the stack is known. */
+    CPROF_SAMPLE_BLOCKED = 1 << 4, /* Of wall: the thread was waiting, and `site` says for what. */
 };
 
-/* If `pc` is in the machine function that holds the top arc's `pc`, the sample is that arc's
- * callee's. Otherwise it is the symbol's at `pc`, called from that callee. */
+/* A blocked sample's `site` is the system call's number plus 1, or 0 if unknown, shifted left by
+ * this. Below that is the address of the futex, if it waited on one. */
+enum { CPROF_WAIT_CALL_SHIFT = 48 };
+#define CPROF_WAIT_OBJECT_MASK ((UINT64_C(1) << CPROF_WAIT_CALL_SHIFT) - 1)
+
+/* The sample is that of `top`'s callee, unless `top` is an arc whose `pc` is in another machine
+ * function than this `pc`. It is then the symbol's at `pc`, called from that callee. */
 struct cprof_sample {
     uint64_t pc;
-    uint64_t site; /* A guess at the return address into the top frame, or 0. Check before use. */
+    uint64_t site; /* Before format 3: a guess at the return address into the top frame, or 0. */
     cprof_ref node;
-    cprof_ref top; /* The innermost frame's arc; 0 where no hook had run. */
+    cprof_ref top; /* The innermost call, as a node's `arc`; 0 if there is no stack. */
     cprof_module_id pc_module;
     uint8_t event; /* A cprof_event_kind. */
     uint8_t flags;
-    uint32_t reserved;
+    cprof_ref self; /* 0 before format 3. */
     uint64_t hits;  /* Distinct samples. */
     uint64_t value; /* What they stand for together, in the event's unit. */
 };
@@ -308,4 +333,5 @@ _Static_assert(sizeof(struct cprof_module) == 80, "module layout");
 _Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
 _Static_assert(sizeof(struct cprof_arc) == 96, "arc layout");
 _Static_assert(sizeof(struct cprof_slot) == 32, "slot layout");
+_Static_assert(sizeof(struct cprof_stack_call) == 32, "stack call layout");
 _Static_assert(sizeof(struct cprof_sample) == 48, "sample layout");

@@ -113,6 +113,11 @@ static bool read_paused(struct span value)
     return parse_switch(value, &settings.paused);
 }
 
+static bool read_unwind(struct span value)
+{
+    return parse_switch(value, &settings.unwind);
+}
+
 static bool read_run(struct span value)
 {
     return span_number(value, 16, &settings.run_id);
@@ -139,6 +144,7 @@ static const struct variable {
     {"CPROF_LIBCALLS", read_libcalls, "0", "0 or 1"},
     {"CPROF_LEAN", read_lean, "0", "0 or 1"},
     {"CPROF_PAUSED", read_paused, "0", "0 or 1"},
+    {"CPROF_UNWIND", read_unwind, "1", "0 or 1"},
     {"CPROF_RUN", read_run, "0", "a hexadecimal run id"},
 };
 

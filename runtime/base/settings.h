@@ -16,7 +16,7 @@ struct settings {
     int sampling_signal;
     int toggle_signal;    /* 0 for none. */
     char count[PATH_MAX]; /* Globs, or "1", separated by commas. Empty when off. */
-    bool libcalls, lean, paused;
+    bool libcalls, lean, paused, unwind;
 };
 
 extern struct settings settings;

@@ -215,6 +215,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     profile_file_item(file, first, 0, &reader.process, sizeof reader.process);
     index_items(file, CPROF_TAG_ARC, &reader.arcs);
     index_items(file, CPROF_TAG_NODE, &reader.nodes);
+    index_items(file, CPROF_TAG_STACK_CALL, &reader.stack_calls);
     reader.arc_meanings = allocate(reader.arcs.count, sizeof *reader.arc_meanings);
     reader.node_frames = allocate(reader.nodes.count, sizeof *reader.node_frames);
 
@@ -234,6 +235,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.given);
     array_free(&reader.arcs.spans);
     array_free(&reader.nodes.spans);
+    array_free(&reader.stack_calls.spans);
     free(reader.arc_meanings);
     free(reader.slot_sums);
     free(reader.node_frames);

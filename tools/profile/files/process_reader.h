@@ -56,10 +56,10 @@ struct process_reader {
     ARRAY(struct module) modules;
     struct map module_ids;
     struct jit_code *jit;
-    struct item_index arcs, nodes;
+    struct item_index arcs, nodes, stack_calls;
     struct arc_meaning *arc_meanings;
     struct slot_sum *slot_sums;
-    uint32_t *node_frames; /* Each node's frame plus one; 0 until it has one. */
+    uint32_t *node_frames; /* See process_stacks.c. */
     /* A builder's arc at twice its id, a function at that plus 1. */
     ARRAY(struct given_seqs) given;
     uint32_t threads_read;
@@ -110,6 +110,14 @@ void add_up_slots(struct process_reader *reader);
 /* The arc at `ref` with its meaning, site included; NULL if there is none. */
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
                                      struct cprof_arc *arc);
+
+/* The frame of a node that has been read; NO_ID for an empty stack. Copies the node. */
+uint32_t reader_node_frame(struct process_reader *reader, cprof_ref ref, struct cprof_node *node);
+
+/* The frame for a stack and one more call, which is an arc or a stack call. */
+uint32_t reader_push(struct process_reader *reader, uint32_t parent, cprof_ref ref);
+bool reader_is_stack_call(const struct process_reader *reader, cprof_ref ref);
+void read_thread_stacks(struct process_reader *reader, const struct thread_records *records);
 
 enum { ARC_BATCH = 16 };
 
