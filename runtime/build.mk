@@ -24,10 +24,13 @@ ENTRY_SOURCES := $(call sources_in,runtime/hooks)
 ENTRY_SOURCES := $(filter-out $(if $(PORTABLE)$(filter-out x86_64,$(ARCH)),%/instrument.S,%/portable.c),$(ENTRY_SOURCES))
 CORE_SOURCES := $(filter-out runtime/hooks/%,$(call sources_in,runtime/* runtime/sources/*))
 HOOK_SOURCES := $(ENTRY_SOURCES) runtime/base/bytes.c runtime/arch/$(ARCH)/vectors.S
-SHARED_SOURCES := $(sort $(ENTRY_SOURCES) $(CORE_SOURCES))
 ARCHIVE_SOURCES := $(filter-out runtime/wrap/shared_%,$(sort $(CORE_SOURCES)))
 
 runtime_objects = $(patsubst runtime/%,$(BUILD)/runtime/$1/%.o,$2)
+# Nearly every object serves both libraries.
+SHARED_VARIANTS := $(ENTRY_SOURCES) $(shell grep -l RUNTIME_IS_SHARED $(CORE_SOURCES))
+SHARED_OBJECTS := $(call runtime_objects,shared,$(SHARED_VARIANTS)) \
+    $(call runtime_objects,static,$(filter-out $(SHARED_VARIANTS),$(sort $(CORE_SOURCES))))
 RUNTIME_FILES := $(addprefix $(BUILD)/lib/,libcprof.so libcprof.a $(SONAME) libcprof-core.a cprof-hooks.o)
 
 .PHONY: runtime
@@ -53,7 +56,7 @@ HOOK_NAMES := __cyg_profile_func_enter __cyg_profile_func_exit __sanitizer_cov_t
 $(BUILD)/lib/cprof-hooks.o: $(call runtime_objects,static,$(HOOK_SOURCES))
 $(BUILD)/lib/cprof-hooks.o: LOCALIZE := $(addprefix --keep-global-symbol=,$(HOOK_NAMES))
 $(BUILD)/runtime/core.o: $(call runtime_objects,static,$(ARCHIVE_SOURCES))
-$(BUILD)/runtime/shared.o: $(call runtime_objects,shared,$(SHARED_SOURCES))
+$(BUILD)/runtime/shared.o: $(SHARED_OBJECTS)
 $(BUILD)/runtime/core.o $(BUILD)/runtime/shared.o: LOCALIZE := --localize-hidden
 $(BUILD)/lib/cprof-hooks.o $(BUILD)/runtime/core.o $(BUILD)/runtime/shared.o: runtime/gather.ld
 	@mkdir -p $(@D)

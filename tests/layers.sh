@@ -18,7 +18,7 @@ includes() {
 
 # A symbol that one object uses and another defines.
 calls() {
-    nm -A -g -P "$@" | sed -E "s|^[^ ]*$top/(shared/)?||; s|\.o:||" | awk '
+    nm -A -g -P "$@" | sed -E "s,^[^ ]*$top/(shared/|static/)?,,; s,\.o:,," | awk '
         $3 == "U" { used[$1 " " $2] = 1 }
         $3 ~ /^[TDBR]$/ { home[$2] = $1 }
         END { for (use in used) { split(use, part); if (part[2] in home) print part[1], home[part[2]] } }'

@@ -28,7 +28,7 @@ lint-pages: $(LINT_PAGES:%=$(LINT)/%.mandoc)
 # The objects show calls that no include does, as from assembly.
 lint-layers: $(if $(filter runtime,$(LINT_PATHS)),lint-runtime-layers) \
              $(if $(filter tools,$(LINT_PATHS)),lint-tools-layers)
-lint-runtime-layers: $(call runtime_objects,shared,$(SHARED_SOURCES))
+lint-runtime-layers: $(SHARED_OBJECTS)
 	@sh tests/layers.sh runtime $^
 lint-tools-layers: $(TOOLS_OBJECTS)
 	@sh tests/layers.sh tools $^
