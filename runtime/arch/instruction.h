@@ -25,9 +25,6 @@ enum instruction_traits {
     INSTRUCTION_FILLER = 1 << 3,   /* Assemblers and linkers pad with it. */
     INSTRUCTION_LANDING = 1 << 4,  /* It marks where an indirect branch may arrive. */
     INSTRUCTION_RED_ZONE = 1 << 5, /* It addresses memory below the stack pointer. */
-    /* These two cover the common instructions only. */
-    INSTRUCTION_READS_FLAGS = 1 << 6,
-    INSTRUCTION_SETS_FLAGS = 1 << 7,
 };
 
 struct instruction {
@@ -41,6 +38,11 @@ struct instruction {
  * unknown or cut off. */
 bool instruction_decode(const uint8_t *bytes, size_t size, uint64_t address,
                         struct instruction *instruction);
+
+enum flags_use { FLAGS_UNKNOWN, FLAGS_READ, FLAGS_SET };
+
+/* What it does with the condition flags, if it is one of the commonest that do anything. */
+enum flags_use instruction_flags_use(const uint8_t *bytes, const struct instruction *instruction);
 
 static inline bool instruction_is_direct(const struct instruction *instruction)
 {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../../runtime/arch/x86_64/decode.c" /* NOLINT(bugprone-suspicious-include) */
+#include "../support/quick_agreement.h"
 #include "fuzz.h"
 
 static void require(bool holds)
@@ -13,9 +14,15 @@ static void require(bool holds)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static struct quick_tables tables;
+    if (!tables.operands[0])
+        quick_tables_fill(&tables);
     for (size_t at = 0; at < size && at < 256; at++) {
         struct instruction whole, alone;
-        if (!instruction_decode(data + at, size - at, at, &whole))
+        const bool is_known = instruction_decode(data + at, size - at, at, &whole);
+        if (size - at >= QUICK_READ_AHEAD && quick_decode(&tables, data + at, at, &alone))
+            require(is_known && quick_decode_agrees(&alone, &whole));
+        if (!is_known)
             continue;
         require(whole.length <= size - at && whole.length <= LONGEST);
         require(whole.opcode_at < whole.length && whole.modrm_at < whole.length);

@@ -4,7 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../runtime/arch/instruction.h"
+#ifdef FOR_aarch64
+#include "../../runtime/arch/aarch64/quick_decode.h"
+#else
+#include "../../runtime/arch/x86_64/quick_decode.h"
+#endif
+#include "quick_agreement.h"
+
+static struct quick_tables quick_tables;
 
 struct line {
     uint64_t address;
@@ -54,6 +61,9 @@ static bool agrees(struct line *line)
     if (!instruction_decode(bytes, sizeof line->bytes - 1, line->address + skipped, &found) ||
         found.length != size || instruction_decode(bytes, size - 1, 0, &cut))
         return false;
+    if (quick_decode(&quick_tables, bytes, line->address + skipped, &cut) &&
+        !quick_decode_agrees(&cut, &found))
+        return false;
     uint64_t target = 0;
     const bool has_target = instruction_is_direct(&found) || found.traits & INSTRUCTION_RELATIVE;
     const bool calls = strstr(line->text, "call ") || !strncmp(line->text, "bl\t", 3) ||
@@ -66,6 +76,7 @@ int main(void)
 {
     unsigned long agreed = 0, differed = 0;
     char *text = NULL;
+    quick_tables_fill(&quick_tables);
     for (size_t room = 0; getline(&text, &room, stdin) > 0;) {
         struct line line;
         if (!parse(text, &line) || strstr(line.text, "(bad)"))

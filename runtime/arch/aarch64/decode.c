@@ -60,3 +60,12 @@ bool instruction_decode(const uint8_t *bytes, size_t size, uint64_t address,
     /* Compare-and-branch, and returns that authenticate by distance, are newer than this file. */
     return (word & 0x7e000000) != 0x74000000 && word >> 24 != 0x55;
 }
+
+enum flags_use instruction_flags_use(const uint8_t *bytes, const struct instruction *instruction)
+{
+    (void)instruction;
+    if (bytes[3] == 0x54) /* b.cond */
+        return FLAGS_READ;
+    const unsigned group = bytes[3] & 0x3f; /* adds and subs, and so cmp */
+    return group == 0x31 || group == 0x2b ? FLAGS_SET : FLAGS_UNKNOWN;
+}

@@ -3,322 +3,234 @@
  *     prefixes, [REX | VEX | EVEX | XOP], opcode, [ModRM, [SIB], [displacement]], [immediate]
  *
  * and the opcode says which of the later fields follow. APX is not known. */
-#include "../instruction.h"
+#include "quick_decode.h"
 
 enum { LONGEST = 15 };
-
-/* The fields that follow an opcode, as one letter of the tables below. */
-enum form {
-    NOTHING = '.',
-    MODRM = 'm',
-    MODRM_BYTE = 'B',
-    MODRM_FULL = 'Z', /* "Full" is four bytes, or two after an operand-size prefix. */
-    MODRM_TEST = 't', /* Only `test`, of this group, has an immediate. */
-    MODRM_WORD = 'W',
-    BYTE = 'b',
-    WORD = 'w',
-    FULL = 'z',
-    WIDEST = 'v', /* Full, or eight bytes after REX.W. */
-    ADDRESS = 'a',
-    ENTER = 'e',
-    SHORT_DISTANCE = 'j',
-    LONG_DISTANCE = 'J',
-    PREFIX = 'p',
-    REX = 'r',
-    ESCAPE = '^', /* The opcode is in another map. */
-    UNKNOWN = '?',
-};
-
-static const char one_byte_forms[] = "mmmmbz??mmmmbz?^"  /* 00 */
-                                     "mmmmbz??mmmmbz??"  /* 10 */
-                                     "mmmmbzp?mmmmbzp?"  /* 20 */
-                                     "mmmmbzp?mmmmbzp?"  /* 30 */
-                                     "rrrrrrrrrrrrrrrr"  /* 40 */
-                                     "................"  /* 50 */
-                                     "??^mppppzZbB...."  /* 60 */
-                                     "jjjjjjjjjjjjjjjj"  /* 70 */
-                                     "BZ?Bmmmmmmmmmmm^"  /* 80 */
-                                     "..........?....."  /* 90 */
-                                     "aaaa....bz......"  /* a0 */
-                                     "bbbbbbbbvvvvvvvv"  /* b0 */
-                                     "BBw.^^BZe.w..b?."  /* c0 */
-                                     "mmmm???.mmmmmmmm"  /* d0 */
-                                     "jjjjbbbbJJ?j...."  /* e0 */
-                                     "p.pp..tt......mm"; /* f0 */
-
-/* After 0f. */
-static const char two_byte_forms[] = "mmmm?.....?.?m.B"  /* 00 */
-                                     "mmmmmmmmmmmmmmmm"  /* 10 */
-                                     "????????mmmmmmmm"  /* 20 */
-                                     "......?.^?^?????"  /* 30 */
-                                     "mmmmmmmmmmmmmmmm"  /* 40 */
-                                     "mmmmmmmmmmmmmmmm"  /* 50 */
-                                     "mmmmmmmmmmmmmmmm"  /* 60 */
-                                     "BBBBmmm.Wm??mmmm"  /* 70 */
-                                     "JJJJJJJJJJJJJJJJ"  /* 80 */
-                                     "mmmmmmmmmmmmmmmm"  /* 90 */
-                                     "...mBmmm...mBmmm"  /* a0 */
-                                     "mmmmmmmmmmBmmmmm"  /* b0 */
-                                     "mmBmBBBm........"  /* c0 */
-                                     "mmmmmmmmmmmmmmmm"  /* d0 */
-                                     "mmmmmmmmmmmmmmmm"  /* e0 */
-                                     "mmmmmmmmmmmmmmmm"; /* f0 */
-
-enum { REX_B = 1, REX_W = 8 };
-enum { TWO_BYTE = 0x100, OTHER_MAP = 0x200 }; /* Added to an opcode. */
-
-struct decoder {
-    const uint8_t *bytes; /* At least READ_AHEAD of them. */
-    unsigned at, opcode, modrm, rex;
-    bool operand_prefix, address_prefix, repeat_prefix;
-};
 
 /* The most that is looked at before a length is found to be too great. */
 enum { READ_AHEAD = 2 * LONGEST + 2 };
 
-static inline int64_t signed_at(const uint8_t *bytes, unsigned size)
+/* What follows an opcode, and what it does. */
+struct form {
+    uint8_t has_modrm;
+    uint8_t immediate[4]; /* Its size: plain, with a 66 prefix, with REX.W, with both. */
+    uint8_t kind, traits;
+    uint8_t is_special; /* There is more to it: see `refine`. */
+};
+
+enum { INVALID = 2 * LONGEST }; /* As a size. */
+
+/* clang-format off */
+#define NONE {0, 0, 0, 0}
+#define BYTE {1, 1, 1, 1}
+#define WORD {2, 2, 2, 2}
+#define FULL {4, 2, 4, 4}
+#define DISTANCE {4, INVALID, 4, 4} /* Intel and AMD disagree on what the prefix does here. */
+#define UNKNOWN {INVALID, INVALID, INVALID, INVALID}
+
+static const struct form forms[128] = {
+    ['.'] = {0, NONE},
+    ['b'] = {0, BYTE},
+    ['z'] = {0, FULL},
+    ['v'] = {0, {4, 2, 8, 8}},
+    ['w'] = {0, WORD},
+    ['e'] = {0, {3, 3, 3, 3}},
+    ['m'] = {1, NONE},
+    ['B'] = {1, BYTE},
+    ['Z'] = {1, FULL},
+    ['n'] = {1, NONE, INSTRUCTION_PLAIN, INSTRUCTION_FILLER},
+    ['c'] = {0, DISTANCE, INSTRUCTION_CALL},
+    ['j'] = {0, BYTE, INSTRUCTION_JUMP},
+    ['J'] = {0, DISTANCE, INSTRUCTION_JUMP},
+    ['k'] = {0, BYTE, INSTRUCTION_BRANCH},
+    ['K'] = {0, DISTANCE, INSTRUCTION_BRANCH},
+    ['l'] = {0, BYTE, INSTRUCTION_BRANCH, INSTRUCTION_PINNED}, /* loop, jrcxz */
+    ['r'] = {0, NONE, INSTRUCTION_RETURN},
+    ['R'] = {0, WORD, INSTRUCTION_RETURN},
+    ['t'] = {0, NONE, INSTRUCTION_TRAP, INSTRUCTION_PINNED},
+    ['T'] = {1, NONE, INSTRUCTION_TRAP, INSTRUCTION_PINNED},
+    ['s'] = {0, NONE, INSTRUCTION_PLAIN, INSTRUCTION_PINNED}, /* syscall */
+    ['i'] = {0, BYTE, INSTRUCTION_PLAIN, INSTRUCTION_PINNED}, /* int */
+    ['3'] = {0, NONE, INSTRUCTION_PLAIN, INSTRUCTION_PINNED | INSTRUCTION_FILLER}, /* int3 */
+    ['*'] = {0, NONE, .is_special = true},
+    ['+'] = {1, NONE, .is_special = true},
+    ['p'] = {0, UNKNOWN}, /* A prefix; after REX it would cancel that. */
+    ['?'] = {0, UNKNOWN},
+};
+
+/* Each opcode's form. */
+static const char letters[] =
+    "mmmmbz??mmmmbz??" /* 00 */
+    "mmmmbz??mmmmbz??" /* 10 */
+    "mmmmbzp?mmmmbzp?" /* 20 */
+    "mmmmbzp?mmmmbzp?" /* 30 */
+    "????????????????" /* 40: REX */
+    "................" /* 50 */
+    "??*mppppzZbB...." /* 60 */
+    "kkkkkkkkkkkkkkkk" /* 70 */
+    "BZ?Bmmmmmmmmmmm*" /* 80 */
+    "*.........?....." /* 90 */
+    "****....bz......" /* a0 */
+    "bbbbbbbbvvvvvvvv" /* b0 */
+    "BBRr**BZe.w.3i?." /* c0 */
+    "mmmm???.mmmmmmmm" /* d0 */
+    "llllbbbbcJ?j...." /* e0 */
+    "p.ppt.++......m+" /* f0 */
+
+    "mmmm?s....?t?m.B" /* 0f 00 */
+    "mmmmmmmmmmmmmm+n" /* 0f 10 */
+    "????????mmmmmmmm" /* 0f 20 */
+    "......?.*?*?????" /* 0f 30 */
+    "mmmmmmmmmmmmmmmm" /* 0f 40 */
+    "mmmmmmmmmmmmmmmm" /* 0f 50 */
+    "mmmmmmmmmmmmmmmm" /* 0f 60 */
+    "BBBBmmm.+m??mmmm" /* 0f 70 */
+    "KKKKKKKKKKKKKKKK" /* 0f 80 */
+    "mmmmmmmmmmmmmmmm" /* 0f 90 */
+    "...mBmmm...mBmmm" /* 0f a0 */
+    "mmmmmmmmmTBmmmmm" /* 0f b0 */
+    "mmBmBBBm........" /* 0f c0 */
+    "mmmmmmmmmmmmmmmm" /* 0f d0 */
+    "mmmmmmmmmmmmmmmm" /* 0f e0 */
+    "mmmmmmmmmmmmmmmm"; /* 0f f0 */
+/* clang-format on */
+
+enum { REX_B = 1, REX_W = 8 };
+enum { TWO_BYTE = 0x100 }; /* Added to an opcode that follows 0f. */
+enum prefix { OPERAND_SIZE = 1, ADDRESS_SIZE = 2, REPEAT = 4, REPEAT_UNLESS_ZERO = 8 };
+
+/* An instruction as far as the end of its opcode. */
+struct opening {
+    unsigned size, rex;
+    struct form form;
+};
+
+static unsigned prefix_bit(unsigned byte)
 {
-    if (size == 1)
-        return (int8_t)bytes[0];
-    int32_t value;
-    __builtin_memcpy(&value, bytes, sizeof value);
-    return value;
+    return (byte == 0x66) * OPERAND_SIZE + (byte == 0x67) * ADDRESS_SIZE + (byte == 0xf3) * REPEAT +
+           (byte == 0xf2) * REPEAT_UNLESS_ZERO;
 }
 
 /* VEX, EVEX and XOP name their opcode's map by number, in a payload of `size` bytes. */
-static enum form read_vector_opcode(struct decoder *in, unsigned size, unsigned map)
+static struct opening open_vector(const uint8_t *bytes, unsigned at, unsigned size, unsigned map)
 {
-    const bool extends_base = size > 1 && !(in->bytes[in->at] & 0x20);
-    in->rex = extends_base ? REX_B : 0;
-    in->at += size;
-    const unsigned opcode = in->bytes[in->at++];
-    in->opcode = OTHER_MAP + opcode;
-    switch (map) {
-    case 1:
-        if (opcode == 0x77) /* vzeroupper */
-            return NOTHING;
-        return (opcode >= 0x70 && opcode <= 0x73) || opcode == 0xc2 ||
-                       (opcode >= 0xc4 && opcode <= 0xc6)
-                   ? MODRM_BYTE
-                   : MODRM;
-    case 2:
-    case 5:
-    case 6:
-    case 9:
-        return MODRM;
-    case 3:
-    case 8:
-        return MODRM_BYTE;
-    case 10:
-        return MODRM_FULL;
-    default:
-        return UNKNOWN;
-    }
+    static const char letter_of_map[] = "?mmB?mm?BmZ";
+    const unsigned opcode = bytes[at + size];
+    char letter = map < sizeof letter_of_map - 1 ? letter_of_map[map] : '?';
+    /* The first map is that of 0f, whose immediates it keeps. */
+    if (map == 1 && (opcode == 0x77 || (opcode >= 0x70 && letters[TWO_BYTE + opcode] == 'B')))
+        letter = letters[TWO_BYTE + opcode];
+    const bool extends_base = size > 1 && !(bytes[at] & 0x20);
+    return (struct opening){at + size + 1, extends_base ? REX_B : 0, forms[(int)letter]};
 }
 
-static enum form read_escaped_opcode(struct decoder *in)
+/* For an opcode whose meaning depends on its prefixes, or on the byte after it. */
+static struct opening refine(const uint8_t *bytes, struct opening in, unsigned opcode,
+                             unsigned prefixes)
 {
-    const unsigned next = in->bytes[in->at], map = next & 0x1f;
-    switch (in->opcode) {
+    const unsigned next = bytes[in.size], operation = next >> 3 & 7, map = next & 0x1f;
+    switch (opcode) {
     case 0xc5:
-        return read_vector_opcode(in, 1, 1);
+        return open_vector(bytes, in.size, 1, 1);
     case 0xc4:
-        return map <= 3 ? read_vector_opcode(in, 2, map) : UNKNOWN;
+        return open_vector(bytes, in.size, 2, map <= 3 ? map : 0);
     case 0x62:
-        return read_vector_opcode(in, 3, next & 7);
-    case 0x8f:
-        return map < 8 ? MODRM : read_vector_opcode(in, 2, map); /* pop, or XOP */
-    default:
-        in->at++;
-        in->opcode = TWO_BYTE + next;
-        if (two_byte_forms[next] != ESCAPE)
-            return (enum form)two_byte_forms[next];
-        in->opcode = OTHER_MAP + in->bytes[in->at++];
-        return next == 0x38 ? MODRM : MODRM_BYTE;
-    }
-}
-
-static inline enum form read_opcode(struct decoder *in)
-{
-    for (;;) {
-        in->opcode = in->bytes[in->at++];
-        const enum form form = (enum form)one_byte_forms[in->opcode];
-        if (form != REX && form != PREFIX)
-            return form == ESCAPE ? read_escaped_opcode(in) : form;
-        if (in->rex || in->at == LONGEST)
-            return UNKNOWN;
-        in->rex = form == REX ? in->opcode : 0;
-        in->operand_prefix |= in->opcode == 0x66;
-        in->address_prefix |= in->opcode == 0x67;
-        in->repeat_prefix |= in->opcode == 0xf3;
-    }
-}
-
-static inline void read_operand(struct decoder *in, struct instruction *out)
-{
-    enum { BY_SIB = 4, STACK_POINTER = 4, NO_BASE = 5 };
-    out->modrm_at = (uint8_t)in->at;
-    in->modrm = in->bytes[in->at++];
-    const unsigned mode = in->modrm >> 6;
-    if (mode == 3)
-        return;
-    const bool has_sib = (in->modrm & 7) == BY_SIB;
-    const unsigned base = (has_sib ? in->bytes[in->at++] : in->modrm) & 7;
-    const unsigned size = mode == 1 ? 1 : mode == 2 || base == NO_BASE ? 4 : 0;
-    if (mode == 0 && base == NO_BASE) {
-        out->target = (uint64_t)signed_at(in->bytes + in->at, size);
-        out->traits |= has_sib ? INSTRUCTION_CONSTANT : INSTRUCTION_RELATIVE;
-        out->distance_at = has_sib ? 0 : (uint8_t)in->at;
-    } else if (base == STACK_POINTER && size && !(in->rex & REX_B) &&
-               in->bytes[in->at + size - 1] & 0x80) {
-        out->traits |= INSTRUCTION_RED_ZONE;
-    }
-    in->at += size;
-}
-
-static inline unsigned operation_in_group(const struct decoder *in)
-{
-    return in->modrm >> 3 & 7;
-}
-
-/* Reads the operand, if there is one. Returns the size of the immediate; -1 if it is unknown. */
-static inline int read_up_to_immediate(struct decoder *in, enum form form, struct instruction *out)
-{
-    const int full = in->operand_prefix && !(in->rex & REX_W) ? 2 : 4;
-    if (form == MODRM || form == MODRM_BYTE || form == MODRM_FULL || form == MODRM_TEST ||
-        form == MODRM_WORD)
-        read_operand(in, out);
-    switch (form) {
-    case NOTHING:
-    case MODRM:
-        return 0;
-    case MODRM_BYTE:
-    case BYTE:
-    case SHORT_DISTANCE:
-        return 1;
-    case MODRM_FULL:
-    case FULL:
-        return full;
-    case LONG_DISTANCE: /* Intel and AMD disagree on what the prefix does here. */
-        return full == 4 ? 4 : -1;
-    case MODRM_TEST:
-        return operation_in_group(in) > 1 ? 0 : in->opcode == 0xf6 ? 1 : full;
-    case MODRM_WORD: /* extrq and insertq. Without a prefix it is for hypervisors. */
-        return out->opcode_at > 1 + (in->rex != 0) ? 2 : -1;
-    case WORD:
-        return 2;
-    case ENTER:
-        return 3;
-    case WIDEST:
-        return in->rex & REX_W ? 8 : full;
-    case ADDRESS:
-        return in->address_prefix ? 4 : 8;
-    default:
-        return -1;
-    }
-}
-
-static inline unsigned arithmetic_traits(unsigned operation)
-{
-    enum { ADC = 2, SBB = 3 };
-    return operation == ADC || operation == SBB ? INSTRUCTION_READS_FLAGS : INSTRUCTION_SETS_FLAGS;
-}
-
-static inline unsigned flag_traits(const struct decoder *in)
-{
-    const unsigned row = in->opcode >> 4;
-    if (in->opcode < 0x40)
-        return arithmetic_traits(in->opcode >> 3);
-    if (in->opcode >= 0x80 && in->opcode <= 0x83)
-        return arithmetic_traits(operation_in_group(in));
-    if (in->opcode == 0x84 || in->opcode == 0x85)
-        return INSTRUCTION_SETS_FLAGS;
-    /* jcc, cmovcc and setcc. */
-    return row == 0x07 || row == 0x14 || row == 0x18 || row == 0x19 ? INSTRUCTION_READS_FLAGS : 0;
-}
-
-static inline void classify(const struct decoder *in, struct instruction *out)
-{
-    const unsigned operation = operation_in_group(in);
-    switch (in->opcode) {
-    case 0xe8:
-        out->kind = INSTRUCTION_CALL;
-        break;
-    case 0xe9:
-    case 0xeb:
-        out->kind = INSTRUCTION_JUMP;
-        break;
-    case 0xe0: /* loop and jrcxz */
-    case 0xe1:
-    case 0xe2:
-    case 0xe3:
-    case TWO_BYTE + 0x05: /* syscall */
-    case 0xcd:            /* int */
-        out->traits |= INSTRUCTION_PINNED;
+        return open_vector(bytes, in.size, 3, next & 7);
+    case 0x8f: /* pop, or XOP */
+        return map < 8 ? (struct opening){in.size, in.rex, forms['m']}
+                       : open_vector(bytes, in.size, 2, map);
+    case TWO_BYTE + 0x38:
+    case TWO_BYTE + 0x3a:
+        return (struct opening){in.size + 1, in.rex, forms[opcode & 2 ? 'B' : 'm']};
+    case 0x90: /* Otherwise xchg or pause. */
+        in.form.traits = in.rex & REX_B || prefixes & REPEAT ? 0 : INSTRUCTION_FILLER;
         break;
     case 0xc7: /* xbegin is among the moves. */
-        if (in->modrm == 0xf8) {
-            out->kind = INSTRUCTION_BRANCH;
-            out->traits |= INSTRUCTION_PINNED;
-        }
+        if (next == 0xf8)
+            in.form = (struct form){1, DISTANCE, INSTRUCTION_BRANCH, INSTRUCTION_PINNED, false};
         break;
-    case 0xc2:
-    case 0xc3:
-        out->kind = INSTRUCTION_RETURN;
+    case 0xf6:
+    case 0xf7: /* Of this group only `test` has an immediate. */
+        in.form = forms[operation > 1 ? 'm' : opcode == 0xf6 ? 'B' : 'Z'];
         break;
     case 0xff:
         if (operation >= 2 && operation <= 5)
-            out->kind = operation < 4 ? INSTRUCTION_INDIRECT_CALL : INSTRUCTION_INDIRECT_JUMP;
-        if (operation == 3 || operation == 5) /* To another segment. */
-            out->traits |= INSTRUCTION_PINNED;
-        break;
-    case 0xf4:            /* hlt */
-    case TWO_BYTE + 0x0b: /* ud2 */
-    case TWO_BYTE + 0xb9: /* ud1 */
-        out->kind = INSTRUCTION_TRAP;
-        out->traits |= INSTRUCTION_PINNED;
-        break;
-    case 0xcc:
-        out->traits |= INSTRUCTION_FILLER | INSTRUCTION_PINNED;
-        break;
-    case 0x90: /* Otherwise xchg or pause. */
-        out->traits |= in->rex & REX_B || in->repeat_prefix ? 0 : INSTRUCTION_FILLER;
-        break;
-    case TWO_BYTE + 0x1f:
-        out->traits |= INSTRUCTION_FILLER;
+            in.form.kind = operation < 4 ? INSTRUCTION_INDIRECT_CALL : INSTRUCTION_INDIRECT_JUMP;
+        in.form.traits = operation == 3 || operation == 5 ? INSTRUCTION_PINNED : 0; /* Far. */
         break;
     case TWO_BYTE + 0x1e:
-        out->traits |= in->repeat_prefix && in->modrm == 0xfa ? INSTRUCTION_LANDING : 0;
+        in.form.traits = prefixes & REPEAT && next == 0xfa ? INSTRUCTION_LANDING : 0;
         break;
-    default:
-        out->traits |= (uint8_t)flag_traits(in);
+    case TWO_BYTE + 0x78: /* extrq and insertq. Without a prefix it is for hypervisors. */
+        in.form = prefixes ? (struct form){.has_modrm = 1, .immediate = WORD} : forms['?'];
+        break;
+    default: /* A move to or from a 64-bit address. */
+        for (unsigned i = 0; i < sizeof in.form.immediate; i++)
+            in.form.immediate[i] = prefixes & ADDRESS_SIZE ? 4 : 8;
     }
+    return in;
 }
 
-static inline bool decode(const uint8_t *bytes, uint64_t address, struct instruction *out)
+static uint64_t signed_at(const uint8_t *bytes, unsigned size)
 {
-    struct decoder in = {.bytes = bytes};
-    const enum form form = read_opcode(&in);
-    const bool jumps = form == SHORT_DISTANCE || form == LONG_DISTANCE;
-    *out = (struct instruction){.kind = jumps ? INSTRUCTION_BRANCH : INSTRUCTION_PLAIN,
-                                .opcode_at = (uint8_t)(in.at - 1)};
-    const int immediate = read_up_to_immediate(&in, form, out);
-    if (immediate < 0 || in.at + (unsigned)immediate > LONGEST)
+    int32_t value;
+    __builtin_memcpy(&value, bytes, sizeof value);
+    return (uint64_t)(size == 1 ? (int8_t)bytes[0] : value);
+}
+
+/* Reads from the ModRM byte at `at` to the immediate, and returns where that is. */
+static unsigned read_operand(const uint8_t *bytes, unsigned at, unsigned rex,
+                             struct instruction *out)
+{
+    enum { BY_SIB = 4, STACK_POINTER = 4, NO_BASE = 5, IN_REGISTER = 3 };
+    out->modrm_at = (uint8_t)at;
+    const unsigned modrm = bytes[at++], mode = modrm >> 6;
+    if (mode == IN_REGISTER)
+        return at;
+    const bool has_sib = (modrm & 7) == BY_SIB;
+    const unsigned base = (has_sib ? bytes[at++] : modrm) & 7;
+    const unsigned size = mode == 1 ? 1 : mode == 2 || base == NO_BASE ? 4 : 0;
+    if (mode == 0 && base == NO_BASE) {
+        out->target = signed_at(bytes + at, size);
+        out->traits |= has_sib ? INSTRUCTION_CONSTANT : INSTRUCTION_RELATIVE;
+        out->distance_at = has_sib ? 0 : (uint8_t)at;
+    } else if (base == STACK_POINTER && size && !(rex & REX_B) && bytes[at + size - 1] & 0x80) {
+        out->traits |= INSTRUCTION_RED_ZONE;
+    }
+    return at + size;
+}
+
+static bool decode(const uint8_t *bytes, uint64_t address, struct instruction *out)
+{
+    unsigned at = 0, prefixes = 0;
+    for (; letters[bytes[at]] == 'p' && at < LONGEST; at++)
+        prefixes |= prefix_bit(bytes[at]);
+    const unsigned rex = bytes[at] >> 4 == 4 ? bytes[at++] : 0;
+    const bool is_escaped = bytes[at] == 0x0f;
+    const unsigned opcode = is_escaped ? TWO_BYTE + bytes[at + 1] : bytes[at];
+    struct opening in = {at + is_escaped + 1, rex, forms[(int)letters[opcode]]};
+    if (in.form.is_special || opcode == 0xc7)
+        in = refine(bytes, in, opcode, prefixes);
+
+    *out = (struct instruction){
+        .kind = in.form.kind, .traits = in.form.traits, .opcode_at = (uint8_t)(in.size - 1)};
+    at = in.form.has_modrm ? read_operand(bytes, in.size, in.rex, out) : in.size;
+    const unsigned immediate =
+        in.form.immediate[(prefixes & OPERAND_SIZE) + (in.rex & REX_W ? 2 : 0)];
+    if (at + immediate > LONGEST)
         return false;
-    out->length = (uint8_t)(in.at + (unsigned)immediate);
-    classify(&in, out);
+    out->length = (uint8_t)(at + immediate);
     if (instruction_is_direct(out)) {
-        out->distance_at = (uint8_t)in.at;
-        out->target = (uint64_t)signed_at(bytes + in.at, (unsigned)immediate);
-    } else if (immediate == 4 && !(out->traits & INSTRUCTION_RELATIVE)) {
+        out->distance_at = (uint8_t)at;
+        out->target = signed_at(bytes + at, immediate);
+    } else if (immediate == 4 && !(out->traits & (INSTRUCTION_RELATIVE | INSTRUCTION_CONSTANT))) {
         out->traits |= INSTRUCTION_CONSTANT;
-        out->target = (uint64_t)signed_at(bytes + in.at, 4);
+        out->target = signed_at(bytes + at, immediate);
     }
     if (out->distance_at)
         out->target += address + out->length;
-    /* A distance that wraps at 32 bits, or has only 16. */
-    return !(out->traits & INSTRUCTION_RELATIVE && in.address_prefix) &&
-           !(instruction_is_direct(out) && immediate == 2);
+    /* Such a distance would wrap at 32 bits. */
+    return !(out->traits & INSTRUCTION_RELATIVE && prefixes & ADDRESS_SIZE);
 }
 
 bool instruction_decode(const uint8_t *bytes, size_t size, uint64_t address,
@@ -332,4 +244,43 @@ bool instruction_decode(const uint8_t *bytes, size_t size, uint64_t address,
         bytes = padded;
     }
     return decode(bytes, address, instruction) && instruction->length <= size;
+}
+
+enum flags_use instruction_flags_use(const uint8_t *bytes, const struct instruction *instruction)
+{
+    enum { ADC = 2, SBB = 3 };
+    const unsigned opcode = bytes[instruction->opcode_at], row = opcode >> 4;
+    const unsigned before = instruction->opcode_at ? bytes[instruction->opcode_at - 1] : 0;
+    if (instruction->kind == INSTRUCTION_BRANCH || (before == 0x0f && (row == 4 || row == 9)))
+        return FLAGS_READ; /* jcc, cmovcc and setcc */
+    if (instruction->opcode_at > (before >> 4 == 4) || (opcode >= 0x40 && opcode - 0x80 > 5))
+        return FLAGS_UNKNOWN;
+    const unsigned operation = opcode < 0x40   ? opcode >> 3
+                               : opcode < 0x84 ? bytes[instruction->modrm_at] >> 3 & 7
+                                               : 0; /* test */
+    return operation == ADC || operation == SBB ? FLAGS_READ : FLAGS_SET;
+}
+
+void quick_tables_fill(struct quick_tables *tables)
+{
+    for (unsigned i = 0; i < sizeof tables->opcodes / sizeof *tables->opcodes; i++) {
+        const unsigned opcode = i % (2 * TWO_BYTE);
+        const struct form *form = &forms[(int)letters[opcode]];
+        const uint8_t immediate = form->immediate[i == opcode ? 0 : 2];
+        if (form->is_special || form->traits || immediate == INVALID)
+            tables->opcodes[i] = (struct quick_opcode){0};
+        else
+            tables->opcodes[i] =
+                (struct quick_opcode){(uint8_t)(1 + opcode / TWO_BYTE + immediate), immediate,
+                                      form->kind, form->has_modrm ? 0xff : 0};
+    }
+    for (unsigned i = 0; i < sizeof tables->operands; i++) {
+        const unsigned mode = i >> 6 & 3, has_sib = mode != 3 && i % 8 == 4;
+        const bool is_absolute = mode == 0 && (has_sib ? i >> 8 : i % 8) == 5;
+        const unsigned displacement = mode == 1 ? 1 : mode == 2 || is_absolute ? 4 : 0;
+        tables->operands[i] = (uint8_t)(1 + has_sib + displacement +
+                                        (!is_absolute ? 0
+                                         : has_sib    ? QUICK_ABSOLUTE
+                                                      : QUICK_RELATIVE));
+    }
 }

@@ -97,7 +97,7 @@ bool survey_image(struct survey *survey, const struct dl_phdr_info *image, struc
     }
     const size_t size = survey->end - survey->start;
     survey->marks = arena_take(&survey->arena, size + sizeof(uint64_t));
-    survey->calls = arena_take(lasting, (size / 64 + 1) * sizeof *survey->calls);
+    survey->calls = arena_take(lasting, (size / 64 + 2) * sizeof *survey->calls);
     if (!survey->marks || !survey->calls)
         return false;
     if (header)

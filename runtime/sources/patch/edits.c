@@ -26,15 +26,11 @@ static void retarget(const struct editor *editor, uintptr_t branch, uintptr_t de
 static void edit_calls(const struct editor *editor)
 {
     const struct plan *plan = editor->plan;
-    const struct survey *survey = &plan->survey;
-    for (uintptr_t end = 0; plan_next_call(plan, &end);) {
-        const struct probe *probe = plan_probe_of_call(plan, code_branch_target(end));
-        if (survey_marked(survey, end - 1, MARK_MOVED)) {
-            calls_remove(survey->calls, end - survey->start);
-        } else if (probe) {
-            retarget(editor, end, probe->stub);
-            plan->image->witness = end;
-        }
+    for (const struct retargeted_call *call = plan->retargeted; call; call = call->next) {
+        if (survey_marked(&plan->survey, call->end - 1, MARK_MOVED))
+            continue;
+        retarget(editor, call->end, call->probe->stub);
+        plan->image->witness = call->end;
     }
 }
 
@@ -63,6 +59,8 @@ static void edit_window(const struct editor *editor, const struct window *window
         code_long_branch(&jump, window->end - window->start, true, window->stub);
     else
         code_jump(&jump, window->stub);
+    if (window->ends_in_call)
+        calls_remove(editor->plan->survey.calls, window->end - editor->plan->survey.start);
     if (window->jump != window->start)
         code_short_jump(&start, window->jump);
     editor->plan->image->witness = code_address(&jump);

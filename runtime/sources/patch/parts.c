@@ -19,18 +19,40 @@ static void make_part(const struct survey *survey, struct function *part, struct
     }
 }
 
+/* Whether it seems to test the flags before it sets them. */
+static bool needs_flags(const struct function *function)
+{
+    struct instruction instruction;
+    for (uintptr_t at = function->start;
+         decode_at(at, function->end, &instruction) && !instruction_is_call(&instruction) &&
+         instruction_falls_through(&instruction);
+         at += instruction.length) {
+        const enum flags_use use = instruction_flags_use((const uint8_t *)at, &instruction);
+        if (use != FLAGS_UNKNOWN)
+            return use == FLAGS_READ;
+    }
+    return false;
+}
+
+static bool uses_red_zone(struct function *function)
+{
+    struct instruction instruction;
+    for (uintptr_t at = function->start;
+         !(function->flags & FUNCTION_RED_ZONE_KNOWN) && decode_at(at, function->end, &instruction);
+         at += instruction.length)
+        function->flags |= instruction.traits & INSTRUCTION_RED_ZONE ? FUNCTION_RED_ZONE : 0;
+    function->flags |= FUNCTION_RED_ZONE_KNOWN;
+    return function->flags & FUNCTION_RED_ZONE;
+}
+
 /* For a jump to the start of other code. */
-static bool is_tail_call(const struct function *from, const struct function *to,
-                         enum exit_kind kind)
+static bool is_tail_call(struct function *from, const struct function *to, enum exit_kind kind)
 {
     const bool follows = from->next_described == to;
     const bool set_apart = follows && to != from + 1;
-    const bool hands_over = from->flags & FUNCTION_RED_ZONE || to->flags & FUNCTION_NEEDS_FLAGS;
-    if (to->flags & FUNCTION_PART)
+    if (to->flags & FUNCTION_PART || (kind != EXIT_JUMP && set_apart))
         return false;
-    if (kind == EXIT_JUMP)
-        return !(set_apart && hands_over);
-    return !set_apart && !hands_over;
+    return (kind == EXIT_JUMP && !set_apart) || !(uses_red_zone(from) || needs_flags(to));
 }
 
 /* A function that only jumps through the GOT, under -fno-plt, differs from a section of the PLT in

@@ -121,17 +121,30 @@ struct probe *plan_probe_of_call(const struct plan *plan, uintptr_t target)
     return probe == NO_PROBE ? NULL : (struct probe *)probe;
 }
 
+static void plan_call(struct plan *plan, uintptr_t end, uintptr_t target)
+{
+    struct survey *survey = &plan->survey;
+    const struct index_key key = {target, 0, 0};
+    if (!index_get(&plan->by_call_target, key)) {
+        const struct probe *chosen = choose_probe_of_call(plan, target);
+        index_put(&plan->by_call_target, &survey->arena, key,
+                  chosen ? (uintptr_t)chosen : NO_PROBE);
+    }
+    const struct retargeted_call wanted = {end, plan_probe_of_call(plan, target), plan->retargeted};
+    struct retargeted_call *call = wanted.probe ? arena_take(&survey->arena, sizeof *call) : NULL;
+    survey->out_of_memory |= wanted.probe && !call;
+    if (call) {
+        *call = wanted;
+        plan->retargeted = call;
+    }
+}
+
 static void plan_calls(struct plan *plan)
 {
     for (uintptr_t end = 0; plan_next_call(plan, &end);) {
-        const struct index_key key = {code_branch_target(end), 0, 0};
-        if (survey_marked(&plan->survey, key.a, MARK_COUNTED) ||
-            (!plan->counts_entries && !slot_behind(&plan->survey, key.a)) ||
-            index_get(&plan->by_call_target, key))
-            continue;
-        const struct probe *probe = choose_probe_of_call(plan, key.a);
-        index_put(&plan->by_call_target, &plan->survey.arena, key,
-                  probe ? (uintptr_t)probe : NO_PROBE);
+        const uintptr_t target = code_branch_target(end);
+        if (!survey_marked(&plan->survey, target, MARK_COUNTED))
+            plan_call(plan, end, target);
     }
 }
 
@@ -218,5 +231,5 @@ bool plan_probes(struct plan *plan)
     for (size_t i = 0; i < survey->exit_count; i++)
         plan_exit(plan, &survey->exits[i]);
     find_heirs(survey);
-    return true;
+    return !survey->out_of_memory;
 }

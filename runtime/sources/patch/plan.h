@@ -4,6 +4,13 @@
 #include "sources/patch/patched.h"
 #include "sources/patch/windows.h"
 
+/* A direct call that is to go to a probe. */
+struct retargeted_call {
+    uintptr_t end;
+    const struct probe *probe;
+    struct retargeted_call *next;
+};
+
 struct plan {
     struct patched *image;
     bool counts_entries;
@@ -11,6 +18,7 @@ struct plan {
     struct imported_table imports;
     struct windows windows;
     struct index by_call_target; /* The probes of calls that do not lead to a counted entry. */
+    struct retargeted_call *retargeted;
     size_t probe_capacity;
 };
 

@@ -3,16 +3,27 @@
 #include "sources/patch/code.h"
 #include "sources/patch/jump_tables.h"
 
+#ifdef __x86_64__
+#include "arch/x86_64/quick_decode.h"
+#else
+#include "arch/aarch64/quick_decode.h"
+#endif
+
+/* So that an instruction stays in registers. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 enum { REFERENCES_MAX = 1 << 14 };
 
 struct scan {
     struct survey *survey;
     struct function *function;
     struct jump_tables *tables;
+    const struct quick_tables *quick_tables;
     /* The data that the function mentions, among which are its jump tables. */
     uintptr_t *references;
     size_t reference_count;
-    bool jumps_indirectly, mentions_itself, falls_through;
+    uintptr_t dead_end; /* After the last instruction so far that does not fall through. */
+    bool jumps_indirectly, mentions_itself;
 };
 
 static void add_exit(struct survey *survey, struct exit exit)
@@ -32,8 +43,8 @@ static void add_exit(struct survey *survey, struct exit exit)
     survey->exits[survey->exit_count++] = exit;
 }
 
-static void note_exit(const struct scan *scan, uintptr_t at, const struct instruction *instruction,
-                      enum exit_kind kind)
+static ALWAYS_INLINE void note_exit(const struct scan *scan, uintptr_t at,
+                                    const struct instruction *instruction, enum exit_kind kind)
 {
     add_exit(scan->survey, (struct exit){.at = at,
                                          .end = at + instruction->length,
@@ -42,22 +53,27 @@ static void note_exit(const struct scan *scan, uintptr_t at, const struct instru
                                          .kind = kind});
 }
 
-static void note_reference(struct scan *scan, const struct instruction *instruction)
+static ALWAYS_INLINE void note_reference(struct scan *scan, const struct instruction *instruction)
 {
     const uintptr_t address = instruction->target;
     struct function *function = scan->function;
+    if (!range_has(scan->survey->extent, address))
+        return;
     survey_mark(scan->survey, address, MARK_TARGET);
     if (function_holds(function, address) && address != function->start)
         scan->mentions_itself |= instruction->traits & INSTRUCTION_RELATIVE;
-    else if (address >= scan->survey->image->dlpi_addr && scan->reference_count < REFERENCES_MAX)
+    else if (address % sizeof(int32_t) == 0 && scan->reference_count < REFERENCES_MAX)
         scan->references[scan->reference_count++] = address;
 }
 
-static void note_transfer(struct scan *scan, uintptr_t at, const struct instruction *instruction)
+static ALWAYS_INLINE void note_transfer(struct scan *scan, uintptr_t at,
+                                        const struct instruction *instruction)
 {
     struct survey *survey = scan->survey;
     const uintptr_t target = instruction->target, next = at + instruction->length - survey->start;
     const bool through_word = instruction->traits & INSTRUCTION_RELATIVE;
+    if (!instruction_falls_through(instruction))
+        scan->dead_end = at + instruction->length;
     switch (instruction->kind) {
     case INSTRUCTION_CALL:
         survey_mark(survey, target, MARK_TARGET | MARK_CALLED);
@@ -96,47 +112,68 @@ static void sweep(const struct survey *survey, uintptr_t at, uintptr_t end)
     }
 }
 
+static ALWAYS_INLINE void note_instruction(struct scan *scan, uintptr_t at,
+                                           const struct instruction *instruction)
+{
+    if (instruction->kind != INSTRUCTION_PLAIN)
+        note_transfer(scan, at, instruction);
+    if (instruction->traits & (INSTRUCTION_RELATIVE | INSTRUCTION_CONSTANT))
+        note_reference(scan, instruction);
+}
+
+/* Returns its length, or 0. */
+static __attribute__((noinline)) size_t scan_uncommon(struct scan *scan, uintptr_t at)
+{
+    struct instruction instruction;
+    if (!decode_at(at, scan->function->end, &instruction))
+        return 0;
+    /* An assembler aligns a label with long fillers, which after a jump are never run. */
+    if (instruction.traits & INSTRUCTION_FILLER && instruction.length > CODE_ALIGNMENT &&
+        at == scan->dead_end) {
+        for (size_t i = 0; i < instruction.length; i++)
+            survey_mark(scan->survey, at + i, MARK_SPARE);
+        scan->dead_end += instruction.length;
+    }
+    note_instruction(scan, at, &instruction);
+    return instruction.length;
+}
+
+/* Most of the time of starting a program is spent here. Returns where decoding ended. */
+static uintptr_t scan_instructions(struct scan *scan)
+{
+    const struct quick_tables *const tables = scan->quick_tables;
+    const uintptr_t end = scan->function->end,
+                    marks = (uintptr_t)scan->survey->marks - scan->survey->start;
+    const uintptr_t quick_end = ((end - 1) | (SMALLEST_PAGE - 1)) + 1 - QUICK_READ_AHEAD;
+    uintptr_t at = scan->function->start;
+    for (size_t length = 1; at < end && length; at += length) {
+        struct instruction instruction;
+        *(uint8_t *)(marks + at) |= MARK_INSTRUCTION;
+        if (at <= quick_end && quick_decode(tables, (const uint8_t *)at, at, &instruction)) {
+            note_instruction(scan, at, &instruction);
+            length = instruction.length;
+        } else {
+            length = scan_uncommon(scan, at);
+        }
+    }
+    return at;
+}
+
 static void scan_function(struct scan *scan)
 {
     struct survey *survey = scan->survey;
     struct function *function = scan->function;
-    unsigned traits = 0, first_use_of_flags = 0;
-    struct instruction instruction;
-    uintptr_t at = function->start;
-    for (; at < function->end && decode_at(at, function->end, &instruction);
-         at += instruction.length) {
-        /* An assembler aligns a label with long fillers, which after a jump are never run. */
-        if (!scan->falls_through && instruction.traits & INSTRUCTION_FILLER &&
-            instruction.length > CODE_ALIGNMENT && at != function->start) {
-            for (size_t i = 0; i < instruction.length; i++)
-                survey_mark(survey, at + i, MARK_SPARE);
-        } else {
-            scan->falls_through = instruction_falls_through(&instruction);
-        }
-        survey->marks[at - survey->start] |= MARK_INSTRUCTION;
-        traits |= instruction.traits;
-        if (!first_use_of_flags)
-            first_use_of_flags = traits & (INSTRUCTION_READS_FLAGS | INSTRUCTION_SETS_FLAGS);
-        if (instruction.kind != INSTRUCTION_PLAIN)
-            note_transfer(scan, at, &instruction);
-        if (instruction.traits & (INSTRUCTION_RELATIVE | INSTRUCTION_CONSTANT))
-            note_reference(scan, &instruction);
-    }
+    const uintptr_t at = scan_instructions(scan);
     sweep(survey, at, function->end);
-    if (at < function->end || (scan->mentions_itself && !scan->jumps_indirectly))
+    if (at != function->end || (scan->mentions_itself && !scan->jumps_indirectly))
         function->flags |= FUNCTION_OPAQUE | FUNCTION_HIDDEN_EXIT;
     for (uintptr_t end = function->start + 1; function->flags & FUNCTION_OPAQUE && end <= at; end++)
         calls_remove(survey->calls, end - survey->start);
-    if (traits & INSTRUCTION_RED_ZONE)
-        function->flags |= FUNCTION_RED_ZONE;
-    if (first_use_of_flags == INSTRUCTION_READS_FLAGS)
-        function->flags |= FUNCTION_NEEDS_FLAGS;
     if (scan->jumps_indirectly) {
         function->flags |= FUNCTION_HIDDEN_TARGETS | FUNCTION_HIDDEN_EXIT;
         for (size_t i = 0; i < scan->reference_count; i++)
             jump_tables_consider(scan->tables, survey, function, scan->references[i]);
     }
-    scan->falls_through |= at < function->end;
 }
 
 /* Between two functions lies padding, or code and data that no FDE describes. */
@@ -146,7 +183,7 @@ static void scan_gap(const struct survey *survey, uintptr_t start, uintptr_t end
         return;
     struct instruction instruction;
     uintptr_t at = start;
-    while (at < end && decode_at(at, end, &instruction) && instruction.traits & INSTRUCTION_FILLER)
+    while (decode_at(at, end, &instruction) && instruction.traits & INSTRUCTION_FILLER)
         at += instruction.length;
     sweep(survey, at, end);
     for (uintptr_t spare = start; at == end && !is_reached && spare < end; spare++)
@@ -174,11 +211,15 @@ void survey_scan(struct survey *survey)
     uintptr_t *references = arena_take(&survey->arena, REFERENCES_MAX * sizeof *references);
     survey->out_of_memory |= !references;
     struct jump_tables tables = {0};
+    static struct quick_tables quick_tables;
+    quick_tables_fill(&quick_tables);
     for (size_t i = 0; references && i < survey->function_count; i++) {
-        struct scan scan = {survey, &survey->functions[i], &tables, .references = references};
+        struct scan scan = {survey, &survey->functions[i], &tables, &quick_tables,
+                            .references = references};
         scan_function(&scan);
         if (i + 1 < survey->function_count)
-            scan_gap(survey, scan.function->end, scan.function[1].start, scan.falls_through);
+            scan_gap(survey, scan.function->end, scan.function[1].start,
+                     scan.dead_end != scan.function->end);
     }
     jump_tables_mark(&tables, survey);
     keep_reached_padding(survey);

@@ -23,9 +23,9 @@ enum function_flags {
     FUNCTION_HIDDEN_LOOP = 1 << 3,    /* Something that is no call may pass its entry. */
     FUNCTION_HIDDEN_EXIT = 1 << 4,    /* It may leave by a jump that is not counted. */
     FUNCTION_RED_ZONE = 1 << 5,       /* It keeps data below the stack pointer. */
-    FUNCTION_NEEDS_FLAGS = 1 << 6,    /* It seems to test the flags before it sets them. */
-    FUNCTION_PLUMBING = 1 << 7, /* The PLT, or the start-up code: it makes no calls of its own. */
-    FUNCTION_SWITCHES_TO_NEXT = 1 << 8, /* A jump table leads to the start of `next_described`. */
+    FUNCTION_PLUMBING = 1 << 6, /* The PLT, or the start-up code: it makes no calls of its own. */
+    FUNCTION_SWITCHES_TO_NEXT = 1 << 7, /* A jump table leads to the start of `next_described`. */
+    FUNCTION_RED_ZONE_KNOWN = 1 << 8,
 };
 
 /* The code that one FDE describes. */
@@ -127,8 +127,12 @@ static inline void calls_remove(uint64_t *calls, size_t offset)
     calls[offset / 64] &= ~(UINT64_C(1) << offset % 64);
 }
 
-/* For bytes that are known to be readable up to `end`. */
+/* For an instruction that must end by `end`, up to which the bytes are known to be readable. */
 static inline bool decode_at(uintptr_t address, uintptr_t end, struct instruction *instruction)
 {
-    return instruction_decode((const uint8_t *)address, end - address, address, instruction);
+    /* The decoder is faster with bytes to spare, and the rest of the page is readable too. */
+    const size_t readable = ((end - 1) | (SMALLEST_PAGE - 1)) + 1 - address;
+    return address < end &&
+           instruction_decode((const uint8_t *)address, readable, address, instruction) &&
+           instruction->length <= end - address;
 }
