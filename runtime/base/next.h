@@ -5,7 +5,8 @@
 /* clang-format off */
 #define NEXT_NAMES(X) \
     X(sigaction) X(signal) X(bsd_signal) X(sysv_signal) X(__sysv_signal) X(ssignal) \
-    X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd) X(sigsuspend) \
+    X(pthread_sigmask) X(sigtimedwait) X(sigsuspend) \
+    X(_exit) X(execve) X(execvpe) X(fexecve) \
     X(ppoll) X(__ppoll_chk) X(pselect) X(epoll_pwait) X(epoll_pwait2) \
     X(_setjmp) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk) \
     X(pthread_create) X(thrd_create) X(dlopen) X(dlclose)

@@ -5,7 +5,6 @@
 #include "base/recording.h"
 #include "base/settings.h"
 #include "process/pause.h"
-#include "sources/timers/handler.h"
 #include "sources/timers/timers.h"
 #include "thread/clocks.h"
 #include "thread/thread.h"

@@ -11,6 +11,7 @@
 #include "file/extents.h"
 #include "modules/module_scan.h"
 #include "modules/modules.h"
+#include "process/ending.h"
 #include "process/identity.h"
 #include "process/pause.h"
 #include "sample/events.h"
@@ -26,7 +27,7 @@
 #include "thread/clocks.h"
 #include "thread/thread.h"
 
-static _Thread_local signal_mask mask_before_fork __attribute__((tls_model("initial-exec")));
+static _Thread_local signal_mask blocked_for_fork __attribute__((tls_model("initial-exec")));
 
 static void refresh_tables(void)
 {
@@ -74,13 +75,14 @@ static void restart_in_child(void)
 /* The kernel restarts a fork that a signal interrupts, which for a large process is forever. */
 static void before_fork(void)
 {
-    mask_before_fork = signals_change(SIG_BLOCK, signal_bit(settings.sampling_signal));
+    const signal_mask ours = signals_sampling();
+    blocked_for_fork = ours & ~signals_change(SIG_BLOCK, ours);
 }
 
+/* A sample that fell due meanwhile counts as overhead. */
 static void after_fork(void)
 {
-    if (!(mask_before_fork & signal_bit(settings.sampling_signal)))
-        sampler_unblock();
+    signals_change(SIG_UNBLOCK, blocked_for_fork);
 }
 
 static void after_fork_in_child(void)
@@ -98,6 +100,11 @@ static void on_toggle(int number, siginfo_t *info, void *context)
     set_paused(!is_paused());
 }
 
+static void warn_of_lost_toggle(void)
+{
+    warn("CPROF_TOGGLE has no more effect: the program has taken that signal");
+}
+
 void process_start(void (*library_loaded)(void))
 {
     if (!startup_begin())
@@ -111,7 +118,9 @@ void process_start(void (*library_loaded)(void))
     begin_profile();
     modules_scan();
     sampler_start();
-    signals_take_toggle(on_toggle);
+    if (settings.toggle_signal &&
+        !signals_claim(CLAIM_TOGGLE, settings.toggle_signal, on_toggle, warn_of_lost_toggle))
+        warn("CPROF_TOGGLE has no effect: the program has its own handler for that signal");
     startup_end();
     start_first_thread(NULL);
     signals_restore(saved);
@@ -135,10 +144,7 @@ __attribute__((destructor(101))) static void process_exiting(void)
         return; /* A vfork child, in its parent's memory. */
     imports_audit();
     patch_audit();
-    if (clocks_saw_waits())
-        or_relaxed(&stored_process->flags, CPROF_PROCESS_WAITED);
-    threads_update_records();
-    clocks_update();
+    process_may_end();
     store_relaxed(&stored_process->state, CPROF_STATE_EXITED);
     store_flush();
 }

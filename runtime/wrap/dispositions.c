@@ -17,8 +17,10 @@ static signal_handler set_handler(enum next_name name, int number, signal_handle
                                   unsigned flags)
 {
     /* libc's own knows about siginterrupt. */
-    if (!signals_are_ours(number) && next_function(name))
+    if (!signals_are_ours(number) && next_function(name)) {
+        signals_saw_action(number, handler);
         return ((signal_handler(*)(int, signal_handler))next_function(name))(number, handler);
+    }
     if (handler == SIG_ERR) {
         errno = EINVAL;
         return SIG_ERR;

@@ -5,8 +5,8 @@
 
 #include "base/next.h"
 #include "base/startup.h"
+#include "sources/timers/masks.h"
 #include "sources/timers/signals.h"
-#include "sources/timers/timers.h"
 #include "sources/wall/wall.h"
 #include "thread/thread.h"
 
@@ -15,6 +15,7 @@ struct launch {
     void *(*posix_start)(void *);
     thrd_start_t c11_start;
     void *argument;
+    signal_mask hidden_signals; /* Its creator's. */
     struct launch *next;
 };
 
@@ -45,9 +46,7 @@ static struct launch begin(struct launch *claimed)
 {
     const struct launch launch = *claimed;
     publish(&claimed->in_use, false);
-    /* Thread pools start their workers with every signal blocked. */
-    if (thread_current() && signals_sampling())
-        sampler_unblock();
+    masks_start_thread(launch.hidden_signals, thread_current() ? signals_sampling() : 0);
     return launch;
 }
 
@@ -71,6 +70,7 @@ WRAPPER int pthread_create(pthread_t *restrict thread, const pthread_attr_t *res
         return NEXT(pthread_create)(thread, attributes, start, argument);
     launch->posix_start = start;
     launch->argument = argument;
+    launch->hidden_signals = hidden_signals;
     const int result = NEXT(pthread_create)(thread, attributes, start_posix, launch);
     if (result != 0)
         publish(&launch->in_use, false);
@@ -84,6 +84,7 @@ WRAPPER int thrd_create(thrd_t *thread, thrd_start_t start, void *argument)
         return NEXT(thrd_create)(thread, start, argument);
     launch->c11_start = start;
     launch->argument = argument;
+    launch->hidden_signals = hidden_signals;
     const int result = NEXT(thrd_create)(thread, start_c11, launch);
     if (result != thrd_success)
         publish(&launch->in_use, false);

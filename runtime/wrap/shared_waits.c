@@ -1,49 +1,24 @@
-/* shared_waits.c: keeps a sample that is pending, because the thread blocks it, from ending a wait.
- *
- * Calls that accept signals do not accept ours, and calls that unblock signals while they wait
- * leave ours blocked. */
+/* shared_waits.c: calls that unblock signals while they wait leave ours blocked, or a sample that
+ * is pending would end the wait. */
 #include <errno.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
-#include <sys/signalfd.h>
 
 #include "base/next.h"
-#include "base/settings.h"
+#include "sources/timers/masks.h"
 #include "sources/timers/signals.h"
 
-static const sigset_t *changed(const sigset_t *set, sigset_t *copy, int (*change)(sigset_t *, int))
+static const sigset_t *with_ours(const sigset_t *set, sigset_t *copy)
 {
-    if (!set || !signals_sampling())
-        return set;
+    if (!set)
+        return NULL;
     *copy = *set;
-    change(copy, settings.sampling_signal);
+    set_add(copy, signals_sampling());
     return copy;
 }
 
-#define WITHOUT_OURS(set) changed(set, &(sigset_t){{0}}, sigdelset)
-#define WITH_OURS(set) changed(set, &(sigset_t){{0}}, sigaddset)
-
-WRAPPER int sigwait(const sigset_t *restrict set, int *restrict number)
-{
-    return NEXT(sigwait)(WITHOUT_OURS(set), number);
-}
-
-WRAPPER int sigwaitinfo(const sigset_t *restrict set, siginfo_t *restrict info)
-{
-    return NEXT(sigwaitinfo)(WITHOUT_OURS(set), info);
-}
-
-WRAPPER int sigtimedwait(const sigset_t *restrict set, siginfo_t *restrict info,
-                         const struct timespec *restrict timeout)
-{
-    return NEXT(sigtimedwait)(WITHOUT_OURS(set), info, timeout);
-}
-
-WRAPPER int signalfd(int file, const sigset_t *set, int flags)
-{
-    return NEXT(signalfd)(file, WITHOUT_OURS(set), flags);
-}
+#define WITH_OURS(set) with_ours(set, &(sigset_t){{0}})
 
 WRAPPER int sigsuspend(const sigset_t *mask)
 {

@@ -1,20 +1,35 @@
 /* counters.h: events that the kernel counts for a thread, with perf_event_open.
  *
  * A counter lives as long as its ring is mapped, so no descriptor is kept. On each overflow the
- * kernel writes the PC to the ring and sends the thread the sampling signal. */
+ * kernel writes the PC to the ring and sends the thread a signal. */
 #pragma once
-#include "cprof_format.h"
-#include "sources/timers/perf_abi.h"
+#include "cprof_sampling.h"
+#include "sources/timers/core_kinds.h"
+#include "sources/timers/ring.h"
 
-struct counter {
-    struct perf_ring *ring; /* NULL while it is closed. */
-    uint64_t period;
+struct counter_request {
+    enum cprof_event_kind kind;
+    uint64_t period, tick;
+    int32_t tid;
+    int signal;
 };
 
-/* Returns 0 or -errno. */
-int counter_open(struct counter *counter, enum cprof_event_kind kind, uint64_t period, int32_t tid);
+struct counter {
+    struct counter_request request;
+    struct ring rings[CORE_KINDS_MAX];
+    size_t ring_count;      /* 0 while it is closed. */
+    uint64_t opened_at;     /* On the thread's CPU clock. */
+    uint64_t missed_booked; /* How much of ring_coverage's estimate is in the file. */
+};
+
+/* Once, before the first counter_open. */
+void counters_start(void);
+
+/* Returns 0 or -errno; -EAGAIN is the limit on locked memory. */
+int counter_open(struct counter *counter, const struct counter_request *request);
 void counter_close(struct counter *counter);
 const char *counter_error_words(int error);
 
-/* The PC of the next overflow not yet taken; 0 if there is none. */
-uintptr_t counter_next_overflow(const struct counter *counter);
+/* Call once the rings are read. Books what the counter missed, and now and then gives it another
+ * period, so that it does not stay in step with a loop. */
+void counter_maintain(struct counter *counter, uint64_t cpu_ns);

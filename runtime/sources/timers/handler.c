@@ -1,8 +1,13 @@
 #include "sources/timers/handler.h"
 
+#include <sys/auxv.h>
+
 #include "base/recording.h"
+#include "base/settings.h"
 #include "modules/modules.h"
-#include "sources/timers/signals.h"
+#include "sample/unsampled.h"
+#include "sources/timers/masks.h"
+#include "sources/timers/signal_stack.h"
 #include "sources/timers/timers.h"
 #include "stack/liveness.h"
 #include "thread/clocks.h"
@@ -12,10 +17,16 @@ enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 25 };
 
 struct moment {
     struct thread *thread;
+    struct thread_timers *timers;
+    const ucontext_t *context;
     struct registers at;
     enum last_syscall last_syscall;
     bool in_runtime;
+    signal_mask blocked;
+    uint64_t now_ns, used_ns; /* The monotonic clock, and the thread's CPU clock. */
 };
+
+static uintptr_t vdso_address;
 
 static bool is_runtime_code(uintptr_t pc)
 {
@@ -25,6 +36,8 @@ static bool is_runtime_code(uintptr_t pc)
 static void record(const struct moment *now, enum cprof_event_kind event, uintptr_t pc,
                    uint64_t value)
 {
+    if (!value || is_paused())
+        return;
     struct sample sample = {
         .pc = pc, .lane = lane_current(now->thread->lanes), .event = event, .value = value};
     if (stack_is_held(&sample.lane->stack) || now->in_runtime ||
@@ -37,96 +50,213 @@ static void record(const struct moment *now, enum cprof_event_kind event, uintpt
     samples_add(&now->thread->samples[MARK_SIGNAL], &sample);
 }
 
+/* Books all but `kept` of the thread's balance as unsampled. */
+static void write_off(const struct moment *now, enum cprof_cause cause, uint64_t kept)
+{
+    struct ledger *ledger = &now->timers->ledger;
+    const uint64_t balance = ledger_balance(ledger, now->used_ns);
+    const uint64_t lost = ledger_take(ledger, now->used_ns, balance > kept ? balance - kept : 0);
+    unsampled_add(CPROF_EVENT_CPU, cause, lost);
+    if (cause == CPROF_CAUSE_SIGNAL_BLOCKED && !is_paused())
+        store_loss(CPROF_LOSS_SIGNAL_BLOCKED, lost / now->timers->period);
+}
+
 /* Time that passed with the signal blocked must not go to whoever unblocks it. */
 static bool was_blocked(const struct moment *now)
 {
     return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime;
 }
 
-/* A timer is also late after a long system call, and on a busy machine, where a thread can miss any
- * number of ticks. Its time is then the thread's all the same. */
-static bool was_held_by_handler(const struct moment *now, uint64_t expiries)
+/* Many ticks with no signal mean a long system call, or else a handler that blocked it. */
+static bool was_held_by_handler(const struct moment *now, uint64_t ticked)
 {
-    const uint64_t usual = 1 + LATE_TICKS * sampler_tick() / now->thread->timers->timer_period;
-    return expiries > usual && now->last_syscall != SYSCALL_OTHER &&
-           signals_handler_blocks_sampling();
+    if (ticked <= 2 * now->timers->period + LATE_TICKS * sampler_tick() ||
+        now->last_syscall == SYSCALL_OTHER)
+        return false;
+    const signal_mask blocked = signals_survey().blocked;
+    unsampled_saw_signals(0, blocked);
+    return blocked;
 }
 
-static void take_timer(const struct moment *now, uint64_t expiries)
+/* Reading a clock takes the vDSO and no system call. */
+static bool polls_clock(const struct moment *now)
 {
-    const struct thread_timers *timers = now->thread->timers;
-    const uint64_t kept = was_blocked(now) ? 0 : was_held_by_handler(now, expiries) ? 1 : expiries;
-    if (kept < expiries)
-        store_loss(CPROF_LOSS_SIGNAL_BLOCKED, expiries - kept);
-    /* Beside a counter of user time, the timer is there for system calls. */
-    if (kept && (!timers->counters[CPROF_EVENT_CPU].ring || now->last_syscall != SYSCALL_NONE))
-        record(now, CPROF_EVENT_CPU, now->at.pc, kept * timers->timer_period);
+    enum { VDSO_SIZE = 16 << 10 };
+    return now->at.pc - vdso_address < VDSO_SIZE && now->last_syscall == SYSCALL_NONE &&
+           module_at(now->at.pc) == module_at(vdso_address);
 }
 
-static void take_counters(const struct moment *now, bool paused)
+/* `used` and `ticked` are since the timer last fired. */
+static void sample_by_timer(const struct moment *now, uint64_t used, uint64_t ticked)
 {
-    for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++) {
-        const struct counter *counter = &now->thread->timers->counters[kind];
-        for (uintptr_t pc; (pc = counter_next_overflow(counter));) {
-            if (!paused && was_blocked(now))
-                store_loss(CPROF_LOSS_SIGNAL_BLOCKED, 1);
-            else if (!paused)
-                record(now, kind, pc, counter->period);
+    struct thread_timers *timers = now->timers;
+    const uint64_t tick = sampler_tick(), period = timers->period;
+    const bool was_off_processor = now->now_ns - timers->rhythm.last_ns > used + tick / 16;
+    const struct beat beat = {now->now_ns, tick, used,
+                              was_off_processor ? timers_new_sleeps(timers) : 0, polls_clock(now)};
+    const enum rhythm_verdict verdict = rhythm_add(&timers->rhythm, &beat);
+    /* A thread also misses ticks on a busy machine. Its time is then this sample's all the same. */
+    const bool missed_ticks = beat.sleeps > UNLIKELY_TICKS && used > ticked + UNLIKELY_TICKS * tick;
+    if (missed_ticks)
+        write_off(now, CPROF_CAUSE_BETWEEN_TICKS, period);
+
+    uint64_t value = ledger_take_period(&timers->ledger, now->used_ns, period);
+    /* Most threads shorter than a period end unsampled. The few that are sampled stand for them. */
+    if (!timers->has_fired && value < period)
+        value += unsampled_take_leftovers(period - value);
+    record(now, CPROF_EVENT_CPU, now->at.pc, value);
+    if (verdict == RHYTHM_IN_STEP)
+        unsampled_add_in_step(value);
+    if ((verdict != RHYTHM_NONE || missed_ticks) &&
+        (hidden_signals || !(now->blocked & signal_bit(SIGURG))))
+        timers_try_counter(now->thread);
+    timers_jitter(timers);
+}
+
+/* The counter's overflows in the kernel are dropped, which leaves their time in the ledger. It goes
+ * to the next tick that finds the thread there, at the instruction that the kernel returns to. */
+static void sample_kernel_time(const struct moment *now, bool ticked_in_kernel)
+{
+    struct thread_timers *timers = now->timers;
+    const struct counter *counter = &timers->counters[CPROF_EVENT_CPU];
+    const uint64_t balance = ledger_balance(&timers->ledger, now->used_ns);
+    const uint64_t next_overflows =
+        (now->used_ns - timers->used_at_overflow) % counter->rings->period;
+    if (now->blocked & signal_bit(counter->request.signal))
+        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
+    else if (!ticked_in_kernel)
+        write_off(now, CPROF_CAUSE_IN_KERNEL,
+                  counter->rings->period + UNLIKELY_TICKS * sampler_tick());
+    else if (balance > next_overflows)
+        record(now, CPROF_EVENT_CPU, now->at.pc,
+               ledger_take(&timers->ledger, now->used_ns, balance - next_overflows));
+}
+
+static void take_timer(const struct moment *now, struct cpu_clocks clocks)
+{
+    struct thread_timers *timers = now->timers;
+    const struct cpu_clocks last = timers->at_timer;
+    const uint64_t ticked = clocks.ticked - last.ticked;
+    timers->at_timer = clocks;
+    if (is_paused() || was_blocked(now)) {
+        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
+        return;
+    }
+    if (was_held_by_handler(now, ticked))
+        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, timers->period);
+    if (timers->counters[CPROF_EVENT_CPU].ring_count)
+        sample_kernel_time(now, ticked > clocks.ticked_in_user - last.ticked_in_user);
+    else
+        sample_by_timer(now, clocks.used - last.used, ticked);
+    timers->has_fired = true;
+}
+
+static void take_cpu_overflow(const struct moment *now, const struct overflow *overflow,
+                              uint64_t period, bool blocked)
+{
+    struct thread_timers *timers = now->timers;
+    timers->used_at_overflow = now->used_ns;
+    if (blocked || is_paused())
+        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
+    else if (overflow->after_throttle)
+        write_off(now, CPROF_CAUSE_THROTTLED, period);
+    record(now, CPROF_EVENT_CPU, overflow->pc, ledger_take(&timers->ledger, now->used_ns, period));
+}
+
+static void take_ring(const struct moment *now, const struct counter *counter, struct ring *ring)
+{
+    const enum cprof_event_kind kind = counter->request.kind;
+    const bool blocked = was_blocked(now) || now->blocked & signal_bit(counter->request.signal);
+    for (bool found = true; found;) {
+        struct overflow overflow;
+        found = ring_next(ring, &overflow);
+        overflow.pc = overflow.pc ? overflow.pc : now->at.pc;
+        /* A ring fills only while its signal is blocked. */
+        const uint64_t dropped = overflow.lost + (found && blocked);
+        if (kind == CPROF_EVENT_CPU && found) {
+            take_cpu_overflow(now, &overflow, ring->period, blocked);
+        } else if (kind != CPROF_EVENT_CPU) {
+            unsampled_add(kind, CPROF_CAUSE_SIGNAL_BLOCKED, dropped * ring->period);
+            record(now, kind, overflow.pc, found && !blocked ? ring->period : 0);
         }
     }
 }
 
+static void take_counters(const struct moment *now)
+{
+    for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++) {
+        struct counter *counter = &now->timers->counters[kind];
+        for (size_t i = 0; i < counter->ring_count; i++) {
+            const uint64_t before = counter->rings[i].overflows;
+            take_ring(now, counter, &counter->rings[i]);
+            if (counter->rings[i].overflows != before)
+                counter_maintain(counter, now->used_ns);
+        }
+    }
+}
+
+static void take_samples(struct moment *now, bool from_timer)
+{
+    struct thread_timers *timers = now->timers;
+    struct cpu_clocks clocks = from_timer
+                                   ? timers_read_clocks(now->thread)
+                                   : (struct cpu_clocks){.used = clock_ns(CLOCK_THREAD_CPUTIME_ID)};
+    if (!clocks.used) /* A sandbox forbids reading it. */
+        clocks.used = timers->ledger.booked + (from_timer ? timers->period : sampler_period());
+    now->used_ns = clocks.used;
+    take_counters(now);
+    if (from_timer && timers->has_timer)
+        take_timer(now, clocks);
+}
+
 /* So that a process that is killed, or is read while it runs, has recent times and names. */
-static void update_records(struct thread *thread)
+static void update_records(const struct moment *now)
 {
     static uint64_t last_update_ns;
-    const uint64_t now = clock_ns(CLOCK_MONOTONIC);
-    if (now - thread->timers->last_update_ns < UPDATE_INTERVAL_NS)
+    if (now->now_ns - now->timers->last_update_ns < UPDATE_INTERVAL_NS)
         return;
-    thread->timers->last_update_ns = now;
-    thread_update_record(thread);
-    if (now - load_relaxed(&last_update_ns) >= UPDATE_INTERVAL_NS) {
-        store_relaxed(&last_update_ns, now);
+    now->timers->last_update_ns = now->now_ns;
+    thread_update_record(now->thread);
+    if (now->now_ns - load_relaxed(&last_update_ns) >= UPDATE_INTERVAL_NS) {
+        store_relaxed(&last_update_ns, now->now_ns);
         clocks_update();
     }
 }
 
-static bool is_our_timer(const siginfo_t *info)
-{
-    return info->si_code == SI_TIMER && info->si_value.sival_ptr == this_thread && this_thread;
-}
-
 /* It runs with every signal blocked, and keeps errno. */
-static void on_signal(int number, siginfo_t *info, void *context)
+static void on_own_stack(int number, siginfo_t *info, void *interrupted)
 {
-    const bool from_timer = is_our_timer(info);
-    if (!from_timer && info->si_code != POLL_IN && info->si_code != POLL_HUP) {
-        signals_pass_on(number);
+    ucontext_t *context = interrupted;
+    if (!signal_is_sample(info)) {
+        signals_pass_on(number, info, context);
         return;
     }
-    struct moment now = {thread_if_started(), arch_registers(context), arch_last_syscall(context),
-                         false};
-    if (!now.thread || !now.thread->timers)
+    struct thread *thread = thread_if_started();
+    if (!thread || !thread->timers || lock_is_mine(&thread->timers->lock))
         return;
+    masks_hide_more(context, signals_sampling());
+    struct moment now = {.thread = thread,
+                         .timers = thread->timers,
+                         .context = context,
+                         .at = arch_registers(context),
+                         .last_syscall = arch_last_syscall(context),
+                         .blocked = mask_of(&context->uc_sigmask) & ~signal_bit(number),
+                         .now_ns = clock_ns(CLOCK_MONOTONIC)};
     now.in_runtime = is_runtime_code(now.at.pc);
-    const bool paused = is_paused();
-    lock_acquire(&now.thread->timers->lock);
-    if (from_timer && now.thread->timers->has_timer && !paused)
-        take_timer(&now, 1 + (uint64_t)info->si_overrun);
-    take_counters(&now, paused);
-    lock_release(&now.thread->timers->lock);
-    update_records(now.thread);
+    lock_acquire(&now.timers->lock);
+    take_samples(&now, info->si_code == SI_TIMER);
+    lock_release(&now.timers->lock);
+    update_records(&now);
 }
 
-bool sampler_take_signal(void)
+/* This may be on a stack with next to no room. */
+static void on_signal(int number, siginfo_t *info, void *context)
 {
-    return signals_take_sampling(on_signal, sampler_give_up);
+    signal_stack_run(number, info, context, on_own_stack);
 }
 
 void sampler_start(void)
 {
-    static struct thread_watcher watcher = {.started = sampler_arm, .finished = sampler_disarm};
-    threads_watch(&watcher);
-    if (sampler_is_wanted() && !sampler_take_signal())
-        sampler_give_up();
+    vdso_address = getauxval(AT_SYSINFO_EHDR);
+    timers_start(on_signal);
 }
