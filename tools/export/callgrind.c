@@ -49,8 +49,8 @@ static void put_function(struct callgrind *writer, const char *key, uint32_t id)
 {
     const struct profile *profile = writer->request->profile;
     bool is_row = id < profile->functions.count;
-    bool uncounted =
-        is_row && profile->summary.totals_known && !profile->functions.items[id].calls_known;
+    bool uncounted = is_row && profile->summary.totals_known && profile->summary.calls_known &&
+                     !profile->functions.items[id].calls_known;
     char *name = format_string("%s%s",
                                is_row ? writer->request->labels[id]
                                       : stand_in_names[id - profile->functions.count],
@@ -105,6 +105,8 @@ static void put_header(struct output *out, const struct profile *profile)
         put_format(out, "pid: %u\n", profile->processes.items->pid);
     if (!profile->summary.totals_known)
         put_string(out, "desc: Note: Inclusive costs were not measured.\n");
+    if (profile->summary.totals_known && !profile->summary.calls_known)
+        put_string(out, "desc: Note: Calls were not counted, and each shows as 1.\n");
     for (size_t i = 0; i < profile->notes.count; i++) {
         put_string(out, "desc: Note: ");
         put_escaped(out, profile->notes.items[i].message);

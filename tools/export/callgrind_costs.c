@@ -45,22 +45,20 @@ static struct callgrind_cost *entry_cost(struct collector *collector, const stru
     return call_cost(collector, caller, NO_ID, frame->function);
 }
 
-/* A new array, by node: whether its function is also further up the stack. */
+/* A new array, by frame: whether its function is also further up the stack. */
 static bool *find_reentries(const struct profile *profile)
 {
-    const struct node *nodes = profile->nodes.items;
-    bool *reentered = allocate(profile->nodes.count, sizeof *reentered);
-    uint32_t *active = allocate(profile->functions.count, sizeof *active);
-    for (uint32_t id = profile->first_root; id != NO_ID;) {
-        reentered[id] = active[nodes[id].function]++ > 0;
-        uint32_t next = nodes[id].first_child;
-        for (; next == NO_ID && id != NO_ID; id = nodes[id].parent) {
-            active[nodes[id].function]--;
-            next = nodes[id].next_sibling;
-        }
-        id = next;
+    const struct frame *frames = profile->frames.items;
+    bool *reentered = allocate(profile->frames.count, sizeof *reentered);
+    bool *was_caller = allocate(profile->functions.count, sizeof *was_caller);
+    for (size_t id = 0; id < profile->frames.count; id++) {
+        if (frames[id].parent != NO_ID)
+            was_caller[frames[frames[id].parent].function] = true;
+        for (uint32_t up = was_caller[frames[id].function] ? frames[id].parent : NO_ID;
+             up != NO_ID && !reentered[id]; up = frames[up].parent)
+            reentered[id] = frames[up].function == frames[id].function;
     }
-    free(active);
+    free(was_caller);
     return reentered;
 }
 
@@ -76,7 +74,7 @@ static void add_totals(struct collector *collector)
     }
     for (size_t id = profile->frames.count; id-- > 0;) {
         const struct frame *frame = &profile->frames.items[id];
-        bool is_charged = collector->shown[frame->function] && !reentered[frame->node];
+        bool is_charged = collector->shown[frame->function] && !reentered[id];
         for (size_t event = 0; event < events; event++) {
             uint64_t total = totals[id * events + event];
             if (frame->parent != NO_ID)

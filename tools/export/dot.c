@@ -65,7 +65,7 @@ static void put_node(struct output *out, const struct drawing *drawing, uint32_t
     if (drawing->by_samples && function->total_known)
         put_measure(out, drawing->profile, "total", function->total);
     if (function->calls_known) {
-        put_string(out, "\\n");
+        put_string(out, function->calls_inexact ? "\\n≥" : "\\n");
         put_calls(out, function->calls);
     }
     if (!drawing->by_samples && function->seqs_known)

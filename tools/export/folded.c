@@ -1,7 +1,7 @@
 /* folded.c: a line for each stack, "main;parse;read 1200", for flame-graph tools and speedscope. */
 #include "base/escape.h"
 #include "export/formats.h"
-#include "export/stacks.h"
+#include "profile/analysis/call_tree.h"
 
 enum { NS_PER_US = 1000 };
 
@@ -22,47 +22,40 @@ static char *frame_name(const char *label)
     return copy;
 }
 
-struct folder {
-    const struct request *request;
-    char **names; /* By function, once needed. */
-    ARRAY(uint32_t) path;
-};
-
-static void put_stack(struct output *out, struct folder *folder, uint32_t node)
-{
-    const struct node *nodes = folder->request->profile->nodes.items;
-    for (; node != NO_ID; node = nodes[node].parent)
-        array_push(&folder->path, nodes[node].function);
-    while (folder->path.count) {
-        uint32_t function = folder->path.items[--folder->path.count];
-        if (!folder->names[function])
-            folder->names[function] = frame_name(folder->request->labels[function]);
-        put_string(out, folder->names[function]);
-        put_char(out, folder->path.count ? ';' : ' ');
-    }
-}
-
 bool write_folded(struct output *out, const struct request *request, struct error *error)
 {
     const struct profile *profile = request->profile;
     if (!profile->events.count)
         return fail(error, "folded stacks are made of samples, and this profile has no events; "
                            "for its counts, try --format dot");
-    uint64_t unit = profile->events.items[0].is_time ? NS_PER_US : 1;
-    struct folder folder = {request, .names = allocate(profile->functions.count, sizeof(char *))};
-    bool *kept = stacks_kept(request);
-    for (uint32_t node = 0; node < profile->nodes.count && !out->failure; node++) {
-        uint64_t self = profile_amount(profile, profile->nodes.items[node].self, 0).value;
-        if (!kept[node] || !self)
+    const uint64_t unit = profile->events.items[0].is_time ? NS_PER_US : 1;
+    struct call_tree tree = call_tree_make(
+        profile, &(struct tree_options){request->selection->function_shown, request->labels,
+                                        .by_label = true, .inverted = request->inverted});
+    char **names = (char **)allocate(profile->functions.count, sizeof *names); /* Once needed. */
+    size_t *ends = allocate(tree.nodes.count, sizeof *ends); /* Of each node's part of `stack`. */
+    struct output stack = {0};
+    for (uint32_t id = 0; id < tree.nodes.count && !out->failure; id++) {
+        const struct tree_node *node = &tree.nodes.items[id];
+        if (!names[node->function])
+            names[node->function] = frame_name(request->labels[node->function]);
+        stack.size = node->parent == NO_ID ? 0 : ends[node->parent];
+        put_string(&stack, node->parent == NO_ID ? "" : ";");
+        put_string(&stack, names[node->function]);
+        ends[id] = stack.size;
+        const uint64_t self = tree_amounts(&tree, id, SIDE_NOW, 0)->self.value;
+        if ((int64_t)self <= 0) /* The format has no negative amounts. */
             continue;
-        put_stack(out, &folder, node);
+        put_bytes(out, stack.bytes, stack.size);
+        put_char(out, ' ');
         put_uint(out, self / unit + (2 * (self % unit) >= unit));
         put_char(out, '\n');
     }
     for (size_t id = 0; id < profile->functions.count; id++)
-        free(folder.names[id]);
-    free(folder.names);
-    array_free(&folder.path);
-    free(kept);
+        free(names[id]);
+    free((void *)names);
+    free(ends);
+    output_free(&stack);
+    call_tree_free(&tree);
     return true;
 }

@@ -14,8 +14,9 @@ struct format {
     bool binary; /* Never written to a terminal. */
     bool needs_site_lines;
     bool needs_thread_calls;
-    bool lacks_diff;  /* It has no way to show a change. */
-    bool holds_notes; /* Otherwise the profile's notes go to stderr. */
+    bool lacks_diff;     /* It has no way to show a change. */
+    bool is_flame_graph; /* It shows the tree without --tree. */
+    bool holds_notes;    /* Otherwise the profile's notes go to stderr. */
 };
 
 /* The first is the default. Ends with a row of zeros. */
@@ -26,5 +27,5 @@ const struct format *format_named(const char *name);
 const struct format *format_for_path(const char *path);
 
 format_writer write_text, write_csv, write_json, write_cprof;
-format_writer write_html, write_pprof, write_callgrind, write_dot, write_folded, write_gprof,
-    write_gmon;
+format_writer write_html, write_pprof, write_callgrind, write_dot, write_folded, write_svg,
+    write_gprof, write_gmon;

@@ -8,6 +8,10 @@ enum { SCHEMA = 1 };
 static void write_counts(struct json *json, const struct function *function)
 {
     json_known_count(json, "calls", function->calls, function->calls_known);
+    if (function->calls_known)
+        json_bool(json, "calls_exact", !function->calls_inexact);
+    else
+        json_null(json, "calls_exact");
     json_known_count(json, "call_seqs", function->call_seqs, function->seqs_known);
 }
 
@@ -117,28 +121,10 @@ static void write_arcs(struct json_report *report, const struct selection *selec
         json_known_count(json, "call_seqs", arc->call_seqs, arc->seqs_known);
         json_known_count(json, "first_seq", arc->first_seq, arc->first_seq != 0);
         json_measure(json, "total", profile, arc->total, arc->total_known);
+        if (arc->is_indirect)
+            json_bool(json, "indirect", true);
         if (request->call_sites)
             write_sites(json, profile, arc);
-        json_close(json, '}');
-    }
-    json_close(json, ']');
-}
-
-static void write_tree(struct json_report *report)
-{
-    const struct profile *profile = report->request->profile;
-    struct json *json = &report->json;
-    json_open(json, "tree", '[');
-    for (uint32_t id = 0; id < profile->nodes.count; id++) {
-        const struct node *node = &profile->nodes.items[id];
-        if (!report->request->selection->node_matches[id])
-            continue;
-        json_open(json, NULL, '{');
-        json_id(json, "id", id);
-        json_id(json, "parent", node->parent);
-        json_function_id(report, "function", node->function);
-        json_measure(json, "self", profile, node->self, true);
-        json_measure(json, "total", profile, node->total, profile->summary.totals_known);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -179,7 +165,7 @@ bool write_json(struct output *out, const struct request *request, struct error 
     json_images(json, request);
     json_threads(json, profile);
     if (request_view(request, "tree"))
-        write_tree(&report);
+        json_tree(&report);
     bool written = json_source(&report, error);
     write_other_functions(&report, selection);
     json_notes(&report);

@@ -6,6 +6,10 @@ static const double ns_per_second = 1e9;
 static void write_summary_figures(struct json *json, const struct summary *summary)
 {
     json_known_count(json, "calls", summary->calls, summary->calls_known);
+    if (summary->calls_known)
+        json_bool(json, "calls_exact", !summary->inexact_functions);
+    else
+        json_null(json, "calls_exact");
     json_count(json, "threads", summary->threads);
     json_known_number(json, "wall_seconds", (double)summary->wall_ns / ns_per_second,
                       summary->clocks_known);

@@ -198,10 +198,10 @@ static void push_stack(struct pprof *pprof, const struct sample *sample)
 static void put_event_samples(struct pprof *pprof)
 {
     const struct profile *profile = pprof->profile;
-    bool *kept = stacks_kept(pprof->request);
+    bool *kept = frames_kept(pprof->request);
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct sample *sample = &profile->samples.items[i];
-        if (!kept[profile->frames.items[sample->frame].node])
+        if (!kept[sample->frame])
             continue;
         push_stack(pprof, sample);
         put_sample(pprof, sample->event, sample->amount.value, sample->thread);
@@ -233,7 +233,8 @@ bool write_pprof(struct output *out, const struct request *request, struct error
         .request = request,
         .profile = profile,
         .function_written = allocate(profile->functions.count, sizeof(bool)),
-        .has_calls = profile->summary.calls_known || !profile->events.count,
+        .has_calls = (profile->summary.calls_known || !profile->events.count) &&
+                     profile_event(profile, "calls") == NO_ID,
     };
     string_id(&pprof.strings, "", 0);
     put_heading(&pprof);

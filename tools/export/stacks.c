@@ -12,6 +12,18 @@ bool *stacks_kept(const struct request *request)
     return kept;
 }
 
+bool *frames_kept(const struct request *request)
+{
+    const struct profile *profile = request->profile;
+    bool *kept = allocate(profile->frames.count, sizeof *kept);
+    for (size_t id = 0; id < profile->frames.count; id++) {
+        const struct frame *frame = &profile->frames.items[id];
+        kept[id] = request->selection->function_shown[frame->function] ||
+                   (frame->parent != NO_ID && kept[frame->parent]);
+    }
+    return kept;
+}
+
 uint32_t line_in_function(const struct profile *profile, uint32_t function, uint32_t location)
 {
     const struct function *owner = &profile->functions.items[function];

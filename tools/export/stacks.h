@@ -6,6 +6,9 @@
  * kept whole, so that those rows keep their totals. */
 bool *stacks_kept(const struct request *request);
 
+/* The same by frame. */
+bool *frames_kept(const struct request *request);
+
 /* A line of the function's own file for a location in its code. Code inlined from another file is
  * at the line of its call; without a location, the function is at its first line. */
 uint32_t line_in_function(const struct profile *profile, uint32_t function, uint32_t location);

@@ -79,27 +79,53 @@ static struct load_options by_thread(const struct load_options *options, bool fo
     return detailed;
 }
 
-static struct profile *load_chosen(const struct load_options *options, const struct inputs *inputs,
-                                   struct words programs, struct error *error)
+/* The options for every step before the slice. */
+static struct load_options before_slicing(const struct load_options *options)
 {
-    const struct load_options reading = by_thread(options, options->since);
-    const struct load_options unsliced = by_thread(options, false);
-    struct profile *profile = read_sum(&reading, inputs, programs, error), *other = NULL;
-    if (profile && options->since) {
-        if (!(other = read_named(&reading, options->since, programs, error)))
-            goto failed;
-        profile = profile_subtract(profile, other, &unsliced, error);
-    }
-    if (profile && options->time_from) {
-        if (!(other = read_named(&unsliced, options->time_from, programs, error)))
-            goto failed;
-        profile = profile_borrow_time(profile, other, &unsliced, error);
-    }
-    const struct slice slice = {options->threads, .events = options->events};
-    return profile ? profile_slice(profile, &slice, options, error) : NULL;
-failed:
+    struct load_options detailed = by_thread(options, false);
+    /* Which inlined functions a stack passes through shows in its calls' lines. */
+    detailed.site_lines |= options->inlines || options->time_from;
+    return detailed;
+}
+
+/* Each of these frees `profile`. */
+static struct profile *since_snapshot(struct profile *profile, const struct load_options *options,
+                                      struct words programs, struct error *error)
+{
+    const struct load_options reading = by_thread(options, true);
+    struct profile *snapshot = read_named(&reading, options->since, programs, error);
+    if (snapshot)
+        return profile_subtract(profile, snapshot, options, error);
     profile_free(profile);
     return NULL;
+}
+
+static struct profile *with_other_time(struct profile *profile, const struct load_options *options,
+                                       struct words programs, struct error *error)
+{
+    struct profile *timed = read_named(options, options->time_from, programs, error);
+    if (timed)
+        return profile_borrow_time(profile, timed, options, error);
+    profile_free(profile);
+    return NULL;
+}
+
+/* `newer` is NULL, or the profile that this is to be the base of. */
+static struct profile *load_chosen(const struct load_options *options, const struct inputs *inputs,
+                                   struct words programs, const struct profile *newer,
+                                   struct error *error)
+{
+    const struct load_options steps = before_slicing(options);
+    const struct load_options reading = by_thread(&steps, options->since);
+    struct profile *profile = read_sum(&reading, inputs, programs, error);
+    if (profile && options->since)
+        profile = since_snapshot(profile, &steps, programs, error);
+    if (profile && options->time_from)
+        profile = with_other_time(profile, &steps, programs, error);
+    if (profile && options->inlines)
+        profile = profile_expand_inlines(profile, &steps, error);
+    const struct slice slice = {options->threads, options->events, .events_of = newer};
+    return profile ? profile_slice(profile, &slice, options, error) : NULL;
 }
 
 /* Offsets match nothing in another build, so every function would seem new or gone. */
@@ -126,11 +152,13 @@ static bool add_base(struct profile *profile, const struct load_options *options
     const struct load_options base_options = {.debug_dirs = options->debug_dirs,
                                               .threads = options->threads,
                                               .no_demangle = options->no_demangle,
+                                              .inlines = options->inlines,
                                               .progress = options->progress};
-    const struct load_options reading = by_thread(&base_options, false);
-    const struct slice slice = {options->threads, .events_of = profile};
-    struct profile *base = read_named(&reading, options->diff, programs, error);
-    base = base ? profile_slice(base, &slice, &base_options, error) : NULL;
+    struct inputs inputs;
+    struct profile *base = inputs_find_named(&inputs, options->diff, error)
+                               ? load_chosen(&base_options, &inputs, programs, profile, error)
+                               : NULL;
+    inputs_free(&inputs);
     if (!base || !has_names(base, error) || !has_names(profile, error)) {
         profile_free(base);
         return false;
@@ -169,19 +197,32 @@ static void explain_names(struct profile *profile, const struct load_options *op
                      "Rust names are left mangled: install binutils, for c++filt, to read them.");
 }
 
+static void explain_other_runs(struct profile *profile, const struct inputs *inputs)
+{
+    if (inputs->other_runs)
+        profile_note(profile, "other-runs",
+                     "This is only the run in cprof.out. Beside it, named cprof.out.*, %s %zu %s "
+                     "of other runs. To sum them all, as for the ranks of one job: cprof-report "
+                     "cprof.out*",
+                     inputs->other_runs == 1 ? "is" : "are", inputs->other_runs,
+                     inputs->other_runs == 1 ? "profile" : "profiles");
+}
+
 struct profile *profile_load(const struct load_options *options, struct error *error)
 {
     struct inputs inputs;
     const bool found = inputs_find(&inputs, options->paths, error);
     const struct words programs = {(const char *const *)inputs.programs.items,
                                    inputs.programs.count};
-    struct profile *profile = found ? load_chosen(options, &inputs, programs, error) : NULL;
+    struct profile *profile = found ? load_chosen(options, &inputs, programs, NULL, error) : NULL;
     if (profile && options->diff && !add_base(profile, options, programs, error)) {
         profile_free(profile);
         profile = NULL;
     }
-    if (profile)
+    if (profile) {
         explain_names(profile, options, programs);
+        explain_other_runs(profile, &inputs);
+    }
     inputs_free(&inputs);
     return profile;
 }

@@ -16,6 +16,7 @@ struct load_options {
     const char *time_from; /* A profile whose self time replaces this one's. */
     const char *diff;      /* A base: see diff.h. */
     bool no_demangle;
+    bool inlines;         /* Give inlined functions their own rows and frames. */
     bool site_lines;      /* Tell call sites apart, and find their lines as those of samples. */
     bool calls_by_thread; /* Fill the profile's `thread_calls`. */
     bool uncalled;        /* Add the program's functions that never ran, as gprof's -z does. */

@@ -32,7 +32,8 @@ struct id_list {
 };
 
 enum { NS_PER_SECOND = 1000000000 };
-enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 1 }; /* Heap makes two. */
+/* Heap makes two, and contexts give calls and call_seqs. */
+enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 1 + 2 };
 
 struct event {
     const char *name;        /* "cpu", "heap-bytes"... */
@@ -40,6 +41,7 @@ struct event {
     const char *unavailable; /* Why; only in `missing_events`. */
     double scale;            /* From a raw value to `unit`. */
     bool is_time, exact;
+    bool from_contexts;  /* Its samples are the counted calls. */
     uint64_t period;     /* Raw, as asked for. 0 if exact or off; the mean if inputs differ. */
     struct amount total; /* With both of the next two. */
     struct amount overhead, left_out; /* The second is what profile_slice took away. */
@@ -52,6 +54,8 @@ enum {
     HOOKS_THAT_COUNT = CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG | CPROF_HOOKS_PG_LEAN |
                        CPROF_HOOKS_LIBCALLS | CPROF_HOOKS_PATCH
 };
+
+enum { PROCESS_UNWOUND = 1 << 5 }; /* In `flags`: its samples have whole stacks. */
 
 enum ending { ENDED_EXIT, ENDED_RUNNING, ENDED_UNFINISHED };
 
@@ -170,13 +174,17 @@ struct frame {
     uint32_t function;
     uint32_t site; /* The call that entered `function`; NO_ID where none was recorded. */
     uint32_t node;
+    uint32_t counted_site; /* Of the indirect arc that counted the same call, or NO_ID. */
 };
 
-/* The same stacks by function alone. Parents have lower ids; siblings are linked largest first. */
+/* The same stacks by function alone, joined with the contexts: see builder/nodes.c. Parents have
+ * lower ids; siblings are linked largest first. */
 struct node {
     uint32_t parent, first_child, next_sibling;
     uint32_t function;
     struct measure self, total;
+    bool is_context; /* Its calls are known. */
+    uint64_t calls, call_seqs;
 };
 
 /* Overhead is not among the samples. */
@@ -223,9 +231,11 @@ struct note {
 
 struct summary {
     uint64_t calls, threads;
+    uint64_t inexact_functions;                 /* Those whose calls are a lower bound. */
     uint64_t wall_ns, cpu_ns;                   /* Wall time: each run's span, summed. */
     uint32_t hooks;                             /* cprof_hooks, of any process. */
     bool calls_known, seqs_known, totals_known; /* For any function. */
+    bool stacks_are_whole;                      /* Unwound, so that every total is known. */
     bool clocks_known;                          /* A gmon.out has no wall or CPU time. */
     bool time_is_borrowed;                      /* By --time-from. */
 };
@@ -296,6 +306,11 @@ static inline bool thread_was_timed(const struct profile *profile, const struct 
 {
     return !profile->summary.time_is_borrowed ||
            profile->processes.items[thread->process].lends_time;
+}
+
+static inline bool calls_are_lower_bound(const struct function *function)
+{
+    return function->calls_known && function->calls_inexact;
 }
 
 static inline void amount_add(struct amount *sum, struct amount more)

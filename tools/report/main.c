@@ -51,6 +51,7 @@ static struct profile *load(const struct options *options, struct error *error)
         .time_from = options->time_from,
         .diff = options->diff,
         .no_demangle = options->no_demangle,
+        .inlines = options->inlines,
         .site_lines = options->call_sites || options->format->needs_site_lines,
         .calls_by_thread = options->format->needs_thread_calls,
         .uncalled = options->uncalled,

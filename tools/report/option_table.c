@@ -11,6 +11,8 @@ const struct option_row option_rows[] = {
     {"dump", 0, NULL, "the file's records, for debugging", FLAG(dump)},
     {"call-sites", 0, NULL, "split the call graph's arcs by the line of the call",
      FLAG(call_sites)},
+    {"inverted", 0, NULL, "turn --tree and flame graphs bottom-up", FLAG(inverted)},
+    {"inlines", 0, NULL, "give inlined functions their own rows and frames", FLAG(inlines)},
 
     {"function", 0, "GLOB", "keep matching functions (repeatable, as are the next two)",
      LIST(functions), .section = "Choosing rows"},

@@ -88,6 +88,8 @@ static void choose_default_views(struct options *options)
 static void settle_views(struct options *options)
 {
     const struct view *flat = view_named("flat"), *call_graph = view_named("call-graph");
+    if (options->inverted && !options->format->is_flame_graph)
+        choose_view(options, view_named("tree"), NULL);
     if (!options->views.count && !options->dump)
         choose_default_views(options);
     options->call_sites = options->call_sites || options->by_line;
@@ -128,6 +130,9 @@ static bool check_combination(const struct options *options, struct error *error
         return fail(error, "--sum writes a profile, as gmon or cprof, not %s", format->name);
     if (options->diff && format->lacks_diff)
         return fail(error, "%s cannot show --diff; use text, html, json or csv", format->name);
+    if (options->inverted && format->lacks_diff && !format->is_flame_graph)
+        return fail(error, "%s cannot be --inverted; use text, html, json, csv, svg or folded",
+                    format->name);
     if (options->dump && format->write != write_text && format->write != write_csv)
         return fail(error, "--dump is text or csv, not %s", format->name);
     if (format->write == write_csv && options->views.count + options->dump != 1)

@@ -36,6 +36,7 @@ struct options {
     double fail_above;
     bool gated; /* There is a `fail_above`. */
     bool views_are_default, dump, call_sites, no_demangle, brief, help, version;
+    bool inlines, inverted;
     bool no_flat, no_call_graph, by_line, uncalled, sum; /* gprof's -P, -Q, -l, -z and -s. */
 };
 

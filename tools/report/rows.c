@@ -130,6 +130,7 @@ void rows_choose(struct rows *rows, const struct options *options, const struct 
         .view_count = count,
         .views_are_default = options->views_are_default,
         .source_dirs = words_of(options->source_dirs),
+        .inverted = options->inverted,
         .call_sites = options->call_sites,
         .uncalled = options->uncalled,
     };

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "profile/analysis/diff.h"
 #include "view/call_lines.h"
-#include "view/changes.h"
+#include "view/change_cells.h"
 #include "view/legend.h"
 #include "view/measures.h"
 #include "view/views.h"
@@ -42,6 +42,14 @@ static void add_text_columns(struct table *table, const struct profile *profile)
         add_measure_columns(table, profile, "children", brief);
 }
 
+static bool has_indirect_arcs(const struct profile *profile)
+{
+    for (size_t id = 0; id < profile->arcs.count; id++)
+        if (profile->arcs.items[id].is_indirect)
+            return true;
+    return false;
+}
+
 static void add_columns(struct table *table, const struct request *request)
 {
     if (table->style->csv) {
@@ -58,7 +66,10 @@ static void add_columns(struct table *table, const struct request *request)
         table, (struct column){"change", .key = request->profile->base ? "calls_change" : NULL});
     table_add_column(table,
                      (struct column){"call_seqs", .key = "call_seqs", .detail = DETAIL_COUNT});
-    table_add_column(table, (struct column){"function", .left = true});
+    table_add_column(table,
+                     (struct column){"function",
+                                     .key = has_indirect_arcs(request->profile) ? "indirect" : NULL,
+                                     .left = true});
 }
 
 /* The column of calls, which has three after it. */
@@ -145,9 +156,12 @@ static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t o
     graph->text.size = 0;
     if (whole && table_wants_last_cell(table))
         put_string(&graph->text, name_of(graph, other));
+    if (whole && arc->is_indirect)
+        put_string(&graph->text, " (indirect)");
     if (line && (line->file || !whole))
         put_place(&graph->text, line);
-    cell_text(table, output_text(&graph->text));
+    cell_text(table, table->style->csv ? (arc->is_indirect ? "true" : "false")
+                                       : output_text(&graph->text));
     table_end_row(table);
 }
 
@@ -206,7 +220,7 @@ static void print_function(struct graph *graph, uint32_t id)
         bool known = function->total_known && total.value >= self.value;
         cells_amount(table, &profile->events.items[0], known ? &children : NULL);
     }
-    cell_known_count(table, function->calls, function->calls_known);
+    cell_calls(table, function);
     if (profile->base && diff_calls(profile, id).known)
         cell_count_change(
             table,
@@ -256,6 +270,9 @@ static void print_terms(struct output *out, const struct request *request)
         event_was_seen(&request->profile->events.items[0]))
         print_term(out, &request->style, "children",
                    "Total less self. Totals are measured, never shared out by call counts.");
+    if (has_indirect_arcs(request->profile))
+        print_term(out, &request->style, "indirect",
+                   "Counted through code without hooks, whose own arcs have the same time again.");
 }
 
 bool print_call_graph(struct output *out, const struct request *request, const char *name,

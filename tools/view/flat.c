@@ -25,6 +25,7 @@ static void add_columns(struct table *table, const struct profile *profile)
         free(group);
     }
     add_function_columns(table);
+    add_calls_exact_column(table, profile);
 }
 
 static void cell_per_call(struct table *table, const struct event *event, struct amount amount,
@@ -45,9 +46,9 @@ static void print_row(struct table *table, const struct request *request, uint32
     const struct function *function = &profile->functions.items[id];
     cells_measure_pair(table, profile, function->self, true, function->total,
                        function->total_known);
-    cell_known_count(table, function->calls, function->calls_known);
+    cell_calls(table, function);
     cell_known_count(table, function->call_seqs, function->seqs_known);
-    uint64_t calls = function->calls_known ? function->calls : 0;
+    uint64_t calls = function->calls_known && !function->calls_inexact ? function->calls : 0;
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = &profile->events.items[i];
         cell_per_call(table, event, profile_amount(profile, function->self, i), calls);
@@ -55,6 +56,7 @@ static void print_row(struct table *table, const struct request *request, uint32
                       function->total_known ? calls : 0);
     }
     cells_function(table, request, id);
+    cell_calls_exact(table, function->calls_known, function->calls_inexact);
     table_end_row(table);
 }
 

@@ -102,6 +102,7 @@ static void put_run(struct output *out, const struct profile *profile)
 
 static void put_calls(struct output *out, const struct summary *summary)
 {
+    put_string(out, summary->inexact_functions ? "≥" : "");
     put_string(out, summary->calls_known ? count_text(summary->calls).text : "not counted");
     const char *before = ", counted by ";
     for (unsigned bit = 0; summary->calls_known && hook_name(bit); bit++)

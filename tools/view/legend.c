@@ -61,9 +61,10 @@ void print_common_terms(struct output *out, const struct request *request)
             out, style, "±",
             "Sampling error: the truth is within it at least 2 times in 3, and twice it 19 in 20.");
     if (profile->summary.calls_known)
-        print_term(
-            out, style, "calls",
-            "Times it was entered, exactly. Code without hooks has no count or total: \"-\".");
+        print_term(out, style, "calls",
+                   "Times it was entered, exactly. Code whose calls were not counted has \"-\".");
+    if (profile->summary.inexact_functions)
+        print_term(out, style, "≥", "At least: some way into the function could not be counted.");
     if (profile->summary.seqs_known)
         print_term(out, style, "call_seqs",
                    "Calls made while it was active, its own included: a clock that is the same on "

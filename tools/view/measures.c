@@ -180,6 +180,42 @@ void cell_known_count(struct table *table, uint64_t count, bool known)
         cell_unknown(table);
 }
 
+void cell_bounded_count(struct table *table, uint64_t count, bool is_lower_bound)
+{
+    if (!is_lower_bound || table->style->csv) {
+        cell_count(table, count);
+        return;
+    }
+    char *text = format_string("≥%s", count_text(count).text);
+    cell_text(table, text);
+    free(text);
+}
+
+void cell_calls(struct table *table, const struct function *function)
+{
+    if (function->calls_known)
+        cell_bounded_count(table, function->calls, function->calls_inexact);
+    else
+        cell_unknown(table);
+}
+
+bool has_lower_bounds(const struct profile *profile)
+{
+    return profile->summary.inexact_functions ||
+           (profile->base && profile->base->summary.inexact_functions);
+}
+
+void add_calls_exact_column(struct table *table, const struct profile *profile)
+{
+    table_add_column(table,
+                     (struct column){.key = has_lower_bounds(profile) ? "calls_exact" : NULL});
+}
+
+void cell_calls_exact(struct table *table, bool known, bool is_lower_bound)
+{
+    cell_text(table, !known ? NULL : is_lower_bound ? "false" : "true");
+}
+
 void add_function_columns(struct table *table)
 {
     table_add_column(table, (struct column){.title = "function", .key = "name", .left = true});

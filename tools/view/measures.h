@@ -49,6 +49,15 @@ char *event_group(const struct table *table, const struct profile *profile, size
 
 void cell_known_count(struct table *table, uint64_t count, bool known);
 
+/* In text, a lower bound has ≥ before it. */
+void cell_bounded_count(struct table *table, uint64_t count, bool is_lower_bound);
+void cell_calls(struct table *table, const struct function *function);
+
+/* CSV says so in a last column, which it has only if the profile or its base has lower bounds. */
+bool has_lower_bounds(const struct profile *profile);
+void add_calls_exact_column(struct table *table, const struct profile *profile);
+void cell_calls_exact(struct table *table, bool known, bool is_lower_bound);
+
 /* A function's label; in CSV its whole name, file, line and image. */
 void add_function_columns(struct table *table);
 void cells_function(struct table *table, const struct request *request, uint32_t function);

@@ -34,6 +34,7 @@ struct request {
     bool views_are_default;
     struct words source_dirs;
     struct style style;
+    bool inverted;                     /* Trees and flame graphs are bottom-up. */
     bool call_sites;                   /* Split arcs by the line of the call. */
     bool uncalled;                     /* gprof's -z: the profile holds functions that never ran. */
     void (*warn)(const char *message); /* For what a format has to leave out. */

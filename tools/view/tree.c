@@ -1,137 +1,101 @@
-/* tree.c: sampled stacks from the top down. */
-#include "view/legend.h"
+/* tree.c: sampled stacks and counted contexts, from the top down or the bottom up. */
 #include "view/measures.h"
+#include "view/tree_changes.h"
+#include "view/tree_rows.h"
 #include "view/views.h"
 
-enum { ROWS_BY_DEFAULT = 200, LEVELS_DRAWN = 40 };
-
-struct weighed_node {
-    double percent; /* Its largest total, of any event. */
-    uint32_t node;
-};
-
-struct tree {
-    struct table table;
-    const struct request *request;
-    const struct node *nodes;
-    bool *shown;
-    size_t hidden;
-    struct output text;
-};
-
-/* A parent comes before its children, having no less weight and a lower id. */
-static int compare_weights(const void *left, const void *right)
+/* Its largest share, of any event or of the calls. */
+static double weight_of(const struct call_tree *tree, uint32_t node)
 {
-    const struct weighed_node *a = left, *b = right;
-    return a->percent != b->percent ? COMPARE(b->percent, a->percent) : COMPARE(a->node, b->node);
-}
-
-static void choose_nodes(struct tree *tree)
-{
-    const struct request *request = tree->request;
-    const struct profile *profile = request->profile;
-    ARRAY(struct weighed_node) weighed = {0};
-    for (uint32_t id = 0; id < profile->nodes.count; id++) {
-        double most = 0;
-        for (size_t i = 0; i < profile->events.count; i++) {
-            double percent = event_percent(&profile->events.items[i],
-                                           profile_amount(profile, tree->nodes[id].total, i).value);
-            most = percent > most ? percent : most;
-        }
-        if (request->selection->node_matches[id])
-            array_push(&weighed, (struct weighed_node){most, id});
+    const struct profile *profile = tree->profile;
+    const uint64_t calls = tree->nodes.items[node].counts[SIDE_NOW].calls;
+    double most = calls ? 100 * (double)calls / (double)(profile->summary.calls + 1) : 0;
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const double percent = event_percent(&profile->events.items[i],
+                                             tree_amounts(tree, node, SIDE_NOW, i)->total.value);
+        const double size = percent < 0 ? -percent : percent;
+        most = size > most ? size : most;
     }
-    array_sort(&weighed, compare_weights);
-    size_t most_rows = request->filter->top;
-    if (!most_rows)
-        most_rows = request->style.csv ? SIZE_MAX : ROWS_BY_DEFAULT;
-    for (size_t i = 0; i < weighed.count && i < most_rows; i++)
-        tree->shown[weighed.items[i].node] = true;
-    tree->hidden = weighed.count > most_rows ? weighed.count - most_rows : 0;
-    array_free(&weighed);
+    return most;
 }
 
-/* The first that is shown of this node and its later siblings. */
-static uint32_t first_shown(const struct tree *tree, uint32_t id)
+static void add_columns(struct table *table, const struct request *request)
 {
-    while (id != NO_ID && !tree->shown[id])
-        id = tree->nodes[id].next_sibling;
-    return id;
+    const struct profile *profile = request->profile;
+    const bool is_inverted_text = request->inverted && !request->style.csv;
+    add_place_columns(table);
+    for (size_t event = 0; event < profile->events.count; event++) {
+        /* The counts have columns of their own. */
+        const unsigned parts =
+            profile->events.items[event].from_contexts ? SHOW_PERCENT : SHOW_USUAL;
+        add_amount_columns(table, profile, event, is_inverted_text ? "self" : "total", parts);
+        add_amount_columns(table, profile, event, "self",
+                           request->inverted               ? 0
+                           : profile->summary.totals_known ? parts & ~(unsigned)SHOW_PERCENT
+                                                           : parts);
+    }
+    const bool counts = profile->contexts.count;
+    table_add_column(table, (struct column){"calls", .key = counts ? "calls" : NULL});
+    table_add_column(table, (struct column){"call_seqs", .key = counts ? "call_seqs" : NULL});
+    table_add_column(table, (struct column){"function", .key = "name", .left = true});
 }
 
-/* `guides` says for each level whether a later sibling is to come there. */
-static void print_node(struct tree *tree, uint32_t id, const bool *guides, size_t depth)
+static void print_node(struct table *table, struct tree_rows *rows, uint32_t id)
 {
-    struct table *table = &tree->table;
-    const struct profile *profile = tree->request->profile;
-    const struct node *node = &tree->nodes[id];
-    cell_count(table, id);
-    cell_known_count(table, node->parent, node->parent != NO_ID);
-    cell_count(table, depth);
-    cells_measure_pair(table, profile, node->total, profile->summary.totals_known, node->self,
-                       true);
-    tree->text.size = 0;
-    for (size_t level = 1; !table->style->csv && level <= depth && level < LEVELS_DRAWN; level++)
-        put_string(&tree->text, level < depth   ? (guides[level] ? "│ " : "  ")
-                                : guides[level] ? "├ "
-                                                : "└ ");
-    if (!table->style->csv && depth >= LEVELS_DRAWN)
-        put_format(&tree->text, "(depth %zu) ", depth);
-    put_string(&tree->text, tree->request->labels[node->function]);
-    cell_text(table, output_text(&tree->text));
+    const struct profile *profile = rows->tree.profile;
+    const struct tree_counts *counts = &rows->tree.nodes.items[id].counts[SIDE_NOW];
+    const bool has_total = profile->summary.totals_known || rows->request->inverted;
+    cells_place(table, rows, id);
+    for (size_t event = 0; event < profile->events.count; event++) {
+        const struct tree_amounts *amounts = tree_amounts(&rows->tree, id, SIDE_NOW, event);
+        cells_amount(table, &profile->events.items[event], has_total ? &amounts->total : NULL);
+        cells_amount(table, &profile->events.items[event], &amounts->self);
+    }
+    cell_known_count(table, counts->calls, counts->is_known);
+    cell_known_count(table, counts->call_seqs, counts->is_known);
+    cell_tree_name(table, rows, id);
     table_end_row(table);
 }
 
-static void print_nodes(struct tree *tree)
+static const char *legend_of(const struct request *request)
 {
-    const struct node *nodes = tree->nodes;
-    bool guides[LEVELS_DRAWN] = {0};
-    size_t depth = 0;
-    for (uint32_t id = first_shown(tree, tree->request->profile->first_root); id != NO_ID;) {
-        if (depth < LEVELS_DRAWN)
-            guides[depth] = first_shown(tree, nodes[id].next_sibling) != NO_ID;
-        print_node(tree, id, guides, depth);
-        uint32_t next = first_shown(tree, nodes[id].first_child);
-        for (depth++; next == NO_ID && id != NO_ID; id = nodes[id].parent, depth--)
-            next = first_shown(tree, nodes[id].next_sibling);
-        id = next;
-    }
+    if (request->inverted)
+        return "Each function that ran is above its callers, and those are above theirs. Figures "
+               "are the top function's own, when it was reached by that path.";
+    if (request->profile->contexts.count)
+        return "Each function is beneath its caller, with the calls and samples of that path "
+               "alone. "
+               "A call of a function that is already on the path counts in that earlier row. Code "
+               "without hooks has no counts: \"-\".";
+    return "Each function is beneath its caller, with the samples taken on that path alone. A "
+           "recursion is followed only until a call repeats. Calls that no sample saw are in "
+           "--call-graph.";
 }
 
 bool print_tree(struct output *out, const struct request *request, const char *name,
                 struct error *error)
 {
     (void)name, (void)error;
-    const struct profile *profile = request->profile;
     const struct style *style = &request->style;
-    struct tree tree = {table_start(out, style), request, profile->nodes.items,
-                        .shown = allocate(profile->nodes.count, sizeof(bool))};
-    choose_nodes(&tree);
-    print_heading(out, style, "Call tree");
-    table_add_column(&tree.table, (struct column){.key = "id"});
-    table_add_column(&tree.table, (struct column){.key = "parent"});
-    table_add_column(&tree.table, (struct column){.key = "depth"});
-    for (size_t event = 0; event < profile->events.count; event++) {
-        add_amount_columns(&tree.table, profile, event, "total", SHOW_USUAL);
-        add_amount_columns(&tree.table, profile, event, "self",
-                           profile->summary.totals_known ? SHOW_VALUE | SHOW_ERROR : SHOW_USUAL);
+    if (request->profile->base) {
+        print_tree_changes(out, request);
+        return true;
     }
-    table_add_column(&tree.table, (struct column){"function", .key = "name", .left = true});
-    while (table_next_pass(&tree.table))
-        print_nodes(&tree);
-
-    print_more_not_shown(out, style, tree.hidden);
-    if (first_shown(&tree, profile->first_root) == NO_ID)
-        print_paragraph(out, style,
-                        profile->nodes.count ? "No sampled stack holds a matching function."
-                                             : "No stack was sampled.");
+    struct tree_rows rows = tree_rows_choose(request, weight_of);
+    print_heading(out, style, request->inverted ? "Call tree, inverted" : "Call tree");
+    struct table table = table_start(out, style);
+    add_columns(&table, request);
+    while (table_next_pass(&table))
+        for (uint32_t id = 0; id < rows.tree.nodes.count; id++)
+            if (rows.shown[id])
+                print_node(&table, &rows, id);
+    if (print_tree_rest(out, &rows))
+        print_legend(out, style, legend_of(request));
     else
-        print_legend(out, style,
-                     "Each function is beneath its caller, with the samples taken on that path "
-                     "alone. A recursion is followed only until a call repeats. Calls that no "
-                     "sample saw are "
-                     "in --call-graph.");
-    free(tree.shown);
-    output_free(&tree.text);
+        print_paragraph(out, style,
+                        request->profile->nodes.count
+                            ? "No sampled stack holds a matching function."
+                            : "No stack was sampled.");
+    tree_rows_free(&rows);
     return true;
 }

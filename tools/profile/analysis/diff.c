@@ -196,6 +196,13 @@ static struct function base_function(const struct profile *profile, uint32_t id)
                              .total_known = summary->totals_known};
 }
 
+struct change diff_amounts(const struct profile *profile, size_t event, struct amount now,
+                           struct amount before)
+{
+    return is_comparable(profile, event) ? sampled_change(profile, event, now, before)
+                                         : (struct change){0};
+}
+
 static struct change measure_change(const struct profile *profile, size_t event, struct measure now,
                                     struct measure before)
 {

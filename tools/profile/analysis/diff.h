@@ -20,6 +20,10 @@ struct change diff_total(const struct profile *profile, uint32_t function, size_
 struct change diff_calls(const struct profile *profile, uint32_t function);
 struct change diff_call_seqs(const struct profile *profile, uint32_t function);
 
+/* Of two amounts of an event, as of a node in both trees. */
+struct change diff_amounts(const struct profile *profile, size_t event, struct amount now,
+                           struct amount before);
+
 /* Of the event's whole, less overhead. */
 struct change diff_event(const struct profile *profile, size_t event);
 

@@ -1,6 +1,7 @@
 /* gate.c: --fail-above. It looks only at exact counts, and never passes for lack of them. */
 #include "base/number_text.h"
 #include "profile/analysis/diff.h"
+#include "profile/analysis/gate_path.h"
 #include "profile/analysis/select.h"
 
 #include <inttypes.h>
@@ -10,8 +11,8 @@ static bool is_evidence(const struct profile *profile, const char *which, struct
     const char *path = profile->inputs.count ? profile->inputs.items[0] : which;
     if (!profile->summary.calls_known || !profile->summary.calls)
         return fail(reason,
-                    "%s: %s has no call counts to compare; build the program with "
-                    "-finstrument-functions or -pg",
+                    "%s: %s has no call counts to compare; run it under cprof-run --count, or "
+                    "build it with -finstrument-functions or -pg",
                     path, which);
     for (size_t i = 0; i < profile->processes.count; i++) {
         const struct process *process = &profile->processes.items[i];
@@ -65,10 +66,31 @@ static enum verdict judge(const char *what, uint64_t before, uint64_t now, doubl
     return failed ? GATE_FAILED : GATE_PASSED;
 }
 
+/* What a function is judged by: its call_seqs, or under --count, which has none, its calls. */
+struct figure {
+    const char *name;
+    bool known, is_lower_bound;
+    uint64_t before, now;
+};
+
+static struct figure figure_of(const struct profile *profile, uint32_t id)
+{
+    static const struct function absent;
+    const struct function *now = &profile->functions.items[id];
+    const struct function *before =
+        now->base == NO_ID ? &absent : &profile->base->functions.items[now->base];
+    if (diff_call_seqs(profile, id).known || !(profile->summary.hooks & CPROF_HOOKS_PATCH))
+        return (struct figure){"call_seqs", diff_call_seqs(profile, id).known, false,
+                               before->call_seqs, now->call_seqs};
+    return (struct figure){"calls", diff_calls(profile, id).known,
+                           now->calls_inexact || before->calls_inexact, before->calls, now->calls};
+}
+
 /* The sum over the functions that one glob matches. */
 struct guarded {
-    uint64_t before, now;
+    uint64_t before;
     size_t matched, measured;
+    const char *inexact; /* The name of one whose calls are not all counted. */
 };
 
 static struct guarded sum_matches(const struct profile *profile, const char *glob)
@@ -79,12 +101,12 @@ static struct guarded sum_matches(const struct profile *profile, const char *glo
         if (!function_matches(function, glob))
             continue;
         sum.matched++;
-        if (!diff_call_seqs(profile, id).known)
+        const struct figure figure = figure_of(profile, id);
+        sum.inexact = figure.is_lower_bound ? function->name : sum.inexact;
+        if (!figure.known)
             continue;
         sum.measured += !function->vanished;
-        sum.now += function->call_seqs;
-        sum.before +=
-            function->base == NO_ID ? 0 : profile->base->functions.items[function->base].call_seqs;
+        sum.before += figure.before;
     }
     return sum;
 }
@@ -101,10 +123,20 @@ static bool glob_has_evidence(const struct profile *profile, const char *glob, s
             glob);
     if (!sum.measured)
         return fail(reason,
-                    "--function \"%s\" matches no function with call_seqs; they need hooks, "
-                    "without CPROF_LEAN",
+                    "--function \"%s\" matches no function with call_seqs, or with calls from "
+                    "--count; call_seqs need hooks, without CPROF_LEAN",
                     glob);
     return true;
+}
+
+static bool glob_is_exact(const struct profile *profile, const char *glob, struct error *reason)
+{
+    const char *inexact = sum_matches(profile, glob).inexact;
+    return !inexact ||
+           fail(reason,
+                "the calls of %.400s are only a lower bound, which cannot show that they "
+                "did not grow; narrow --function, or build with -finstrument-functions",
+                inexact);
 }
 
 /* Each function is judged alone, so that one's growth cannot hide behind another's size. */
@@ -113,21 +145,39 @@ static enum verdict judge_functions(const struct profile *profile, struct words 
 {
     enum verdict verdict = GATE_PASSED;
     double worst = -2;
+    uint32_t culprit = NO_ID;
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         const struct function *function = &profile->functions.items[id];
-        const struct change change = diff_call_seqs(profile, id);
-        if (!change.known || !function_matches_any(function, globs))
+        const struct figure figure = figure_of(profile, id);
+        if (!figure.known || figure.is_lower_bound || !function_matches_any(function, globs))
             continue;
-        const double growth = change.before > 0 ? change.delta / change.before : change.now * 1e30;
+        const double before = (double)figure.before, now = (double)figure.now;
+        const double growth = before > 0 ? (now - before) / before : now * 1e30;
         if (growth <= worst)
             continue;
         worst = growth;
-        char *what = format_string("call_seqs of %.400s", function->name);
-        const uint64_t before =
-            function->base == NO_ID ? 0 : profile->base->functions.items[function->base].call_seqs;
-        verdict = judge(what, before, function->call_seqs, percent, reason);
+        culprit = id;
+        char *what = format_string("%s of %.200s", figure.name, function->name);
+        verdict = judge(what, figure.before, figure.now, percent, reason);
         free(what);
     }
+    if (verdict == GATE_FAILED)
+        name_grown_path(profile, culprit, reason);
+    for (size_t i = 0; verdict == GATE_PASSED && i < globs.count; i++)
+        if (!glob_is_exact(profile, globs.items[i], reason))
+            return GATE_NO_EVIDENCE;
+    return verdict;
+}
+
+static enum verdict judge_total(const struct profile *profile, double percent, struct error *reason)
+{
+    const struct summary *now = &profile->summary, *before = &profile->base->summary;
+    const bool is_whole = !now->inexact_functions && !before->inexact_functions;
+    const enum verdict verdict =
+        judge(is_whole ? "total calls" : "total calls that could be counted", before->calls,
+              now->calls, percent, reason);
+    if (verdict == GATE_FAILED)
+        name_grown_path(profile, NO_ID, reason);
     return verdict;
 }
 
@@ -137,8 +187,7 @@ enum verdict profile_gate(const struct profile *profile, struct words functions,
     if (!has_evidence(profile, reason))
         return GATE_NO_EVIDENCE;
     if (!functions.count)
-        return judge("total calls", profile->base->summary.calls, profile->summary.calls, percent,
-                     reason);
+        return judge_total(profile, percent, reason);
     for (size_t i = 0; i < functions.count; i++)
         if (!glob_has_evidence(profile, functions.items[i], reason))
             return GATE_NO_EVIDENCE;

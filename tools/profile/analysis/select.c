@@ -184,20 +184,6 @@ static void choose_rows(struct selection *selection, const struct profile *profi
     array_free(&rows);
 }
 
-static void choose_nodes(struct selection *selection, const struct profile *profile)
-{
-    const struct node *nodes = profile->nodes.items;
-    for (size_t id = 0; id < profile->nodes.count; id++)
-        selection->stack_matches[id] =
-            selection->function_matches[nodes[id].function] ||
-            (nodes[id].parent != NO_ID && selection->stack_matches[nodes[id].parent]);
-    for (size_t id = profile->nodes.count; id-- > 0;) {
-        selection->node_matches[id] |= selection->stack_matches[id];
-        if (nodes[id].parent != NO_ID)
-            selection->node_matches[nodes[id].parent] |= selection->node_matches[id];
-    }
-}
-
 void selection_make(struct selection *selection, const struct profile *profile,
                     const struct filter *filter)
 {
@@ -205,13 +191,10 @@ void selection_make(struct selection *selection, const struct profile *profile,
         .function_shown = allocate(profile->functions.count, sizeof(bool)),
         .function_matches = allocate(profile->functions.count, sizeof(bool)),
         .image_matches = allocate(profile->images.count, sizeof(bool)),
-        .node_matches = allocate(profile->nodes.count, sizeof(bool)),
-        .stack_matches = allocate(profile->nodes.count, sizeof(bool)),
     };
     for (size_t id = 0; id < profile->images.count; id++)
         selection->image_matches[id] = image_matches(&profile->images.items[id], filter->images);
     choose_rows(selection, profile, filter);
-    choose_nodes(selection, profile);
 }
 
 void selection_free(struct selection *selection)
@@ -220,7 +203,5 @@ void selection_free(struct selection *selection)
     free(selection->function_shown);
     free(selection->function_matches);
     free(selection->image_matches);
-    free(selection->node_matches);
-    free(selection->stack_matches);
     *selection = (struct selection){0};
 }

@@ -28,8 +28,6 @@ struct selection {
     bool *function_shown;      /* By id: is among the rows. */
     bool *function_matches;    /* By id: passes the globs, whatever `top` is. */
     bool *image_matches;       /* By id. */
-    bool *node_matches;        /* By id: some stack through the node holds a matching function. */
-    bool *stack_matches;       /* By node: it or an ancestor is a matching function. */
 };
 
 void selection_make(struct selection *selection, const struct profile *profile,

@@ -186,7 +186,29 @@ uint32_t builder_frame(struct builder *builder, uint32_t parent, uint32_t functi
     const uint32_t fresh = (uint32_t)profile->frames.count;
     const uint32_t frame = map_intern(&builder->frame_ids, id_pair(parent, function), site, fresh);
     if (frame == fresh)
-        array_push(&profile->frames, (struct frame){parent, function, site, NO_ID});
+        array_push(&profile->frames, (struct frame){parent, function, site, NO_ID, NO_ID});
+    return frame;
+}
+
+void builder_indirect(struct builder *builder, uint32_t site)
+{
+    builder->profile->arcs.items[builder->profile->sites.items[site].arc].is_indirect = true;
+}
+
+uint32_t builder_frame_through(struct builder *builder, uint32_t parent, uint32_t function,
+                               uint32_t site, uint32_t counted_site)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t plain = builder_frame(builder, parent, function, site);
+    if (counted_site == NO_ID || counted_site == site)
+        return plain;
+    builder_indirect(builder, counted_site);
+    /* No function has the id NO_ID, so these keys are apart from those of plain frames. */
+    const uint32_t fresh = (uint32_t)profile->frames.count;
+    const uint32_t frame =
+        map_intern(&builder->frame_ids, id_pair(plain, NO_ID), counted_site, fresh);
+    if (frame == fresh)
+        array_push(&profile->frames, (struct frame){parent, function, site, NO_ID, counted_site});
     return frame;
 }
 

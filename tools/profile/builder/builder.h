@@ -106,6 +106,14 @@ uint32_t builder_sampled_site(struct builder *builder, uint32_t caller, uint32_t
 /* `parent` and `site` may be NO_ID. With no stacks, each function is a frame with neither. */
 uint32_t builder_frame(struct builder *builder, uint32_t parent, uint32_t function, uint32_t site);
 
+/* The site's arc passes through code without hooks. */
+void builder_indirect(struct builder *builder, uint32_t site);
+
+/* Like builder_frame, for a call that hooks counted at `counted_site`, from further up the stack
+ * than `parent`. That arc becomes indirect, and gets the frame's total too. */
+uint32_t builder_frame_through(struct builder *builder, uint32_t parent, uint32_t function,
+                               uint32_t site, uint32_t counted_site);
+
 /* `hits` samples that together stand for `value`, with their variance. */
 struct amount sampled_amount(uint64_t hits, uint64_t value);
 

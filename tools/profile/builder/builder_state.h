@@ -78,4 +78,5 @@ void sum_samples(struct builder *builder);
 void explain_images(struct builder *builder);
 void explain_borrowing(struct profile *profile);
 void explain_uncounted(struct profile *profile);
+void explain_counts(struct profile *profile);
 void explain_profile(struct profile *profile);

@@ -15,7 +15,10 @@
     COLUMN(name "-allocations", "allocations", kind, .exact = true, .counts_hits = true)
 #define COLUMNS(kind, name, form, ...) form##_COLUMNS(kind, name)
 
-const struct event_type event_types[PROFILE_EVENTS_MAX] = {CPROF_EVENT_TABLE(COLUMNS)};
+const struct event_type event_types[PROFILE_EVENTS_MAX] = {
+    CPROF_EVENT_TABLE(COLUMNS) /* No run records the last two: profile_slice makes them. */
+    {"calls", "calls", CPROF_EVENT_KINDS, .exact = true, .from_contexts = true},
+    {"call_seqs", "calls", CPROF_EVENT_KINDS, .exact = true, .from_contexts = true}};
 
 static struct event new_event(struct builder *builder, const struct event_type *type)
 {
@@ -25,6 +28,7 @@ static struct event new_event(struct builder *builder, const struct event_type *
         .scale = type->is_time ? 1.0 / NS_PER_SECOND : 1,
         .is_time = type->is_time,
         .exact = type->exact,
+        .from_contexts = type->from_contexts,
         .base = NO_ID,
     };
 }

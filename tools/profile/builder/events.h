@@ -7,7 +7,7 @@
 struct event_type {
     const char *name, *unit;
     enum cprof_event_kind kind;
-    bool is_time, exact, counts_hits;
+    bool is_time, exact, counts_hits, from_contexts;
 };
 
 extern const struct event_type event_types[PROFILE_EVENTS_MAX];

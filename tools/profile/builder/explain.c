@@ -107,10 +107,8 @@ void explain_profile(struct profile *profile)
 {
     explain_endings(profile);
     if (!profile->summary.hooks && profile->processes.count)
-        profile_note(
-            profile, "no-hooks",
-            "No hooks ran, so there are no call counts or totals. To get them, compile with "
-            "-finstrument-functions or -pg.");
+        profile_note(profile, "no-hooks",
+                     "No calls were counted. cprof-run --count counts them, with no rebuild.");
     explain_uncounted(profile);
     const uint32_t cpu = profile_event(profile, "cpu");
     if (cpu != NO_ID)
@@ -126,9 +124,11 @@ void explain_profile(struct profile *profile)
 bool note_is_derived(const struct note *note)
 {
     static const char *const codes[] = {
-        "running",      "unfinished",     "paused",    "sampling-off",       "only-waited",
-        "too-short",    "unsampled",      "no-thread", "no-hooks",           "wall-needs-hooks",
-        "no-demangler", "program-unused", "time-from", "time-from-mismatch", "uncounted-code"};
+        "running",       "unfinished",         "paused",         "sampling-off",
+        "only-waited",   "too-short",          "unsampled",      "no-thread",
+        "no-hooks",      "wall-needs-hooks",   "no-demangler",   "program-unused",
+        "time-from",     "time-from-mismatch", "uncounted-code", "other-runs",
+        "calls-inexact", "contexts-partial"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strcmp(codes[i], note->code) == 0)
             return true;

@@ -57,8 +57,10 @@ void explain_borrowing(struct profile *profile)
     if (!profile->summary.time_is_borrowed)
         return;
     profile_note(profile, "time-from",
-                 "Counts come from one run, and time and all other events from the other. Nothing "
-                 "measured totals, so they are left out.");
+                 "Counts come from one run, and time and all other events from the other. %s",
+                 profile->summary.stacks_are_whole
+                     ? "A function that ends in a tail call there lacks that call in its total."
+                     : "That one has no whole stacks, so totals are left out.");
     for (size_t i = 0; i < profile->processes.count; i++)
         if (profile->processes.items[i].lends_time && profile->processes.items[i].hooks)
             profile_note(profile, "time-from",

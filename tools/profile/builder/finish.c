@@ -17,12 +17,14 @@ static bool add_sample(const struct sample *sample, uint64_t *hits, uint64_t *va
 static bool sums_are_sound(const struct builder *builder)
 {
     const struct profile *profile = builder->profile;
-    uint64_t calls = 0, hits = 0, values[PROFILE_EVENTS_MAX] = {0};
+    uint64_t calls = 0, in_contexts = 0, hits = 0, values[PROFILE_EVENTS_MAX] = {0};
     bool sound = true;
     for (size_t i = 0; i < profile->sites.count; i++)
         sound &= add_checked(&calls, profile->sites.items[i].calls);
     for (size_t i = 0; i < profile->samples.count; i++)
         sound &= add_sample(&profile->samples.items[i], &hits, values);
+    for (size_t i = 0; i < profile->contexts.count; i++)
+        sound &= add_checked(&in_contexts, profile->contexts.items[i].calls);
     for (size_t i = 0; i < builder->overheads.count; i++)
         sound &= add_sample(&builder->overheads.items[i], &hits, values);
     return sound;
@@ -38,7 +40,9 @@ static uint64_t settled_seqs(bool known, uint64_t call_seqs, uint64_t calls)
 
 static void settle_function(const struct builder *builder, struct function *function)
 {
-    function->total_known = function->seqs_known && !builder->profile->summary.time_is_borrowed;
+    const struct summary *summary = &builder->profile->summary;
+    function->total_known =
+        summary->stacks_are_whole || (function->seqs_known && !summary->time_is_borrowed);
     if (builder->calls_forgotten) {
         function->calls_known = function->seqs_known = false;
         function->calls = function->first_seq = 0;
@@ -52,7 +56,7 @@ static void settle_arc(const struct builder *builder, struct arc *arc)
     /* An arc into code without hooks is measured by the stacks that its caller keeps. */
     const bool measured =
         arc->seqs_known || (arc->total.row && !(summary->hooks & CPROF_HOOKS_PG_LEAN));
-    arc->total_known = measured && !summary->time_is_borrowed;
+    arc->total_known = summary->stacks_are_whole || (measured && !summary->time_is_borrowed);
     if (builder->calls_forgotten) {
         arc->calls_known = arc->seqs_known = false;
         arc->calls = arc->first_seq = 0;
@@ -60,15 +64,37 @@ static void settle_arc(const struct builder *builder, struct arc *arc)
     arc->call_seqs = settled_seqs(arc->seqs_known, arc->call_seqs, arc->calls);
 }
 
+static bool is_unwound(const struct process *process)
+{
+    return process->flags & PROCESS_UNWOUND;
+}
+
+/* In every process that gave samples. */
+static bool stacks_are_whole(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->threads.count; i++) {
+        const struct thread *thread = &profile->threads.items[i];
+        if (thread->self.row && !is_unwound(&profile->processes.items[thread->process]))
+            return false;
+    }
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        const struct process *process = &profile->processes.items[i];
+        if (is_unwound(process) && process->lends_time == profile->summary.time_is_borrowed)
+            return true;
+    }
+    return false;
+}
+
 static void settle_figures(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     struct summary *summary = &profile->summary;
-
+    summary->stacks_are_whole = stacks_are_whole(profile);
     for (uint32_t id = 0; id < profile->functions.count; id++) {
         struct function *function = &profile->functions.items[id];
         settle_function(builder, function);
         summary->calls += function->calls;
+        summary->inexact_functions += calls_are_lower_bound(function);
         summary->calls_known |= function->calls_known;
         summary->seqs_known |= function->seqs_known;
         summary->totals_known |= function->total_known;
@@ -97,6 +123,7 @@ static void derive(struct builder *builder)
     settle_figures(builder);
     explain_images(builder);
     explain_borrowing(profile);
+    explain_counts(profile);
     explain_profile(profile);
 }
 

@@ -92,10 +92,29 @@ uint32_t builder_location(struct builder *builder, uint32_t image, uint64_t addr
     return location_at(builder, (struct code_address){image, address}, LOCATION_OF_CODE);
 }
 
+/* Where inlining is nested, one address stands for several calls, each within another inlining. */
+static uint32_t other_inlined_call(struct builder *builder, uint32_t first, uint32_t inlining)
+{
+    struct profile *profile = builder->profile;
+    const uint32_t id = map_intern(&builder->location_ids, id_pair(first, inlining), NO_ID,
+                                   (uint32_t)profile->locations.count);
+    if (id == profile->locations.count) {
+        const struct location other = {profile->locations.items[first].address,
+                                       .image = profile->locations.items[first].image,
+                                       .inlining = NO_ID, .is_inlined_call = true};
+        array_push(&profile->locations, other);
+        array_push(&builder->line_was_sought, true);
+    }
+    return id;
+}
+
 uint32_t builder_known_location(struct builder *builder, const struct location *location)
 {
     const struct code_address code = {location->image, location->address};
-    const uint32_t id = intern_location(builder, code, location->is_inlined_call);
+    uint32_t id = intern_location(builder, code, location->is_inlined_call);
+    const struct location *first = &builder->profile->locations.items[id];
+    if (location->is_inlined_call && first->file && first->inlining != location->inlining)
+        id = other_inlined_call(builder, id, location->inlining);
     struct location *kept = &builder->profile->locations.items[id];
     if (!kept->file && kept->inlining == NO_ID) {
         kept->file = builder_text(builder, location->file);

@@ -1,5 +1,6 @@
 /* totals.c: derives every self and total figure from the samples, in linear time. */
 #include "profile/builder/builder_state.h"
+#include "profile/builder/nodes.h"
 
 #include <string.h>
 
@@ -13,21 +14,6 @@ static void measure_add(struct profile *profile, struct measure *measure, size_t
             array_push(&profile->amounts, (struct amount){0});
     }
     amount_add(&profile->amounts.items[(measure->row - 1) * events + event], amount);
-}
-
-static void add_nodes(struct profile *profile)
-{
-    struct map ids = {0};
-    for (size_t id = 0; id < profile->frames.count; id++) {
-        struct frame *frame = &profile->frames.items[id];
-        const uint32_t parent =
-            frame->parent == NO_ID ? NO_ID : profile->frames.items[frame->parent].node;
-        frame->node = map_intern(&ids, parent, frame->function, (uint32_t)profile->nodes.count);
-        if (frame->node == profile->nodes.count)
-            array_push(&profile->nodes,
-                       (struct node){parent, NO_ID, NO_ID, .function = frame->function});
-    }
-    map_free(&ids);
 }
 
 static struct image_use *image_use(struct profile *profile, struct map *ids, uint32_t program,
@@ -94,35 +80,48 @@ struct walk {
 static void credit(const struct walk *walk, uint32_t frame, struct measure *total)
 {
     const size_t events = walk->profile->events.count;
-    for (size_t event = 0; event < events; event++)
-        measure_add(walk->profile, total, event, walk->below[frame * events + event]);
+    for (size_t event = 0; event < events; event++) {
+        const struct amount amount = walk->below[frame * events + event];
+        if (amount.value || amount.hits) /* Most contexts have no sample. */
+            measure_add(walk->profile, total, event, amount);
+    }
+}
+
+static void enter_site(const struct walk *walk, uint32_t frame, uint32_t id)
+{
+    if (id == NO_ID)
+        return;
+    struct site *site = &walk->profile->sites.items[id];
+    if (!walk->site_depth[id]++)
+        credit(walk, frame, &site->total);
+    if (!walk->arc_depth[site->arc]++)
+        credit(walk, frame, &walk->profile->arcs.items[site->arc].total);
+}
+
+static void leave_site(const struct walk *walk, uint32_t id)
+{
+    if (id == NO_ID)
+        return;
+    walk->site_depth[id]--;
+    walk->arc_depth[walk->profile->sites.items[id].arc]--;
 }
 
 /* Only the outermost activation is credited, so that a sample counts once. */
 static void enter(const struct walk *walk, uint32_t id)
 {
-    struct profile *profile = walk->profile;
-    const struct frame *frame = &profile->frames.items[id];
-    credit(walk, id, &profile->nodes.items[frame->node].total);
+    const struct frame *frame = &walk->profile->frames.items[id];
     if (!walk->function_depth[frame->function]++)
-        credit(walk, id, &profile->functions.items[frame->function].total);
-    if (frame->site == NO_ID)
-        return;
-    struct site *site = &profile->sites.items[frame->site];
-    if (!walk->site_depth[frame->site]++)
-        credit(walk, id, &site->total);
-    if (!walk->arc_depth[site->arc]++)
-        credit(walk, id, &profile->arcs.items[site->arc].total);
+        credit(walk, id, &walk->profile->functions.items[frame->function].total);
+    enter_site(walk, id, frame->site);
+    enter_site(walk, id, frame->counted_site);
 }
 
 static void leave(const struct walk *walk, uint32_t id)
 {
     const struct frame *frame = &walk->profile->frames.items[id];
     walk->function_depth[frame->function]--;
-    if (frame->site == NO_ID)
-        return;
-    walk->site_depth[frame->site]--;
-    walk->arc_depth[walk->profile->sites.items[frame->site].arc]--;
+    leave_site(walk, frame->site);
+    leave_site(walk, frame->counted_site);
 }
 
 /* Returns the first root. */
@@ -175,6 +174,22 @@ static void add_totals(struct profile *profile)
     free(walk.site_depth);
 }
 
+static void add_measure(struct profile *profile, struct measure *sum, struct measure more)
+{
+    for (size_t event = 0; more.row && event < profile->events.count; event++)
+        measure_add(profile, sum, event, profile_amount(profile, more, event));
+}
+
+static void add_node_totals(struct profile *profile)
+{
+    struct node *nodes = profile->nodes.items;
+    for (size_t id = profile->nodes.count; id-- > 0;) {
+        add_measure(profile, &nodes[id].total, nodes[id].self);
+        if (nodes[id].parent != NO_ID)
+            add_measure(profile, &nodes[nodes[id].parent].total, nodes[id].total);
+    }
+}
+
 struct sized_node {
     uint64_t size;
     uint32_t id;
@@ -217,5 +232,6 @@ void sum_samples(struct builder *builder)
     add_nodes(profile);
     add_selves(profile);
     add_totals(profile);
+    add_node_totals(profile);
     link_nodes(profile);
 }

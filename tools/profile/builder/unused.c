@@ -49,6 +49,7 @@ static void mark_used(const struct builder *builder, const struct new_ids *used)
             continue;
         mark(used->frames, profile->frames.items[id].parent);
         mark(used->sites, profile->frames.items[id].site);
+        mark(used->sites, profile->frames.items[id].counted_site);
         mark(used->functions, profile->frames.items[id].function);
     }
     for (size_t id = 0; id < profile->sites.count; id++) {
@@ -116,9 +117,9 @@ static void compact_stacks(struct profile *profile, const struct new_ids *ids)
     for (size_t id = 0; id < profile->frames.count; id++) {
         const struct frame frame = profile->frames.items[id];
         if (ids->frames[id] != NO_ID)
-            profile->frames.items[ids->frames[id]] =
-                (struct frame){renamed(ids->frames, frame.parent), ids->functions[frame.function],
-                               renamed(ids->sites, frame.site), NO_ID};
+            profile->frames.items[ids->frames[id]] = (struct frame){
+                renamed(ids->frames, frame.parent), ids->functions[frame.function],
+                renamed(ids->sites, frame.site), NO_ID, renamed(ids->sites, frame.counted_site)};
     }
     profile->frames.count = frames;
     for (size_t i = 0; i < profile->samples.count; i++)

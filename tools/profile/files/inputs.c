@@ -68,21 +68,31 @@ static bool is_gzipped_profile(const char *path)
 }
 
 /* Logs and the like may lie among the profiles, but one that is empty or damaged must be named. */
-static bool belongs(const char *path, const struct cprof_file_header *run)
+static bool belongs(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     const struct file_start start = peek(path);
-    if (run)
-        return is_profile(&start) && start.header.kind == CPROF_FILE_PROCESS &&
-               start.header.run_id == run->run_id && start.process.state != CPROF_STATE_SNAPSHOT;
     if (gzip_has_magic((struct bytes){start.header.magic, start.size}))
         return is_gzipped_profile(path);
     const char *name = last_component(path);
     return is_profile(&start) || gmon_has_magic(start.header.magic, start.size) ||
            (!start.size && name[0] != '.') ||
            !strncmp(name, DEFAULT_PROFILE, strlen(DEFAULT_PROFILE));
+}
+
+/* Whether a file beside the default profile is of its run. Counts those of other runs. */
+static bool is_sibling(struct inputs *inputs, const char *name, const struct cprof_file_header *run)
+{
+    if (strncmp(name, DEFAULT_PROFILE ".", sizeof DEFAULT_PROFILE) != 0)
+        return false;
+    const struct file_start start = peek(name);
+    if (!is_profile(&start) || start.header.kind != CPROF_FILE_PROCESS ||
+        start.process.state == CPROF_STATE_SNAPSHOT)
+        return false;
+    inputs->other_runs += start.header.run_id != run->run_id;
+    return start.header.run_id == run->run_id;
 }
 
 /* With `run`, only the default profile's siblings from that run. */
@@ -97,8 +107,7 @@ static bool add_directory(struct inputs *inputs, const char *directory,
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         char *path = run ? copy_string(name) : format_string("%s%s%s", directory, slash, name);
-        const bool named_well = !run || !strncmp(name, DEFAULT_PROFILE ".", sizeof DEFAULT_PROFILE);
-        if (named_well && belongs(path, run))
+        if (run ? is_sibling(inputs, path, run) : belongs(path))
             array_push(&inputs->profiles, path);
         else
             free(path);

@@ -7,6 +7,7 @@
 struct inputs {
     ARRAY(char *) profiles; /* A file that is named twice counts twice, as in gprof. */
     ARRAY(char *) programs;
+    size_t other_runs; /* Files beside the default profile that were passed over. */
 };
 
 /* Fails if there is no profile. Call inputs_free either way. */

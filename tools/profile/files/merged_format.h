@@ -92,7 +92,8 @@ struct merged_site {
 };
 
 struct merged_frame {
-    uint32_t parent, function, site, reserved;
+    uint32_t parent, function, site;
+    uint32_t counted_site_plus_one; /* 0 for none. */
 };
 
 /* With no frame it is overhead.  */

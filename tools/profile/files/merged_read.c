@@ -240,15 +240,25 @@ static uint32_t read_site(struct reader *reader, const union item *item)
     return site;
 }
 
+/* A site, or none, that leads into `function`. */
+static uint32_t site_into(struct reader *reader, uint32_t function, uint32_t index)
+{
+    const uint32_t site = optional(reader, MERGED_TAG_SITE, index);
+    const struct profile *profile = builder_profile(reader->builder);
+    reader->is_damaged |=
+        site != NO_ID && profile->arcs.items[profile->sites.items[site].arc].callee != function;
+    return site;
+}
+
 static uint32_t read_frame(struct reader *reader, const union item *item)
 {
     const uint32_t parent = optional(reader, MERGED_TAG_FRAME, item->frame.parent);
     const uint32_t function = needed(reader, MERGED_TAG_FUNCTION, item->frame.function);
-    const uint32_t site = optional(reader, MERGED_TAG_SITE, item->frame.site);
-    const struct profile *profile = builder_profile(reader->builder);
-    reader->is_damaged |=
-        site != NO_ID && profile->arcs.items[profile->sites.items[site].arc].callee != function;
-    return reader->is_damaged ? NO_ID : builder_frame(reader->builder, parent, function, site);
+    const uint32_t site = site_into(reader, function, item->frame.site);
+    const uint32_t counted = site_into(reader, function, item->frame.counted_site_plus_one - 1);
+    return reader->is_damaged
+               ? NO_ID
+               : builder_frame_through(reader->builder, parent, function, site, counted);
 }
 
 static uint32_t read_sample(struct reader *reader, const union item *item)

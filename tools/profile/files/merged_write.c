@@ -217,7 +217,8 @@ static void put_graph(struct writer *writer)
     }
     for (size_t id = 0; id < profile->frames.count; id++) {
         const struct frame *frame = &profile->frames.items[id];
-        const struct merged_frame item = {frame->parent, frame->function, frame->site, 0};
+        const struct merged_frame item = {frame->parent, frame->function, frame->site,
+                                          frame->counted_site + 1};
         put_item(writer, MERGED_TAG_FRAME, &item, sizeof item);
     }
 }

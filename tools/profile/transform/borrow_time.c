@@ -3,34 +3,15 @@
 #include "profile/transform/counted_index.h"
 #include "profile/transform/transform.h"
 
-/* Inlined code that had no hooks is part of the nearest function that had. */
-static uint32_t owner_of(struct counted_index *index, uint32_t host, uint32_t location)
+/* Inlined code that was not counted is part of the nearest function that was. */
+static void find_counted_inlinings(struct copy *copy)
 {
-    const struct profile *profile = index->profile;
-    uint32_t inlining = location == NO_ID ? NO_ID : profile->locations.items[location].inlining;
-    for (; inlining != NO_ID; inlining = profile->inlinings.items[inlining].outer) {
-        const uint32_t counted = counted_index_find(index, &profile->inlinings.items[inlining]);
-        if (counted != NO_ID)
-            return counted;
-    }
-    return host;
-}
-
-static void copy_timed_samples(struct copy *copy)
-{
-    const struct profile *timed = copy->from;
-    struct counted_index index = counted_index_make(builder_profile(copy->builder));
-    for (size_t id = 0; id < timed->frames.count; id++)
-        copy->frames[id] = builder_frame(copy->builder, NO_ID,
-                                         copy->functions[timed->frames.items[id].function], NO_ID);
-    for (size_t i = 0; i < timed->samples.count; i++) {
-        struct sample sample = copied_sample(copy, &timed->samples.items[i]);
-        const uint32_t host = index.profile->frames.items[sample.frame].function;
-        sample.frame =
-            builder_frame(copy->builder, NO_ID, owner_of(&index, host, sample.location), NO_ID);
-        builder_sample(copy->builder, &sample);
-    }
-    copy_beside_samples(copy);
+    const struct profile *sum = builder_profile(copy->builder);
+    struct counted_index index = counted_index_make(sum);
+    copy->inlined_functions = none_of(copy->from->inlinings.count);
+    for (size_t id = 0; id < copy->from->inlinings.count; id++)
+        copy->inlined_functions[id] =
+            counted_index_find(&index, &sum->inlinings.items[copy->inlinings[id]]);
     counted_index_free(&index);
 }
 
@@ -55,7 +36,10 @@ struct profile *profile_borrow_time(struct profile *counted, struct profile *tim
     struct copy times = copy_begin(builder, timed);
     copy_run(&times);
     copy_events(&times);
-    copy_timed_samples(&times);
+    times.joins_counts = true;
+    find_counted_inlinings(&times);
+    copy_stacks(&times);
+    copy_samples(&times);
     copy_end(&times);
     return builder_finish(builder, error);
 }

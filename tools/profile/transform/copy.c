@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static uint32_t *none_of(size_t count)
-{
-    return memset(allocate(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
-}
-
 static void copy_words(struct copy *copy)
 {
     const struct profile *from = copy->from;
@@ -66,6 +61,7 @@ struct copy copy_begin(struct builder *builder, struct profile *from)
         .images = none_of(from->images.count),
         .functions = none_of(from->functions.count),
         .inlinings = none_of(from->inlinings.count),
+        .inlined_calls = none_of(from->inlinings.count),
         .locations = none_of(from->locations.count),
         .processes = none_of(from->processes.count),
         .threads = none_of(from->threads.count),
@@ -82,8 +78,10 @@ struct copy copy_begin(struct builder *builder, struct profile *from)
 
 void copy_end(struct copy *copy)
 {
-    uint32_t *const tables[] = {copy->images,    copy->functions, copy->inlinings, copy->locations,
-                                copy->processes, copy->threads,   copy->sites,     copy->frames};
+    uint32_t *const tables[] = {copy->images,       copy->functions, copy->inlinings,
+                                copy->locations,    copy->processes, copy->threads,
+                                copy->sites,        copy->frames,    copy->inlined_functions,
+                                copy->inlined_calls};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         free(tables[i]);
     profile_free(copy->from);
@@ -135,22 +133,4 @@ void copy_run(struct copy *copy)
     copy_processes(copy);
     for (uint32_t id = 0; id < copy->from->threads.count; id++)
         copy_thread(copy, id);
-}
-
-void copy_stacks(struct copy *copy)
-{
-    const struct profile *from = copy->from;
-    for (size_t id = 0; id < from->sites.count; id++) {
-        const struct site *site = &from->sites.items[id];
-        const struct arc *arc = &from->arcs.items[site->arc];
-        copy->sites[id] =
-            builder_site(copy->builder, copied(copy->functions, arc->caller),
-                         copy->functions[arc->callee], copied(copy->locations, site->location));
-    }
-    for (size_t id = 0; id < from->frames.count; id++) {
-        const struct frame *frame = &from->frames.items[id];
-        copy->frames[id] =
-            builder_frame(copy->builder, copied(copy->frames, frame->parent),
-                          copy->functions[frame->function], copied(copy->sites, frame->site));
-    }
 }

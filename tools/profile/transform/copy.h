@@ -11,8 +11,20 @@ struct copy {
     uint32_t *images, *functions, *inlinings, *locations;
     uint32_t *processes, *threads, *sites, *frames;
     uint32_t events[PROFILE_EVENTS_MAX];
-    bool negates; /* Every figure goes in with a minus sign. */
+    /* By inlining, the function whose frame it becomes, or NO_ID if it stays part of its host. NULL
+     * if they all do. The copy frees it. */
+    uint32_t *inlined_functions;
+    uint32_t *inlined_calls; /* By inlining: the location of its call, once there is one. */
+    bool joins_counts; /* The builder has another run's arcs, which may skip frames of these stacks.
+                        */
+    bool negates;      /* Every figure goes in with a minus sign. */
 };
+
+/* A new array of `count` times NO_ID. */
+static inline uint32_t *none_of(size_t count)
+{
+    return memset(allocate(count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+}
 
 static inline uint32_t copied(const uint32_t *ids, uint32_t id)
 {
@@ -36,17 +48,12 @@ void copy_event(struct copy *copy, const struct event *event);
 void copy_run(struct copy *copy);
 void copy_events(struct copy *copy);
 
-/* The sites and frames as they are. */
+/* The sites and frames, with frames added for `inlined_functions`. */
 void copy_stacks(struct copy *copy);
 
 /* Calls, call_seqs and counted facts, after threads and stacks. */
 void copy_counts(struct copy *copy);
 
-/* A sample in the builder's ids; its thread or event may be NO_ID. */
-struct sample copied_sample(const struct copy *copy, const struct sample *sample);
-
-/* Overhead and sampled facts: all that sampling gave, but the samples themselves. */
-void copy_beside_samples(struct copy *copy);
-
-/* Both. Those of threads that are left out still count towards their events' totals. */
+/* Samples, overhead and sampled facts. Samples of threads that are left out still count towards
+ * their events' totals. */
 void copy_samples(struct copy *copy);

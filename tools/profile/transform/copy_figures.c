@@ -1,5 +1,5 @@
 /* copy_figures.c: the parts of a copy that carry counts, samples and facts. */
-#include "profile/transform/copy.h"
+#include "profile/transform/copy_stacks.h"
 
 static uint64_t with_sign(const struct copy *copy, uint64_t value)
 {
@@ -12,19 +12,32 @@ static struct amount amount_with_sign(const struct copy *copy, struct amount amo
                            copy->negates ? -amount.variance : amount.variance};
 }
 
+static uint32_t location_in(const struct fact_type *type, const struct fact *row)
+{
+    for (const struct fact_field *field = type->fields; field->role; field++)
+        if (field->role == FIELD_LOCATION)
+            return (uint32_t)fact_get(row, field);
+    return NO_ID;
+}
+
 /* False if the row refers to something that is left out. */
 static bool translate_fact(const struct copy *copy, const struct fact_type *type, struct fact *row)
 {
-    const uint32_t *const ids[ID_ROLES] = {
-        [FIELD_THREAD] = copy->threads,     [FIELD_EVENT] = copy->events,
-        [FIELD_FUNCTION] = copy->functions, [FIELD_LOCATION] = copy->locations,
-        [FIELD_FRAME] = copy->frames,       [FIELD_OWNER] = copy->threads};
+    const uint32_t *const ids[ID_ROLES] = {[FIELD_THREAD] = copy->threads,
+                                           [FIELD_EVENT] = copy->events,
+                                           [FIELD_FUNCTION] = copy->functions,
+                                           [FIELD_LOCATION] = copy->locations,
+                                           [FIELD_OWNER] = copy->threads};
+    const uint32_t location = location_in(type, row);
     for (const struct fact_field *field = type->fields; field->role; field++) {
         if (field->role == FIELD_SUM)
             fact_set(row, field, with_sign(copy, fact_get(row, field)));
         if (!field_is_id(field) || fact_get(row, field) == NO_ID)
             continue;
-        fact_set(row, field, ids[field->role][fact_get(row, field)]);
+        const uint32_t id = (uint32_t)fact_get(row, field);
+        fact_set(row, field,
+                 field->role == FIELD_FRAME ? copied_frame_at(copy, id, location)
+                                            : ids[field->role][id]);
         if (fact_get(row, field) == NO_ID)
             return false;
     }
@@ -100,16 +113,23 @@ void copy_counts(struct copy *copy)
     copy_facts(copy, false);
 }
 
-struct sample copied_sample(const struct copy *copy, const struct sample *sample)
+static void copy_sample(const struct copy *copy, const struct sample *from)
 {
-    return (struct sample){copy->threads[sample->thread], copy->frames[sample->frame],
-                           copied(copy->locations, sample->location), copy->events[sample->event],
-                           amount_with_sign(copy, sample->amount)};
+    const struct sample sample = {copy->threads[from->thread],
+                                  copied_frame_at(copy, from->frame, from->location),
+                                  copied(copy->locations, from->location),
+                                  copy->events[from->event], amount_with_sign(copy, from->amount)};
+    if (sample.thread != NO_ID)
+        builder_sample(copy->builder, &sample);
+    else if (!copy->negates)
+        builder_left_out(copy->builder, sample.event, sample.amount);
 }
 
-void copy_beside_samples(struct copy *copy)
+void copy_samples(struct copy *copy)
 {
     const struct profile *from = copy->from;
+    for (size_t i = 0; i < from->samples.count; i++)
+        copy_sample(copy, &from->samples.items[i]);
     for (size_t thread = 0; thread < from->threads.count; thread++)
         for (size_t event = 0; event < from->events.count; event++) {
             const struct amount amount = amount_with_sign(
@@ -118,16 +138,4 @@ void copy_beside_samples(struct copy *copy)
                 builder_overhead(copy->builder, copy->threads[thread], copy->events[event], amount);
         }
     copy_facts(copy, true);
-}
-
-void copy_samples(struct copy *copy)
-{
-    for (size_t i = 0; i < copy->from->samples.count; i++) {
-        const struct sample sample = copied_sample(copy, &copy->from->samples.items[i]);
-        if (sample.thread == NO_ID)
-            builder_left_out(copy->builder, sample.event, sample.amount);
-        else
-            builder_sample(copy->builder, &sample);
-    }
-    copy_beside_samples(copy);
 }

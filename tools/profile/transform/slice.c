@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 struct event_order {
-    const struct event *items[PROFILE_EVENTS_MAX];
+    uint32_t types[PROFILE_EVENTS_MAX];
     size_t count;
 };
 
@@ -22,12 +22,18 @@ static const struct event *event_of_type(const struct profile *profile, uint32_t
     return id == NO_ID ? NULL : &profile->events.items[id];
 }
 
-static void order_add(struct event_order *order, const struct event *event)
+static bool can_have(const struct profile *profile, uint32_t type)
+{
+    return event_of_type(profile, type) ||
+           (event_types[type].from_contexts && profile->contexts.count);
+}
+
+static void order_add(struct event_order *order, uint32_t type)
 {
     for (size_t i = 0; i < order->count; i++)
-        if (order->items[i] == event)
+        if (order->types[i] == type)
             return;
-    order->items[order->count++] = event;
+    order->types[order->count++] = type;
 }
 
 static bool choose_word(const struct profile *profile, struct event_order *order, const char *word,
@@ -36,13 +42,19 @@ static bool choose_word(const struct profile *profile, struct event_order *order
     bool found = false;
     char present[256] = "";
     for (uint32_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
-        const struct event *event = event_of_type(profile, type);
-        if (!event)
+        if (!can_have(profile, type) && event_types[type].from_contexts &&
+            event_is_named(type, word, length))
+            return fail(error,
+                        "%s: --event %s needs calling contexts; run a program that has hooks with "
+                        "CPROF_CONTEXTS=1, or under cprof-run --contexts",
+                        profile->inputs.items[0], event_types[type].name);
+        if (!can_have(profile, type))
             continue;
         const size_t used = strlen(present);
-        snprintf(present + used, sizeof present - used, "%s%s", used ? ", " : "", event->name);
+        snprintf(present + used, sizeof present - used, "%s%s", used ? ", " : "",
+                 event_types[type].name);
         if (event_is_named(type, word, length)) {
-            order_add(order, event);
+            order_add(order, type);
             found = true;
         }
     }
@@ -66,9 +78,10 @@ static bool choose_events(const struct profile *profile, const struct slice *sli
         }
     }
     for (uint32_t type = 0; !slice->events.count && type < PROFILE_EVENTS_MAX; type++) {
-        const struct event *event = event_of_type(profile, type);
-        if (event && (!slice->events_of || profile_event(slice->events_of, event->name) != NO_ID))
-            order_add(order, event);
+        if (slice->events_of ? can_have(profile, type) &&
+                                   profile_event(slice->events_of, event_types[type].name) != NO_ID
+                             : event_of_type(profile, type) != NULL)
+            order_add(order, type);
     }
     return true;
 }
@@ -76,10 +89,42 @@ static bool choose_events(const struct profile *profile, const struct slice *sli
 static bool keeps_all_events(const struct profile *profile, const struct event_order *order)
 {
     size_t column = 0;
-    for (size_t i = 0; i < order->count; i++)
-        if (!order->items[i]->unavailable && order->items[i] != &profile->events.items[column++])
+    for (size_t i = 0; i < order->count; i++) {
+        const struct event *event = event_of_type(profile, order->types[i]);
+        if (!event || (!event->unavailable && event != &profile->events.items[column++]))
             return false;
+    }
     return order->count == profile->events.count + profile->missing_events.count;
+}
+
+/* Each call is an exact sample in its context, so totals are call_seqs. */
+static void add_calls_as_event(struct copy *copy, const char *name)
+{
+    const struct profile *from = copy->from;
+    const uint32_t event = builder_event(copy->builder, name, 0, NULL);
+    uint32_t *frames = none_of(from->frames.count); /* With sites, so that arcs have totals. */
+    for (size_t id = 0; id < from->frames.count; id++) {
+        const struct frame *frame = &from->frames.items[id];
+        const uint32_t callee = copy->functions[frame->function];
+        const uint32_t caller = frame->parent == NO_ID
+                                    ? NO_ID
+                                    : copy->functions[from->frames.items[frame->parent].function];
+        frames[id] = builder_frame(copy->builder, copied(frames, frame->parent), callee,
+                                   builder_sampled_site(copy->builder, caller, callee, NO_ID));
+    }
+    for (size_t i = 0; i < from->contexts.count; i++) {
+        const struct context *context = &from->contexts.items[i];
+        const struct sample sample = {copy->threads[context->thread],
+                                      frames[context->frame],
+                                      NO_ID,
+                                      event,
+                                      {context->calls, context->calls, 0}};
+        if (sample.thread == NO_ID)
+            builder_left_out(copy->builder, event, sample.amount);
+        else
+            builder_sample(copy->builder, &sample);
+    }
+    free(frames);
 }
 
 static bool thread_matches(const struct thread *thread, struct words globs)
@@ -129,12 +174,17 @@ struct profile *profile_slice(struct profile *profile, const struct slice *slice
     for (uint32_t id = 0; id < profile->threads.count; id++)
         if (thread_matches(&profile->threads.items[id], slice->threads))
             copy_thread(&copy, id);
-    for (size_t i = 0; i < order.count; i++)
-        copy_event(&copy, order.items[i]);
     if (splits_a_pool(&copy))
         forget_calls(&copy);
     copy_stacks(&copy);
     copy_counts(&copy);
+    for (size_t i = 0; i < order.count; i++) {
+        const struct event *event = event_of_type(profile, order.types[i]);
+        if (event)
+            copy_event(&copy, event);
+        else
+            add_calls_as_event(&copy, event_types[order.types[i]].name);
+    }
     copy_samples(&copy);
     copy_end(&copy);
     struct profile *part = builder_finish(builder, error);

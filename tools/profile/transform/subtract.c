@@ -148,12 +148,7 @@ static void subtract_figures(struct copy *earlier)
     subtract_events(earlier);
     copy_stacks(earlier);
     copy_counts(earlier);
-    for (size_t i = 0; i < earlier->from->samples.count; i++) {
-        const struct sample sample = copied_sample(earlier, &earlier->from->samples.items[i]);
-        if (sample.thread != NO_ID)
-            builder_sample(earlier->builder, &sample);
-    }
-    copy_beside_samples(earlier);
+    copy_samples(earlier);
     settle_debts(builder_profile(earlier->builder));
     note_whole_processes(builder_profile(earlier->builder));
 }

@@ -13,6 +13,10 @@ struct profile *profile_subtract(struct profile *profile, struct profile *snapsh
 struct profile *profile_borrow_time(struct profile *counted, struct profile *timed,
                                     const struct load_options *options, struct error *error);
 
+/* Inlined functions get rows and frames of their own. Load the profile with `site_lines`. */
+struct profile *profile_expand_inlines(struct profile *profile, const struct load_options *options,
+                                       struct error *error);
+
 /* Zero keeps everything, with the events in their usual order. */
 struct slice {
     struct words threads; /* Globs for names or ids. Load the profile with `threads_apart`. */
@@ -20,6 +24,7 @@ struct slice {
     const struct profile *events_of; /* In place of `events`: those that this profile has too. */
 };
 
-/* Only some threads and events. Percentages stay those of all threads. */
+/* Only some threads and events. Percentages stay those of all threads. The events "calls" and
+ * "call_seqs" are made from the contexts. */
 struct profile *profile_slice(struct profile *profile, const struct slice *slice,
                               const struct load_options *options, struct error *error);
