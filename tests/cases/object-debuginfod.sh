@@ -20,11 +20,11 @@ wait_for greeting
 url=http://127.0.0.1:$(sed -n 's/.* port \([0-9]*\) .*/\1/p' greeting)
 export no_proxy='*' DEBUGINFOD_CACHE_PATH="$PWD/cache" DEBUGINFOD_RETRY_LIMIT=0
 
-(export DEBUGINFOD_URLS= && report)
+DEBUGINFOD_URLS='' cprof-report >/dev/null
 assert_empty requests
 
 export DEBUGINFOD_URLS="$url"
-(export DEBUGINFOD_MAXSIZE=1 && report)
+DEBUGINFOD_MAXSIZE=1 cprof-report --format json >report.json
 assert_contains report.json 'debuginfod-find failed'
 rm -r cache
 

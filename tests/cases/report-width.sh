@@ -20,8 +20,9 @@ for columns in 72 80 100 120; do
         # shellcheck disable=SC2086 # A list of words.
         COLUMNS=$columns cprof-report $view >text
         assert_between "$view in $columns columns" "$(widest text)" 40 $columns
+        sed '1,/^$/d; /:/d' text | grep -B 1 -E ' (function|name)$' >headings
         for event in cpu wall heap-bytes heap-allocations; do
-            assert_matches text "[- ]$event[ (-].*-|^$event.*[a-z]$| $event( self)?$"
+            assert_contains headings $event
         done
     done
     COLUMNS=$columns cprof-report >text

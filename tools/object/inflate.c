@@ -324,7 +324,7 @@ struct bytes inflate_gzip(struct bytes stream)
     const size_t packed = cursor_left(&file) - TRAILER_SIZE;
     struct bit_reader in = {.input = {cursor_take(&file, packed), packed}};
     const uint64_t checksum = cursor_uint(&file, 4), size = cursor_uint(&file, 4);
-    if (file.overrun || size / BEST_RATIO > packed)
+    if (!in.input.data || size / BEST_RATIO > packed)
         return (struct bytes){0};
     uint8_t *bytes = allocate(size, 1);
     struct output out = {bytes, bytes, bytes + size};

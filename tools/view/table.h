@@ -51,10 +51,10 @@ struct column {
     const char *title; /* NULL for a column that only CSV has. */
     const char *key;   /* The CSV heading; NULL for a column that only text has. */
     const char *group; /* A heading over the neighbours that share it, and the key's prefix. */
-    bool left;         /* Aligned as words are. */
-    bool tight;        /* One space from the column before, not two. */
+    size_t event;      /* The event whose figure it is, from 1; 0 for none. */
     enum column_detail detail;
-    size_t event; /* The event whose figure it is, from 1; 0 for none. */
+    bool left;  /* Aligned as words are. */
+    bool tight; /* One space from the column before, not two. */
     /* The rest is the table's own. */
     bool filled, shown;
     size_t widest_cell, width, gap;
