@@ -13,7 +13,7 @@
 
 enum {
     CPROF_MAGIC_SIZE = 8,
-    CPROF_FORMAT_VERSION = 2,
+    CPROF_FORMAT_VERSION = 3,
     CPROF_RECORD_ALIGN = 32,
     CPROF_REF_UNIT = 8,
     CPROF_BUILD_ID_MAX = 32,
@@ -53,7 +53,7 @@ enum cprof_tag {
     CPROF_TAG_SAMPLE = 9,
     CPROF_TAG_BLOCK = 10,
     CPROF_TAG_LIBCALL = 11,
-    CPROF_TAG_SLOT = 12,
+    CPROF_TAG_SLOT = 12,       /* Only in format 2. */
     CPROF_TAG_STACK_CALL = 16, /* Belongs to a thread. */
     CPROF_TAG_PATCHED_MODULE = 20,
     CPROF_TAG_CALL = 21, /* This and the next belong to a thread. */
@@ -174,41 +174,27 @@ enum cprof_arc_flags {
     CPROF_ARC_INLINED = 1 << 2, /* The call is at `pc`; `site` is the host function's. */
     CPROF_ARC_PG = 1 << 3,      /* From -pg: `callee` is `pc`, somewhere in the function. */
     CPROF_ARC_LEAN = 1 << 4,    /* No `caller` or `seqs`: the caller is the code at `site`. */
-    CPROF_ARC_RUNTIME_FLAGS = 0xff00,
+    CPROF_ARC_RECORD = 1 << 5,  /* The callee keeps a frame pointer. */
+    CPROF_ARC_DIRECT = 1 << 6,  /* Every call so far came straight from the caller's code. */
 };
 
-struct arc_activity;
-
-/* Some of an arc's calls. `seqs` is negative while one is open. To finish it, add 1 and the calls
- * of all the thread's tallies in this lane and higher ones. */
-struct cprof_tally {
-    struct cprof_arc *arc; /* Its address in the process; NULL in an empty slot. */
-    uint64_t calls;
-    int64_t seqs;
-};
-
-/* A place in a hash table, where the runtime counts an arc's later calls. */
-struct cprof_slot {
-    struct cprof_tally tally;
-    uint64_t runtime_key;
-};
-
-/* Calls from one place to one function: those of its own tally and of every slot that names it.
- * Several arcs may describe the same; they add up. An arc may have no calls, having been entered
- * before a fork or during a pause. The runtime_ fields are the runtime's working space. */
+/* Calls from one place to one function. Several arcs may describe the same; they add up. An arc may
+ * have no calls, having been entered before a fork or during a pause. */
 struct cprof_arc {
-    struct cprof_tally tally;
-    uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
-    struct arc_activity *runtime_activity;
-    uint64_t pc;   /* The hook's return address: where the callee's code really is. */
-    uint64_t site; /* The callee's return address. */
-    struct cprof_arc *runtime_next;
+    uint64_t calls;
+    /* The call numbers that passed during those calls. Negative while one is open: to finish it,
+     * add 1 and the calls of all the thread's arcs in this lane and higher ones. */
+    int64_t seqs;
+    /* A lane numbers its functions from 1. 0 if LEAN, and for a caller in no lane or another. */
+    uint32_t function, caller_function;
+    cprof_ref caller;   /* An arc whose callee is this one's caller; 0 for a first function. */
+    cprof_ref self;     /* This arc or, if it is INNER or REPEAT, the one that it is a copy of. */
     uint64_t first_seq; /* 0 if unknown. */
-    struct cprof_arc *runtime_recursive;
-    cprof_ref caller; /* An arc whose callee is this one's caller; 0 for a first function. */
+    uint64_t pc;        /* The hook's return address: where the callee's code really is. */
+    uint64_t site;      /* The callee's return address. */
+    uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
     uint16_t flags;
     cprof_module_id pc_module, site_module, callee_module;
-    cprof_ref self;
 };
 
 enum cprof_stack_call_flags {
@@ -331,7 +317,6 @@ _Static_assert(sizeof(struct cprof_record) == CPROF_RECORD_ALIGN, "record layout
 _Static_assert(sizeof(struct cprof_process) == 200, "process layout");
 _Static_assert(sizeof(struct cprof_module) == 80, "module layout");
 _Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
-_Static_assert(sizeof(struct cprof_arc) == 96, "arc layout");
-_Static_assert(sizeof(struct cprof_slot) == 32, "slot layout");
+_Static_assert(sizeof(struct cprof_arc) == 72, "arc layout");
 _Static_assert(sizeof(struct cprof_stack_call) == 32, "stack call layout");
 _Static_assert(sizeof(struct cprof_sample) == 48, "sample layout");

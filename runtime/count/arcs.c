@@ -1,174 +1,149 @@
 #include "count/arcs.h"
 
-#include "base/system.h"
+#include "count/heights.h"
 #include "count/hooks_seen.h"
-#include "count/recursion.h"
 #include "modules/modules.h"
 
-enum { FIRST_SLOTS = 256, GROWTH = 2, LARGE_SLOTS = 1 << 18 };
+/* Heights are measured once there have been this many calls for each arc, and again, if there are
+ * new arcs, after twice as many, up to a limit. */
+enum { FIRST_WAIT = 3, MOST_DOUBLINGS = 7 };
 
-/* A REPEAT twin counts for nothing, but the hooks treat every arc alike. */
-static struct arc_activity *unused_activity(struct lane *lane)
+static struct function_state *callee_of(const struct arc_table *table, const struct cprof_arc *arc)
 {
-    return arena_take(&lane->arena, sizeof(struct arc_activity));
+    return &table->functions.items[arc->function];
 }
 
-/* A new function is named after `first`. */
-static struct arc_activity *activity_for(struct lane *lane, struct index_key key,
-                                         struct cprof_arc *first)
+static struct cprof_arc *add_arc(struct arc_table *table, struct cprof_arc fields,
+                                 struct frame *caller)
 {
-    struct arc_activity *activity = (struct arc_activity *)index_get(&lane->activities, key);
-    if (activity)
-        return activity;
-    activity = unused_activity(lane);
-    if (!activity)
-        return NULL;
-    *activity = (struct arc_activity){.latest = &no_arc.tally, .name = first ? first->self : 0};
-    if (first)
-        first->runtime_activity = activity;
-    signal_fence();
-    index_put(&lane->activities, &lane->arena, key, (uintptr_t)activity);
-    return activity;
-}
-
-static void link_arc(struct lane *lane, struct cprof_arc *arc)
-{
-    struct cprof_arc **bucket = arc_bucket(lane, arc->pc, arc->site);
-    arc->runtime_next = *bucket;
-    signal_fence();
-    *bucket = arc;
-}
-
-bool arc_is_loaded(const struct cprof_arc *arc)
-{
-    return module_is_loaded(arc->pc_module) && module_is_loaded(arc->site_module) &&
-           module_is_loaded(arc->callee_module);
-}
-
-/* Empties the table into one chain, the dormant arcs included. */
-static struct cprof_arc *unlink_all(struct lane *lane)
-{
-    struct cprof_arc *all = lane->dormant_arcs;
-    lane->dormant_arcs = NULL;
-    for (size_t i = 0; i < lane->arc_slots; i++) {
-        for (struct cprof_arc *arc = lane->arc_buckets[i], *next; arc; arc = next) {
-            next = arc->runtime_next;
-            arc->runtime_next = all;
-            all = arc;
-        }
+    if (hook_keeps_stack(fields.flags)) {
+        fields.function =
+            function_number(&table->functions, &table->arena, fields.callee, fields.callee_module);
+        if (!fields.function)
+            return NULL;
+        fields.caller_function = caller ? frame_arc(caller)->function : 0;
     }
-    return all;
-}
-
-/* Signals are blocked. */
-static void rebuild(struct lane *lane, struct cprof_arc **buckets, size_t slots)
-{
-    struct cprof_arc *arc = unlink_all(lane);
-    for (size_t i = 0; i < slots; i++)
-        buckets[i] = NULL;
-    lane->arc_buckets = buckets;
-    lane->arc_slots = slots;
-    for (struct cprof_arc *next; arc; arc = next) {
-        next = arc->runtime_next;
-        if (arc_is_loaded(arc)) {
-            link_arc(lane, arc);
-        } else {
-            arc->runtime_next = lane->dormant_arcs;
-            lane->dormant_arcs = arc;
-        }
-    }
-}
-
-void arcs_refresh(struct lane *lane)
-{
-    if (lane->arc_slots)
-        rebuild(lane, lane->arc_buckets, lane->arc_slots);
-}
-
-static void grow_if_crowded(struct lane *lane)
-{
-    if (lane->arc_count < lane->arc_slots * (lane->arc_slots < LARGE_SLOTS ? 1 : 2))
-        return;
-    const size_t slots = lane->arc_slots ? lane->arc_slots * GROWTH : FIRST_SLOTS;
-    struct cprof_arc **buckets = arena_take(&lane->arena, slots * sizeof(uintptr_t));
-    if (!buckets)
-        return;
-    const signal_mask saved = signals_block();
-    struct cprof_arc **old_buckets = lane->arc_buckets;
-    rebuild(lane, buckets, slots);
-    arena_discard((void *)old_buckets, slots / GROWTH * sizeof(uintptr_t));
-    signals_restore(saved);
-}
-
-struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t flags)
-{
-    grow_if_crowded(lane);
-    cprof_ref self = 0;
-    struct cprof_arc *arc = lane->arc_slots ? list_reserve(&lane->arcs, &self) : NULL;
+    struct cprof_arc *arc = chain_reserve(&table->items, &table->arena, &fields.self);
     if (!arc)
         return NULL;
-    *arc = (struct cprof_arc){.tally.arc = arc,
-                              .pc = key->pc,
-                              .site = key->site,
-                              .callee = key->callee,
-                              .caller = key->caller,
-                              .flags = flags,
-                              .pc_module = module_at(key->pc),
-                              .site_module = module_at(key->site - 1),
-                              .callee_module = module_at(key->callee),
-                              .self = self};
+    note_hooks_seen(hook_kind(fields.flags));
+    *arc = fields;
+    table->count++;
     /* Before anything refers to it, in case a handler jumps away from here. */
-    list_commit(&lane->arcs);
-    struct arc_activity *callee =
-        activity_for(lane, (struct index_key){arc->callee, arc->callee_module, KEY_FUNCTION}, arc);
-    if (!callee)
-        return NULL;
-    arc->runtime_activity = callee;
-    if (!(flags & CPROF_ARC_LEAN))
-        recursion_add_arc(lane, arc);
-    note_hooks_seen(flags & CPROF_ARC_LEAN ? CPROF_HOOKS_PG_LEAN
-                    : flags & CPROF_ARC_PG ? CPROF_HOOKS_PG
-                                           : CPROF_HOOKS_INSTRUMENT);
-    link_arc(lane, arc);
-    lane->arc_count++;
+    list_commit(&table->items.list);
+    if (arc->function) {
+        if (!callee_of(table, arc)->first_arc)
+            callee_of(table, arc)->first_arc = arc->self;
+        heights_add_arc(&table->functions, arc, &table->slots, caller);
+    }
     return arc;
 }
 
-static struct cprof_arc *add_twin(struct lane *lane, struct cprof_arc *base, uint16_t kind,
-                                  struct arc_activity *activity)
+struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct frame *caller)
 {
-    cprof_ref self = 0;
-    struct cprof_arc *twin = activity ? list_reserve(&lane->arcs, &self) : NULL;
-    if (!twin)
-        return NULL;
-    *twin = *base;
-    twin->tally = (struct cprof_tally){.arc = twin};
-    twin->first_seq = 0;
-    twin->flags |= kind;
-    twin->self = self;
-    twin->runtime_activity = activity;
-    twin->runtime_next = base;
-    twin->runtime_recursive = NULL;
-    list_commit(&lane->arcs);
-    return twin;
+    struct slot *slot = slot_find(&table->slots, key);
+    if (slot || !slot_table_reserve(&table->slots, &table->arena))
+        return slot;
+    const cprof_module_id pc_module = module_at(key->pc);
+    const struct cprof_arc fields = {
+        .pc = key->pc,
+        .site = key->site,
+        .callee = key->callee,
+        .caller = key->caller,
+        .flags = key->flags,
+        .pc_module = pc_module,
+        .site_module = module_at(key->site - 1),
+        .callee_module = hook_names_callee(key->flags) ? module_at(key->callee) : pc_module};
+    uintptr_t target = slot_dormant_target(&table->slots, &fields);
+    target = target ? target : (uintptr_t)add_arc(table, fields, caller);
+    return target ? slot_add(&table->slots, &table->arena, target) : NULL;
 }
 
-/* An arc leads to its REPEAT twin, and that to the INNER one. */
-struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc)
+/* NULL without memory. */
+static struct twins *twins_for(struct arc_table *table, struct slot *slot)
 {
-    const struct cprof_tally *outermost = arc->runtime_activity->latest;
-    if (!(arc->flags & ARC_MAY_RECURSE) || !tally_is_open(outermost))
+    if (slot_twins(slot))
+        return slot_twins(slot);
+    struct twins *twins = twins_new(slot_arc(slot), &table->pairs, &table->arena);
+    if (twins)
+        publish(&slot->target, (uintptr_t)twins + SLOT_RECURSIVE);
+    return twins;
+}
+
+struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot)
+{
+    struct cprof_arc *arc = slot_arc(slot);
+    struct function_state *callee = callee_of(table, arc);
+    if (!arc_is_open(callee->latest)) {
+        callee->latest = arc;
         return arc;
-    if (!arc->runtime_recursive)
-        arc->runtime_recursive = add_twin(lane, arc, CPROF_ARC_REPEAT, unused_activity(lane));
-    struct cprof_arc *repeat = arc->runtime_recursive;
-    if (!repeat || outermost->arc->caller == arc->caller)
-        return repeat;
-    if (!repeat->runtime_recursive) {
-        const struct index_key pair = {arc->runtime_activity->name, arc->caller, KEY_PAIR};
-        repeat->runtime_recursive =
-            add_twin(lane, arc, CPROF_ARC_INNER, activity_for(lane, pair, NULL));
     }
-    struct cprof_arc *inner = repeat->runtime_recursive;
-    return inner && tally_is_open(inner->runtime_activity->latest) ? repeat : inner;
+    struct twins *twins = twins_for(table, slot);
+    return twins ? twins_choose_or_add(twins, callee, &table->items, &table->arena) : NULL;
+}
+
+void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is_callback)
+{
+    const struct cprof_arc *arc = slot_arc(slot);
+    const struct twins *twins = is_callback ? twins_for(table, slot) : slot_twins(slot);
+    if (twins)
+        slot_set(slot, (struct slot){key, (uintptr_t)twins +
+                                              (is_callback ? SLOT_CALLBACK : SLOT_RECURSIVE)});
+    else if (!is_callback)
+        slot_set(slot, (struct slot){key, (uintptr_t)arc +
+                                              (arc->function ? kind_by_height(callee_of(table, arc))
+                                                             : SLOT_PLAIN)});
+}
+
+static void clear_direct(struct cprof_arc *arc)
+{
+    if (arc)
+        store_relaxed(&arc->flags, (uint16_t)(arc->flags & ~CPROF_ARC_DIRECT));
+}
+
+void arc_is_indirect(const struct slot *slot)
+{
+    const struct twins *twins = slot_twins(slot);
+    clear_direct(slot_arc(slot));
+    if (twins) {
+        clear_direct(twins->inner);
+        clear_direct(twins->repeat);
+    }
+}
+
+struct slot *arcs_tune(struct arc_table *table, struct slot *slot, uint64_t seq)
+{
+    if (table->functions.last && table->count != table->measured_count &&
+        seq - table->measured_seq >= FIRST_WAIT * table->count << table->doublings) {
+        heights_measure(&table->functions, &table->items, table->count, &table->slots);
+        table->doublings += table->doublings < MOST_DOUBLINGS;
+        table->measured_count = table->count;
+        table->measured_seq = seq;
+    }
+    return slot_move_home(&table->slots, slot);
+}
+
+void arcs_offer(const struct arc_table *table, struct fast_state *fast)
+{
+    if (!table->slots.capacity)
+        return;
+    store_relaxed(&fast->functions, table->functions.items);
+    store_relaxed(&fast->slots, table->slots.slots);
+    publish(&fast->slot_mask, (table->slots.capacity - 1) * sizeof(struct slot));
+}
+
+uint64_t arcs_total_calls(const struct arc_table *table)
+{
+    uint64_t calls = 0;
+    struct chain_walk walk = chain_walk(&table->items);
+    for (const struct cprof_arc *arc; (arc = chain_next(&walk));)
+        calls += hook_keeps_stack(arc->flags) ? arc->calls : 0;
+    return calls;
+}
+
+void arcs_close_all(const struct arc_table *table, int64_t clock)
+{
+    struct chain_walk walk = chain_walk(&table->items);
+    for (struct cprof_arc *arc; (arc = chain_next(&walk));)
+        arc_close(arc, clock);
 }

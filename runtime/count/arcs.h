@@ -1,45 +1,42 @@
-/* arcs.h: a lane's table of arcs.
- *
- * call_seqs counts only the outermost activation of a function, and of a caller-callee pair. Rather
- * than keep three sums on every call, an arc has up to two twins, used while its callee is active
- * (INNER) or its pair is (REPEAT). Each keeps one sum, and the reader adds up those that apply. */
+/* arcs.h: a lane's arcs. Each is an item of the file, and counts the calls from one place to one
+ * function. The rest is private: the slots that find them, and what is known about recursion. */
 #pragma once
-#include "count/lane.h"
+#include "count/slot_table.h"
+#include "stack/shadow_stack.h"
 
-/* The third word of a key in a lane's `activities`. */
-enum activity_key { KEY_FUNCTION, KEY_PAIR };
-
-struct arc_key {
-    uintptr_t pc, site, callee;
-    cprof_ref caller;
+/* Zero is an empty table, once `items.list` is set. */
+struct arc_table {
+    struct item_chain items;
+    struct slot_table slots;
+    struct function_table functions;
+    struct index pairs;
+    uint64_t count;                        /* Without twins. */
+    uint64_t measured_count, measured_seq; /* As of the last heights_measure. */
+    uint32_t doublings;
+    struct arena arena;
 };
 
-/* pc is not scrambled, so that the hooks of one function share a page of the table. */
-static inline uint64_t arc_hash(uintptr_t pc, uintptr_t site)
-{
-    return site * SITE_FACTOR + pc;
-}
+/* The slot of the arc with this key, which is made if it is new. NULL without memory. `caller` is
+ * the top frame, or NULL if there is none. */
+struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct frame *caller);
 
-static inline struct cprof_arc **arc_bucket(const struct lane *lane, uintptr_t pc, uintptr_t site)
-{
-    return &lane->arc_buckets[arc_hash(pc, site) / sizeof(uintptr_t) & (lane->arc_slots - 1)];
-}
+/* The arc or twin that a call made now must open. NULL without memory. */
+struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot);
 
-static inline struct cprof_arc *arc_find(const struct lane *lane, const struct arc_key *key)
-{
-    struct cprof_arc *arc = lane->arc_slots ? *arc_bucket(lane, key->pc, key->site) : NULL;
-    while (arc && (arc->pc != key->pc || arc->site != key->site || arc->caller != key->caller ||
-                   arc->callee != key->callee))
-        arc = arc->runtime_next;
-    return arc;
-}
+/* Lets the fast paths count the calls that have this key. */
+void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is_callback);
 
-/* These two return NULL without memory. */
-struct cprof_arc *arc_add(struct lane *lane, const struct arc_key *key, uint16_t flags);
-/* The arc or the twin that a call made now must use. */
-struct cprof_arc *arc_variant(struct lane *lane, struct cprof_arc *arc);
+/* Notes that the arc's return address is not always where its caller's calls push theirs. */
+void arc_is_indirect(const struct slot *slot);
 
-bool arc_is_loaded(const struct cprof_arc *arc);
+/* For a call that used up the probe budget, and so is likely to be a common one: makes it cheaper
+ * if that can be done. `seq` is the thread's call number. */
+struct slot *arcs_tune(struct arc_table *table, struct slot *slot, uint64_t seq);
 
-/* Sets aside the arcs of unloaded modules, and brings back those of modules that have returned. */
-void arcs_refresh(struct lane *lane);
+/* Tells the fast paths where the tables are now, and opens them. */
+void arcs_offer(const struct arc_table *table, struct fast_state *fast);
+
+/* These two take time in proportion to the number of arcs. The first gives the calls that have
+ * moved the lane's clock, or were about to. */
+uint64_t arcs_total_calls(const struct arc_table *table);
+void arcs_close_all(const struct arc_table *table, int64_t clock);

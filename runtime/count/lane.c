@@ -1,14 +1,13 @@
 #include "count/lane.h"
 
 #include "base/fork.h"
-#include "count/slot_table.h"
 #include "stack/liveness.h"
 
 /* The kernel's signal frame alone is larger than this. */
 enum { LEAST_HANDLER_DEPTH = 256 };
 
-static const struct cprof_slot empty_slot;
-static uint64_t generation;
+uint64_t lanes_generation;
+static void (*generation_watcher)(void);
 
 static struct item_list lane_list(const struct lane *lane, struct item_list list)
 {
@@ -17,19 +16,25 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
     return list;
 }
 
+static struct fast_state first_state(struct lane *lane)
+{
+    return (struct fast_state){
+        .clock = -1, .slots = &blocked_slot, .stack = &lane->stack, .sites = &lane->sites};
+}
+
 static bool open_lane(struct lane *lane, uint32_t level, cprof_ref thread,
                       struct machine_stack *machine)
 {
     *lane = (struct lane){.stack = {.fast = &lane->stack.own_fast,
-                                    .own_fast = {.clock = -1, .slots = &empty_slot, .lane = lane},
+                                    .own_fast = first_state(lane),
                                     .machine = machine,
                                     .interrupted = level ? &lane[-1].stack : NULL},
                           .thread = thread,
                           .level = level,
                           .fork_depth = fork_depth,
-                          .generation = load_relaxed(&generation)};
+                          .generation = load_relaxed(&lanes_generation)};
     site_table_open(&lane->sites);
-    lane->arcs = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
+    lane->arcs.items.list = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
     lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
     lane->libcalls = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
     return stack_open(&lane->stack);
@@ -45,7 +50,7 @@ void lanes_close(struct lane *lanes)
     for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
         stack_close(&lane->stack);
         site_table_close(&lane->sites);
-        arena_release(&lane->arena);
+        arena_release(&lane->arcs.arena);
     }
 }
 
@@ -72,9 +77,9 @@ static bool hook_was_abandoned(const struct lane *lane, uintptr_t stack_pointer)
     return stack_pointer + LEAST_HANDLER_DEPTH > holder;
 }
 
-bool lane_is_stale(const struct lane *lane)
+static bool lane_is_stale(const struct lane *lane)
 {
-    return lane->generation != __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
+    return lane->generation != __atomic_load_n(&lanes_generation, __ATOMIC_SEQ_CST);
 }
 
 void lane_offer_sites(struct lane *lane)
@@ -88,21 +93,35 @@ void lane_offer_sites(struct lane *lane)
 static void refresh(struct lane *lane)
 {
     const signal_mask saved = signals_block();
-    lane->generation = __atomic_load_n(&generation, __ATOMIC_SEQ_CST);
-    arcs_refresh(lane);
+    lane->generation = __atomic_load_n(&lanes_generation, __ATOMIC_SEQ_CST);
     site_table_refresh(&lane->sites);
     signals_restore(saved);
+}
+
+/* The mask makes every search fail, and the budget ends it at once. */
+static void close_arcs(struct fast_state *fast)
+{
+    store_relaxed(&fast->slot_mask, 0);
+    store_relaxed(&fast->probe_budget, 0);
+}
+
+void lane_offer_arcs(struct lane *lane)
+{
+    arcs_offer(&lane->arcs, lane->stack.fast);
+    signal_fence(); /* A handler that comes after this closes the table itself. */
+    if (load_relaxed(&lane->stack.owed))
+        close_arcs(lane->stack.fast);
 }
 
 void lane_credit(struct lane *lane, uint64_t calls)
 {
     struct shadow_stack *stack = &lane->stack;
     const struct frame *top = stack_top(stack);
-    if (top && frame_arc(top)->flags & CPROF_ARC_PG) {
+    if (top && !hook_reports_exits(frame_arc(top)->flags)) {
         if (!load_relaxed(&stack->owed))
             stack->owed_to = find_running(stack, stack_holder(stack, (struct address_range){0}), 0);
         arch_add_unsplit(&stack->owed, (int64_t)calls);
-        store_relaxed(&stack->fast->slot_mask, 0);
+        close_arcs(stack->fast);
     } else {
         arch_add_unsplit(&stack->fast->clock, -(int64_t)calls);
     }
@@ -114,14 +133,15 @@ static void recover(struct lane *lane)
     const signal_mask saved = signals_block();
     uint64_t calls = 0;
     for (struct lane *each = lane; each < lane - lane->level + LANES && is_open(each); each++) {
-        calls += slot_table_total_calls(each);
+        calls += arcs_total_calls(&each->arcs);
         if (each != lane)
             stack_pop_to(&each->stack, NULL); /* The handler's own calls. */
     }
     lane->stack.fast->clock = lane->stack.owed - 1 - (int64_t)calls;
     const struct frame *last = stack_last_open(&lane->stack);
-    slot_table_close_all(lane);
+    arcs_close_all(&lane->arcs, stack_clock(&lane->stack));
     stack_reopen(&lane->stack, last);
+    lane_offer_arcs(lane);
     signals_restore(saved);
 }
 
@@ -135,8 +155,9 @@ static void detach(struct lane *lane, bool alive)
         *stack->fast = (struct fast_state){0};
     } else {
         stack->top = stack->first_segment->frames;
-        stack->own_fast = (struct fast_state){
-            .top_low = HELD_IN_C, .holder = HOLDER_MARK, .slots = &empty_slot, .lane = lane};
+        stack->own_fast = first_state(lane);
+        stack->own_fast.top_low = HELD_IN_C;
+        stack->own_fast.holder = HOLDER_MARK;
     }
     stack->fast = &stack->own_fast;
 }
@@ -197,11 +218,18 @@ struct lane *lane_current(struct lane *lanes)
 
 void lanes_make_stale(void)
 {
-    __atomic_fetch_add(&generation, 1, __ATOMIC_SEQ_CST);
+    __atomic_fetch_add(&lanes_generation, 1, __ATOMIC_SEQ_CST);
+    void (*watcher)(void) = __atomic_load_n(&generation_watcher, __ATOMIC_SEQ_CST);
+    if (watcher)
+        watcher();
 }
 
-void lanes_close_fast_paths(struct lane *lanes)
+void lanes_watch_generation(void (*watcher)(void))
+{
+    __atomic_store_n(&generation_watcher, watcher, __ATOMIC_SEQ_CST);
+}
+
+void lanes_close_sites(struct lane *lanes)
 {
     __atomic_store_n(&lanes->sites.mask, 0, __ATOMIC_SEQ_CST);
-    slot_table_dismiss_all(lanes);
 }

@@ -4,6 +4,7 @@
  * lane held; it then counts in the next. So no hook ever sees another's half-done work, and none
  * needs a lock or an atomic instruction. A thread's lanes are one array. */
 #pragma once
+#include "count/arcs.h"
 #include "count/site_table.h"
 #include "file/store.h"
 #include "stack/shadow_stack.h"
@@ -11,29 +12,17 @@
 /* Handlers may interrupt hooks this deep, less one. */
 enum { LANES = 4 };
 
-/* Enough for the largest table that a record can hold. */
-enum { MAX_TABLES = 15 };
-
 struct lane {
     struct shadow_stack stack;
     struct site_table sites;
+    struct arc_table arcs;
     struct item_list blocks, libcalls;
     cprof_ref thread;
     uint32_t level;
     uint32_t fork_depth;  /* Of the process that it counts for. */
-    uint64_t generation;  /* Of lanes_make_stale, when it was last refreshed. */
+    uint64_t generation;  /* lanes_generation, when it was last acquired. */
     uint64_t seq_base;    /* In a first lane: calls by earlier threads that used it. */
     uintptr_t known_site; /* The last return address found to be in a module. */
-    struct arena arena;
-    struct index activities;
-    struct cprof_arc **arc_buckets;
-    const struct cprof_record *tables[MAX_TABLES];
-    uint32_t table_count, cycles;
-    bool tables_exhausted;
-    size_t slots_used, search_steps;
-    size_t arc_slots, arc_count;
-    struct cprof_arc *dormant_arcs; /* Those of unloaded modules, in case they come back. */
-    struct item_list arcs;
 };
 
 /* Opens the first of a thread's lanes; the others open when they are needed. False without memory.
@@ -73,8 +62,21 @@ void lane_credit(struct lane *lane, uint64_t calls);
 /* Lets the trace-pc hook search the sites, unless they are due for a refresh. */
 void lane_offer_sites(struct lane *lane);
 
-/* Makes every lane check its tables against the loaded modules when it is next acquired. Then
- * lanes_close_fast_paths must be called for each thread, so that its next hook acquires one. */
+/* Lets the fast paths search the arcs, unless calls are owed. For the lane's holder, whenever the
+ * tables may have moved. */
+void lane_offer_arcs(struct lane *lane);
+
+/* Starts a new generation, in which every lane must check its tables against the loaded modules.
+ * It calls the watcher, which gives the hooks the new key factor, so that no slot matches any more.
+ * Then lanes_close_sites must be called for each thread. */
 void lanes_make_stale(void);
-void lanes_close_fast_paths(struct lane *lanes);
-bool lane_is_stale(const struct lane *lane);
+void lanes_watch_generation(void (*watcher)(void));
+void lanes_close_sites(struct lane *lanes);
+
+extern uint64_t lanes_generation;
+
+/* For slot_key: odd, and different in each generation. */
+static inline uint64_t key_factor(uint64_t generation)
+{
+    return (2 * generation + 1) * UINT64_C(0x9e3779b97f4a7c15);
+}

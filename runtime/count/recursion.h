@@ -1,11 +1,45 @@
-/* recursion.h: spares most calls the question whether their callee is already active.
+/* recursion.h: counts the calls of a function that is already active.
  *
- * Only a function on a cycle of the arcs seen so far can be, and an arc is added before its first
- * call is counted. A function's height is the length of the longest chain of arcs from it, up to a
- * small limit. One on a cycle is at the limit, so only a new arc between two such starts a search.
- */
+ * A function's call_seqs come only from its outermost calls, and a caller-callee pair's from the
+ * pair's. Rather than keep three sums on every call, an arc that recurses gets two copies, its
+ * twins. Each keeps one sum, and the reader adds up those that apply:
+ *
+ *   main -> f      the arc itself   f was not active    counts for f and for main -> f
+ *      f -> f      its INNER twin   the pair was not    counts for f -> f
+ *      f -> f      its REPEAT twin  the pair was        counts only calls                      */
 #pragma once
-#include "count/lane.h"
+#include "count/functions.h"
+#include "count/item_chain.h"
 
-/* Sets ARC_MAY_RECURSE on every arc that needs it, now that this one exists. */
-void recursion_add_arc(struct lane *lane, struct cprof_arc *arc);
+struct twins {
+    struct cprof_arc *outer;
+    struct cprof_arc *inner, *repeat; /* NULL until they are needed. */
+    /* Shared by the arcs between the same two functions. While the arc that it holds is open, the
+     * pair is active. Otherwise it is only if the callee's outermost call came from this caller. */
+    const struct cprof_arc **pair;
+};
+
+/* The one of the three that a call made now must use; NULL if that has yet to be made. */
+static inline struct cprof_arc *twins_choose(const struct twins *twins,
+                                             struct function_state *callee)
+{
+    if (arc_is_open(*twins->pair))
+        return twins->repeat;
+    if (!arc_is_open(callee->latest)) {
+        callee->latest = twins->outer;
+        return twins->outer;
+    }
+    if (callee->latest->caller == twins->outer->caller) {
+        *twins->pair = callee->latest;
+        return twins->repeat;
+    }
+    if (twins->inner)
+        *twins->pair = twins->inner;
+    return twins->inner;
+}
+
+/* These two return NULL without memory. `pairs` is a lane's index of them. */
+struct twins *twins_new(struct cprof_arc *outer, struct index *pairs, struct arena *arena);
+/* As twins_choose, but adds the twin to `arcs` if need be. */
+struct cprof_arc *twins_choose_or_add(struct twins *twins, struct function_state *callee,
+                                      struct item_chain *arcs, struct arena *arena);

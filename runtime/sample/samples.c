@@ -47,7 +47,7 @@ static bool is_on_path(const struct sample_table *table, cprof_ref node, cprof_r
 static __attribute__((noinline)) cprof_ref add_child(struct sample_table *table, cprof_ref parent,
                                                      struct cprof_arc *called)
 {
-    const cprof_ref arc = arc_base(called)->self;
+    const cprof_ref arc = called->self;
     cprof_ref node = 0;
     if (!charge(NODE_COST))
         return 0;
@@ -70,7 +70,7 @@ static inline cprof_ref child_of(struct sample_table *table, cprof_ref parent,
                                  struct cprof_arc *called)
 {
     const cprof_ref node =
-        (cprof_ref)index_get(&table->nodes, (struct index_key){parent, arc_base(called)->self, 0});
+        (cprof_ref)index_get(&table->nodes, (struct index_key){parent, called->self, 0});
     return node ? node : add_child(table, parent, called);
 }
 
@@ -166,7 +166,7 @@ add_item(struct sample_table *table, const struct sample *sample, struct place p
 void samples_add(struct sample_table *table, const struct sample *sample)
 {
     const struct path path = intern_stack(table, sample);
-    const struct place place = {path.node, sample->top ? arc_base(frame_arc(sample->top))->self : 0,
+    const struct place place = {path.node, sample->top ? frame_arc(sample->top)->self : 0,
                                 (uint8_t)(sample->flags | (path.cut ? CPROF_SAMPLE_CUT : 0))};
     struct cprof_sample *item = find_item(table, sample, place);
     item = item ? item : add_item(table, sample, place);

@@ -16,11 +16,15 @@ struct fast_state {
             uint32_t holder;
         };
     };
-    int64_t clock;      /* -1 less the calls so far, so that adding it to `seqs` opens a tally. */
-    uint64_t slot_mask; /* Gives a byte offset. */
-    const struct cprof_slot *slots;
-    int64_t probe_budget; /* Slots that searches may still pass over before C hears of it. */
-    const struct lane *lane;
+    int64_t clock;      /* -1 less the calls so far, so that adding it to `seqs` opens an arc. */
+    uint64_t slot_mask; /* Gives a byte offset. 0 closes the table. */
+    const struct slot *slots;
+    /* How many more slots the fast paths may pass over, or checks for recursion make, before a call
+     * goes to C. So C sees a sample of the calls that cost extra: see arcs_tune. */
+    int64_t probe_budget;
+    const struct shadow_stack *stack;
+    struct function_state *functions;
+    const struct site_table *sites;
 };
 
 enum { HELD_IN_C = 1 };

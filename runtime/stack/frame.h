@@ -7,26 +7,27 @@
 enum frame_mark { MARK_SIGNAL, MARK_HEAP, MARK_NONE };
 
 struct frame {
-    struct cprof_tally *tally;
+    struct cprof_arc *arc;
     /* Callee and position in one word. The difference between two frames' fingerprints is the same
      * whenever the same caller calls from the same depth, so one comparison shows that the top
      * frame is this arc's caller and is alive. */
     uint64_t fingerprint;
-    /* With ARC_RECORD, the word below the function's return address. Otherwise the word below its
-     * stack pointer, where its calls will push theirs. */
+    /* With CPROF_ARC_RECORD, the word below the function's return address. Otherwise the word below
+     * its stack pointer, where its calls will push theirs. */
     uintptr_t position;
     cprof_ref nodes[MARK_NONE];
 };
 
 static inline struct cprof_arc *frame_arc(const struct frame *frame)
 {
-    return load_relaxed(&frame->tally)->arc;
+    return load_relaxed(&frame->arc);
 }
 
-/* The callee's address stays whole in the low half, for the exit hook to compare. */
+/* A position is aligned, so it reaches only the upper half. The lower is the callee's, for the exit
+ * hook to compare. */
 static inline uint64_t frame_fingerprint(uintptr_t callee, uintptr_t position)
 {
-    return callee + (position << 32);
+    return callee + position * POSITION_FACTOR;
 }
 
 static inline uintptr_t frame_position(const struct frame *frame)

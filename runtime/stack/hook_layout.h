@@ -19,28 +19,42 @@
 #define STATE_SLOT_MASK 16
 #define STATE_SLOTS 24
 #define STATE_PROBE_BUDGET 32
-#define STATE_LANE 40
+#define STATE_STACK 40
+#define STATE_FUNCTIONS 48
+#define STATE_SITES 56
 
-#define LANE_TOP 0
-#define LANE_SITE_MASK 160
-#define LANE_SITE_BUCKETS 168
+#define STACK_TOP 0
 
-#define FRAME_TALLY 0
+#define SITES_MASK 0
+#define SITES_BUCKETS 8
+
+#define FRAME_ARC 0
 #define FRAME_FINGERPRINT 8
 #define FRAME_POSITION 16
 #define FRAME_SIZE 32
 #define MARK_BITS 3 /* Of a position: see frame_mark. */
 
-#define TALLY_ARC 0
-#define TALLY_CALLS 8
-#define TALLY_SEQS 16
-#define SLOT_KEY 24
-#define SLOT_SIZE 32
+#define SLOT_KEY 0
+#define SLOT_TARGET 8
+#define SLOT_SIZE 16
+#define SLOT_KIND_MASK 3
+#define KIND_CHECKED 1
+#define KIND_RECURSIVE 2
+#define KIND_CALLBACK 3
 
-#define ARC_ACTIVITY 32
+#define ARC_CALLS 0
+#define ARC_SEQS 8
+#define ARC_FUNCTION 16
+#define ARC_CALLER 24
 #define ARC_SITE 48
-#define ARC_RECURSIVE 72
-#define ARC_CALLER 80
+
+#define FUNCTION_LATEST 0
+#define FUNCTION_SHIFT 4 /* Of a number, to give a byte offset. */
+
+#define TWINS_OUTER 0
+#define TWINS_INNER 8
+#define TWINS_REPEAT 16
+#define TWINS_PAIR 24
 
 #define SITE_ENTRY_SITE 0
 #define SITE_ENTRY_COUNT 8
@@ -48,12 +62,16 @@
 
 #define LINK_STATE 88
 #define LINK_INSTRUMENT 96
-#define LINK_INSTRUMENT_PAUSED 104
+#define LINK_INSTRUMENT_GENERAL 104
 #define LINK_PG 112
-#define LINK_PG_PAUSED 120
+#define LINK_PG_GENERAL 120
 #define LINK_LEAN 128
 #define LINK_STEP 136
+#define LINK_KEY_FACTOR 144
 
+/* See count/slot_table.h and frame_fingerprint. */
 #define SITE_FACTOR 0x11c88647
-#define KEY_FACTOR 0x61c88647
+#define SCATTER_FACTOR 0x61c88647
+#define SCATTER_SHIFT 28
+#define POSITION_FACTOR 0x40000000
 #define CALLEE_FACTOR 0x2545f491

@@ -11,6 +11,20 @@ enum {
     INTACT_RUN = 32,
 };
 
+/* By hook, how far from a frame's position a return address was last found. Threads share them, and
+ * so may two hooks: each is only a guess. */
+static uint32_t *hint_for(const struct cprof_arc *arc)
+{
+    static uint32_t hints[1021];
+    return &hints[arc->pc % COUNT_OF(hints)];
+}
+
+void remember_frame_depth(const struct cprof_arc *arc, uintptr_t depth)
+{
+    if (load_relaxed(hint_for(arc)) != depth)
+        store_relaxed(hint_for(arc), (uint32_t)depth);
+}
+
 static uintptr_t return_address_at(uintptr_t slot)
 {
     return arch_plain_address(*(const volatile uintptr_t *)slot);
@@ -18,7 +32,7 @@ static uintptr_t return_address_at(uintptr_t slot)
 
 static bool has_record(const struct frame *frame)
 {
-    return frame_arc(frame)->flags & ARC_RECORD;
+    return frame_arc(frame)->flags & CPROF_ARC_RECORD;
 }
 
 /* The frame of the machine function that this one is inlined in, or else itself. */
@@ -48,17 +62,17 @@ static bool is_found_on_stack(struct machine_stack *stack, struct frame *host, u
         const uintptr_t expected = frame_position(parent);
         if (!has_record(parent) && return_address_at(expected) == site)
             return expected > floor;
-        if (arc_base(frame_arc(host))->flags & ARC_DIRECT)
+        if (frame_arc(host)->flags & CPROF_ARC_DIRECT)
             return false;
         end = expected + PUSHED_ARGUMENTS < end ? expected + PUSHED_ARGUMENTS : end;
     }
-    uint32_t *hint = &arc_function(frame_arc(host))->slot_hint;
-    if (position + *hint > floor && position + *hint + WORD <= end &&
-        return_address_at(position + *hint) == site)
+    uint32_t *hint = hint_for(frame_arc(host));
+    const uintptr_t guess = position + load_relaxed(hint);
+    if (guess > floor && guess + WORD <= end && return_address_at(guess) == site)
         return true;
     const uintptr_t slot = find_word((position > floor ? position : floor) + WORD, end, site);
     if (slot)
-        *hint = (uint32_t)(slot - position);
+        store_relaxed(hint, (uint32_t)(slot - position));
     return slot != 0;
 }
 
@@ -113,7 +127,8 @@ static bool is_inlined_in(struct frame *frame, const struct call *call, uintptr_
 {
     const struct frame *host = host_of(frame);
     const uintptr_t position = frame_position(host), host_pc = frame_arc(host)->pc;
-    if (call->flags & CPROF_ARC_PG || frame_arc(frame)->site != call->site || host_pc == call->pc)
+    if (!hook_sees_inlining(call->flags) || frame_arc(frame)->site != call->site ||
+        host_pc == call->pc)
         return false;
     const bool own_prologue =
         call->pc - call->callee < PROLOGUE_SIZE && !(call->callee < host_pc && host_pc < call->pc);
@@ -163,7 +178,7 @@ static bool calls_directly(const struct frame *frame, const struct call *call)
  * too low, so the farthest that it has been seen from this hook is the best guess. */
 static uintptr_t find_return_slot(const struct shadow_stack *shadow, const struct call *call)
 {
-    if (call->flags & ARC_RECORD)
+    if (call->flags & CPROF_ARC_RECORD)
         return call->position + WORD;
     const uintptr_t end = shadow->machine->known.end;
     const uintptr_t size = index_get(&shadow->frame_sizes, (struct index_key){call->pc, 0, 0});
@@ -224,7 +239,7 @@ struct caller find_caller(struct shadow_stack *shadow, const struct call *call)
         if (near.frame == top)
             return near;
         const struct address_range alternate = alternate_stack();
-        if (!range_has(alternate, call->position) && !(call->flags & CPROF_ARC_PG))
+        if (!range_has(alternate, call->position) && hook_reports_exits(call->flags))
             store_loss(CPROF_LOSS_STACK_SWITCHES, 1);
         return find_elsewhere(stack, top, call, alternate);
     }
@@ -338,7 +353,7 @@ uintptr_t find_pending_call(const struct shadow_stack *shadow, const struct fram
     if (ARCH_FRAME_RECORDS)
         return record == position ? arch_plain_address(at->link) : 0;
     /* Otherwise its return address is where the hook's was. */
-    const uint32_t depth = arc_function(frame_arc(frame))->slot_hint;
+    const uint32_t depth = *hint_for(frame_arc(frame));
     return depth && position - depth >= at->sp ? return_address_at(position - depth) : 0;
 }
 

@@ -12,7 +12,7 @@ struct call {
     uintptr_t position;       /* As in a frame. */
     uintptr_t caller_record;  /* The frame pointer it was called with, or 0. */
     uintptr_t interrupted_sp; /* If it is known to be of a signal handler; else 0. */
-    uint16_t flags;           /* CPROF_ARC_PG, ARC_RECORD. */
+    uint16_t flags;           /* CPROF_ARC_PG, CPROF_ARC_RECORD. */
 };
 
 enum relation {
@@ -39,6 +39,9 @@ struct frame *find_landing(const struct shadow_stack *shadow, uintptr_t sp);
 
 /* The frame that an exit hook closes; NULL if it is not on the shadow stack. */
 struct frame *find_exiting(const struct shadow_stack *shadow, uintptr_t callee, uintptr_t sp);
+
+/* For a frame with a record: how far below that its calls push their return addresses. */
+void remember_frame_depth(const struct cprof_arc *arc, uintptr_t depth);
 
 /* A guess at the return address of the call that `frame` is making; 0 for none. */
 uintptr_t find_pending_call(const struct shadow_stack *shadow, const struct frame *frame,

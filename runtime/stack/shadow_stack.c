@@ -1,6 +1,6 @@
 #include "stack/shadow_stack.h"
 
-struct cprof_arc no_arc = {.tally.arc = &no_arc};
+struct cprof_arc no_arc;
 
 _Static_assert(sizeof(struct segment) == CHUNK_SIZE, "the hooks find a segment's end by alignment");
 
@@ -12,8 +12,8 @@ static struct segment *new_segment(struct segment *previous)
     segment->previous = previous;
     segment->next = NULL;
     /* Only the bottom marker may give the key of an arc that has no caller. */
-    segment->frames[0] = (struct frame){
-        .tally = &no_arc.tally, .fingerprint = previous ? 1 : 0, .position = UINTPTR_MAX};
+    segment->frames[0] =
+        (struct frame){.arc = &no_arc, .fingerprint = previous ? 1 : 0, .position = UINTPTR_MAX};
     return segment;
 }
 
@@ -37,7 +37,7 @@ struct frame *stack_top_from_outside(const struct shadow_stack *stack)
     if (!known_top || !address_readable((uintptr_t)fast))
         return NULL;
     const uint32_t top_low = (uint32_t)load_published(&fast->top);
-    if (load_published(&fast->lane) != stack->own_fast.lane)
+    if (load_published(&fast->stack) != stack)
         return NULL;
     struct frame *last_set = load_published(&stack->top), *top = top_from(top_low, last_set);
     const bool steady = load_published(&stack->segment_changes) == changes &&
@@ -87,13 +87,12 @@ bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t pos
     if (frame_ends_segment(stack->top))
         frame_invalidate(stack->top);
     struct frame *frame = frame_above(stack->top);
-    frame->tally = &arc->tally;
+    frame->arc = arc;
     frame->fingerprint = frame_fingerprint(arc->callee, position);
     frame->position = position;
     set_top(stack, frame);
-    arc->runtime_activity->latest = &arc->tally;
     signal_fence();
-    tally_open(&arc->tally, stack_clock(stack));
+    arc_open(arc, stack_clock(stack));
     return true;
 }
 
@@ -111,7 +110,7 @@ void stack_pop_to(struct shadow_stack *stack, const struct frame *kept)
     for (; frame != kept; frame = frame_below(frame)) {
         if (is_owed_calls(stack, frame))
             stack_collect_owed(stack);
-        tally_close(frame->tally, stack_clock(stack));
+        arc_close(frame->arc, stack_clock(stack));
         frame_invalidate(frame);
     }
     signal_fence();
@@ -127,7 +126,7 @@ void stack_mend_top(const struct shadow_stack *stack)
 
 static bool is_closed(const struct frame *frame)
 {
-    return tally_keeps_seqs(frame->tally) && !tally_is_open(frame->tally);
+    return arc_keeps_seqs(frame->arc) && !arc_is_open(frame->arc);
 }
 
 struct frame *stack_last_open(const struct shadow_stack *stack)
@@ -144,9 +143,9 @@ void stack_reopen(struct shadow_stack *stack, const struct frame *last)
     struct frame *kept = NULL;
     while (kept != last) {
         struct frame *frame = kept ? frame_above(kept) : stack_bottom(stack);
-        if (tally_keeps_seqs(frame->tally) && tally_is_open(frame->tally))
+        if (arc_keeps_seqs(frame->arc) && arc_is_open(frame->arc))
             break; /* Left over from an earlier call by the same arc. */
-        tally_open(frame->tally, stack_clock(stack));
+        arc_open(frame->arc, stack_clock(stack));
         kept = frame;
     }
     set_top(stack, kept ? kept : stack->first_segment->frames);

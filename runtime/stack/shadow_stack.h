@@ -140,7 +140,7 @@ bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t pos
 void stack_pop_to(struct shadow_stack *stack, const struct frame *kept);
 
 /* These two mend a stack whose hook was cut short. The first passes over a frame that the hook had
- * closed or not yet opened, and all above it. The caller then closes every tally, and the second
+ * closed or not yet opened, and all above it. The caller then closes every arc, and the second
  * opens those of the frames up to `last` again. The clock does not move, so that is exact. */
 struct frame *stack_last_open(const struct shadow_stack *stack);
 void stack_reopen(struct shadow_stack *stack, const struct frame *last);

@@ -249,7 +249,7 @@ void threads_refresh_tables(void)
 {
     lanes_make_stale();
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
-        lanes_close_fast_paths(thread->lanes);
+        lanes_close_sites(thread->lanes);
 }
 
 struct thread *threads_begin(void)

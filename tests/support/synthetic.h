@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "cprof_format.h"
+#include "profile/files/format_2.h"
 
 #include <link.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ struct synthetic {
     struct output bytes;
     struct cprof_process process; /* Stored by synthetic_seal, so it can change until then. */
     cprof_ref thread;
-    uint32_t lane;
+    uint32_t lane, version;
 };
 
 /* One record for each item, as a reader must accept. */
@@ -70,7 +71,8 @@ static inline int synthetic_take_bias(struct dl_phdr_info *program, size_t size,
 /* A process that exited, with a main thread and the cpu event. */
 static inline struct synthetic synthetic_start(uint32_t pid, uint64_t period)
 {
-    struct synthetic file = {.process = {.pid = pid,
+    struct synthetic file = {.version = CPROF_FORMAT_VERSION,
+                             .process = {.pid = pid,
                                          .state = CPROF_STATE_EXITED,
                                          .hooks = CPROF_HOOKS_INSTRUMENT,
                                          .start_ns = pid}};
@@ -91,32 +93,31 @@ static inline struct synthetic synthetic_start(uint32_t pid, uint64_t period)
     return file;
 }
 
-/* Later arcs have lower addresses, as later mappings do. */
-static inline struct cprof_arc *synthetic_address(cprof_ref arc)
+/* In format 2, later arcs have lower addresses, as later mappings do. */
+static inline uint64_t synthetic_address(cprof_ref arc)
 {
-    return (struct cprof_arc *)(0x7f0000000000 - (uintptr_t)arc * CPROF_REF_UNIT);
+    return 0x7f0000000000 - (uint64_t)arc * CPROF_REF_UNIT;
 }
 
 static inline void synthetic_slot(struct synthetic *file, cprof_ref arc, uint64_t calls,
                                   int64_t seqs)
 {
-    const struct cprof_slot slot = {{arc ? synthetic_address(arc) : NULL, calls, seqs}, 0};
+    const struct format_2_slot slot = {{arc ? synthetic_address(arc) : 0, calls, seqs}, 0};
     synthetic_item(file, CPROF_TAG_SLOT, &slot, sizeof slot);
 }
 
 static inline cprof_ref synthetic_arc(struct synthetic *file, cprof_ref caller, subject *callee,
                                       uint64_t calls, int64_t seqs, uint16_t flags)
 {
+#define BOTH_FORMATS                                                                               \
+    .pc = (uintptr_t)callee + 1, .callee = (uintptr_t)callee, .caller = caller, .flags = flags,    \
+    .pc_module = PROGRAM_MODULE, .callee_module = PROGRAM_MODULE
     const cprof_ref next =
         (cprof_ref)((file->bytes.size + sizeof(struct cprof_record)) / CPROF_REF_UNIT);
-    const struct cprof_arc arc = {.pc = (uintptr_t)callee + 1,
-                                  .tally = {synthetic_address(next), calls, seqs},
-                                  .callee = (uintptr_t)callee,
-                                  .caller = caller,
-                                  .flags = flags,
-                                  .pc_module = PROGRAM_MODULE,
-                                  .callee_module = PROGRAM_MODULE};
-    return synthetic_item(file, CPROF_TAG_ARC, &arc, sizeof arc);
+    const struct format_2_arc old = {.tally = {synthetic_address(next), calls, seqs}, BOTH_FORMATS};
+    const struct cprof_arc arc = {.calls = calls, .seqs = seqs, .self = next, BOTH_FORMATS};
+    return file->version == FORMAT_2 ? synthetic_item(file, CPROF_TAG_ARC, &old, sizeof old)
+                                     : synthetic_item(file, CPROF_TAG_ARC, &arc, sizeof arc);
 }
 
 static inline cprof_ref synthetic_node(struct synthetic *file, cprof_ref parent, cprof_ref arc)
@@ -139,7 +140,7 @@ static inline void synthetic_sample(struct synthetic *file, subject *code,
 static inline void synthetic_seal(struct synthetic *file)
 {
     struct cprof_file_header header = {
-        .version = CPROF_FORMAT_VERSION, .run_id = file->process.pid, .used = file->bytes.size};
+        .version = file->version, .run_id = file->process.pid, .used = file->bytes.size};
     memcpy(header.magic, CPROF_MAGIC, sizeof header.magic);
     memcpy(file->bytes.bytes, &header, sizeof header);
     memcpy(file->bytes.bytes + sizeof header + sizeof(struct cprof_record), &file->process,

@@ -55,6 +55,7 @@ static void cycle_counts_each_sample_once(void)
 static void slots_add_to_their_arcs(void)
 {
     struct synthetic file = synthetic_start(1, PERIOD_NS);
+    file.version = FORMAT_2;
     file.process.state = CPROF_STATE_STARTED;
     const cprof_ref first = synthetic_arc(&file, 0, root, 1, -1, 0);
     const cprof_ref to_ping = synthetic_arc(&file, first, ping, 1, 4, 0);
@@ -77,9 +78,10 @@ static void a_slot_without_its_arc_is_reported(void)
 {
     for (int fault = 0; fault < 4; fault++) {
         struct synthetic file = synthetic_start(1, PERIOD_NS);
+        file.version = FORMAT_2;
         const cprof_ref arc = synthetic_arc(&file, 0, leaf, 2, 2, 0);
-        const cprof_ref named[] = {arc + 1, arc - 1,
-                                   arc - (cprof_ref)sizeof(struct cprof_arc) / CPROF_REF_UNIT, arc};
+        const cprof_ref named[] = {
+            arc + 1, arc - 1, arc - (cprof_ref)sizeof(struct format_2_arc) / CPROF_REF_UNIT, arc};
         if (named[fault] == arc)
             synthetic_thread(&file, (struct cprof_thread){.tid = 2});
         synthetic_slot(&file, named[fault], 5, 5);
@@ -219,7 +221,8 @@ static void a_cut_file_gives_what_it_holds(void)
     const size_t before_arcs = file.bytes.size;
     synthetic_arc(&file, synthetic_arc(&file, 0, root, 1, 3, 0), leaf, 2, 2, 0);
     synthetic_seal(&file);
-    const size_t arc_record = (file.bytes.size - before_arcs) / 2;
+    const size_t first_end = before_arcs + sizeof(struct cprof_record) + sizeof(struct cprof_arc);
+    const size_t second_end = first_end + (file.bytes.size - before_arcs) / 2;
     const struct load_options cut = {.paths = WORDS("cut.out")};
     for (size_t size = 0; size < file.bytes.size; size += 24) {
         save_bytes("cut.out", file.bytes.bytes, size);
@@ -229,7 +232,7 @@ static void a_cut_file_gives_what_it_holds(void)
         }
         struct profile *profile = load(cut);
         CHECK(has_note(profile, "truncated"));
-        CHECK_EQUAL(profile->summary.calls, size >= before_arcs + arc_record);
+        CHECK_EQUAL(profile->summary.calls, size >= second_end ? 3 : size >= first_end);
         profile_free(profile);
     }
     file.bytes.bytes[CPROF_MAGIC_SIZE]++;
@@ -245,7 +248,8 @@ static void unknown_tags_and_longer_items_are_skipped(void)
         struct cprof_arc arc;
         uint64_t future;
     } longer = {{.pc = (uintptr_t)leaf + 1,
-                 .tally = {.calls = 9, .seqs = 9},
+                 .calls = 9,
+                 .seqs = 9,
                  .callee = (uintptr_t)leaf,
                  .pc_module = PROGRAM_MODULE,
                  .callee_module = PROGRAM_MODULE},

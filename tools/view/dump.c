@@ -1,6 +1,7 @@
 #include "view/dump.h"
 #include "base/cursor.h"
 #include "profile/files/file.h"
+#include "profile/files/format_2.h"
 #include "profile/files/inputs.h"
 #include <inttypes.h>
 #include <string.h>
@@ -24,9 +25,10 @@ struct field {
 #define EVENT(member, notation) FIELD(EVENT, cprof_event, member, notation)
 #define THREAD(member, notation) FIELD(THREAD, cprof_thread, member, notation)
 #define ARC(member, notation) FIELD(ARC, cprof_arc, member, notation)
+#define OLD_ARC(member, notation) FIELD(ARC, format_2_arc, member, notation)
 #define TALLY(tag)                                                                                 \
-    FIELD(tag, cprof_tally, arc, HEX), FIELD(tag, cprof_tally, calls, DECIMAL),                    \
-        FIELD(tag, cprof_tally, seqs, SIGNED)
+    FIELD(tag, format_2_tally, arc, HEX), FIELD(tag, format_2_tally, calls, DECIMAL),              \
+        FIELD(tag, format_2_tally, seqs, SIGNED)
 #define NODE(member, notation) FIELD(NODE, cprof_node, member, notation)
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
@@ -46,9 +48,9 @@ static const struct field fields[] = {
     THREAD(tid, DECIMAL), THREAD(name, CHARACTERS), THREAD(flags, HEX), THREAD(threads, DECIMAL),
     THREAD(cpu_ns, DECIMAL), THREAD(calls, DECIMAL),
     ARC(caller, DECIMAL), ARC(callee, HEX), ARC(callee_module, DECIMAL), ARC(pc, HEX),
-    ARC(pc_module, DECIMAL), ARC(site, HEX), ARC(site_module, DECIMAL), TALLY(ARC),
-    ARC(first_seq, DECIMAL), ARC(flags, HEX),
-    TALLY(SLOT),
+    ARC(pc_module, DECIMAL), ARC(site, HEX), ARC(site_module, DECIMAL), ARC(calls, DECIMAL),
+    ARC(seqs, SIGNED), ARC(first_seq, DECIMAL), ARC(flags, HEX), ARC(self, DECIMAL),
+    ARC(function, DECIMAL), ARC(caller_function, DECIMAL),
     NODE(parent, DECIMAL), NODE(arc, DECIMAL),
     SAMPLE(event, DECIMAL), SAMPLE(pc, HEX), SAMPLE(pc_module, DECIMAL), SAMPLE(site, HEX),
     SAMPLE(node, DECIMAL), SAMPLE(top, DECIMAL), SAMPLE(flags, HEX), SAMPLE(hits, DECIMAL),
@@ -56,6 +58,13 @@ static const struct field fields[] = {
     BLOCK(pc, HEX), BLOCK(pc_module, DECIMAL), BLOCK(count, DECIMAL),
     LIBCALL(name, TEXT_REF), LIBCALL(site, HEX), LIBCALL(site_module, DECIMAL),
     LIBCALL(target, HEX), LIBCALL(target_module, DECIMAL), LIBCALL(calls, DECIMAL),
+};
+
+static const struct field format_2_fields[] = {
+    OLD_ARC(caller, DECIMAL), OLD_ARC(callee, HEX), OLD_ARC(callee_module, DECIMAL),
+    OLD_ARC(pc, HEX), OLD_ARC(pc_module, DECIMAL), OLD_ARC(site, HEX),
+    OLD_ARC(site_module, DECIMAL), TALLY(ARC), OLD_ARC(first_seq, DECIMAL), OLD_ARC(flags, HEX),
+    TALLY(SLOT),
 };
 /* clang-format on */
 
@@ -104,6 +113,14 @@ static void put_field(struct dump *dump, const struct field *field, const uint8_
     }
 }
 
+static void put_fields(struct dump *dump, const struct field *table, size_t count, uint32_t tag,
+                       const uint8_t *item)
+{
+    for (size_t i = 0; i < count; i++)
+        if (table[i].tag == tag)
+            put_field(dump, &table[i], item);
+}
+
 /* Prints `text` as the row's fields, and empties it. */
 static void print_row(struct dump *dump, uint64_t ref, const char *kind, size_t indent)
 {
@@ -120,12 +137,13 @@ static void print_item(struct dump *dump, const struct file_record *record, uint
 {
     uint8_t item[LARGEST_ITEM];
     cprof_ref ref = profile_file_item(&dump->file, record, index, item, sizeof item);
-    static const struct cprof_tally empty;
+    static const struct format_2_tally empty;
     if (record->header.tag == CPROF_TAG_SLOT && !memcmp(item, &empty, sizeof empty))
         return;
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (fields[i].tag == record->header.tag)
-            put_field(dump, &fields[i], item);
+    if (dump->file.header.version <= FORMAT_2)
+        put_fields(dump, format_2_fields, COUNT_OF(format_2_fields), record->header.tag, item);
+    if (!dump->text.size)
+        put_fields(dump, fields, COUNT_OF(fields), record->header.tag, item);
     size_t size = record->header.item_size;
     if (!dump->text.size)
         put_hex_bytes(&dump->text, item, size < sizeof item ? size : sizeof item);

@@ -8,11 +8,6 @@ enum {
     ARCH_RELOC_POINTER = R_X86_64_64,
     ARCH_SPECIAL_CONVENTION = 0,
     ARCH_FRAME_RECORDS = 0, /* Optimised code uses rbp as it likes. */
-#ifdef PORTABLE
-    ARCH_ASSEMBLY_PATHS = 0,
-#else
-    ARCH_ASSEMBLY_PATHS = 1,
-#endif
     ARCH_STUB_SIZE = 32,
 };
 

@@ -22,82 +22,111 @@
     mov \spare32, STATE(HOLDER, \offset)
 .endm
 
-/* lane_top, once the lane is held. */
+/* stack_top_or_marker, once the lane is held. */
 .macro reload_top offset, top, top16
-    mov STATE(LANE, \offset), \top
-    mov LANE_TOP(\top), \top
+    mov STATE(STACK, \offset), \top
+    mov STACK_TOP(\top), \top
     mov STATE(TOP, \offset), \top16
 .endm
 
-/* Turns slot_hash into its first slot. The mask is read first, as a handler may grow the table
- * under a lean hook. */
-.macro find_slot offset, hash
-    and STATE(SLOT_MASK, \offset), \hash
-    add STATE(SLOTS, \offset), \hash
+/* Turns a byte offset into its slot. The mask is read first, as a handler may grow the table under
+ * a lean hook. */
+.macro find_slot offset, slot
+    and STATE(SLOT_MASK, \offset), \slot
+    add STATE(SLOTS, \offset), \slot
 .endm
 
-/* Goes to \compare with the next slot, unless this one is empty or searches have been too long. The
- * very first is always empty, and ends the search only while the table is closed. */
-.macro next_slot offset, slot, compare
-    cmpq $0, TALLY_ARC(\slot)
-    je 2f
-1:  add $SLOT_SIZE, \slot
-    decq STATE(PROBE_BUDGET, \offset)
-    jns \compare
-    jmp 3f
-2:  cmp STATE(SLOTS, \offset), \slot
-    jne 3f
-    cmpq $0, STATE(SLOT_MASK, \offset)
-    jne 1b
-3:
+/* Goes on with a search whose home \slot has another key, and jumps to \found or \missing. */
+.macro search_overflow offset, slot, key, site, spare, found, missing
+    imul $SITE_FACTOR, \site, \spare
+    add (%rsp), \spare
+    imul $SCATTER_FACTOR, \spare, \spare
+    shr $SCATTER_SHIFT, \spare
+1:  cmpq $0, SLOT_TARGET(\slot)
+    je \missing
+    subq $1, STATE(PROBE_BUDGET, \offset)
+    jl \missing
+    mov \spare, \slot
+    find_slot \offset, \slot
+    cmp \key, SLOT_KEY(\slot)
+    je \found
+    add $SLOT_SIZE, \spare
+    jmp 1b
 .endm
 
-/* Fills a frame, opens its tally, counts the call unless \step is 0, and frees the lane. */
-.macro push_and_count offset, tally, frame, fingerprint, position, step
-    mov \tally, FRAME_TALLY(\frame)
+/* The address of the struct function_state of \arc's callee. */
+.macro find_function offset, arc, function, function32
+    mov ARC_FUNCTION(\arc), \function32
+    shl $FUNCTION_SHIFT, \function
+    add STATE(FUNCTIONS, \offset), \function
+.endm
+
+/* For a SLOT_CHECKED target, which it turns into the arc: marks the callee active, unless it is. */
+.macro check_callee offset, arc, function, function32, latest, otherwise
+    sub $KIND_CHECKED, \arc
+    find_function \offset, \arc, \function, \function32
+    mov FUNCTION_LATEST(\function), \latest
+    cmpq $0, ARC_SEQS(\latest)
+    js \otherwise
+    subq $1, STATE(PROBE_BUDGET, \offset)
+    jl \otherwise
+    mov \arc, FUNCTION_LATEST(\function)
+.endm
+
+/* twins_choose, in two parts, for a SLOT_RECURSIVE target, which they turn into the arc. The first
+ * falls through with the REPEAT twin, or else goes to the second, which jumps to one of its labels. */
+.macro choose_repeat arc, spare, not_known, repeat, missing
+    mov TWINS_PAIR - KIND_RECURSIVE(\arc), \spare
+    mov (\spare), \spare
+    cmpq $0, ARC_SEQS(\spare)
+    jns \not_known
+\repeat:
+    mov TWINS_REPEAT - KIND_RECURSIVE(\arc), \arc
+    test \arc, \arc
+    jz \missing
+.endm
+
+.macro choose_other offset, arc, spare, spare32, latest, chosen, repeat, missing
+    mov TWINS_OUTER - KIND_RECURSIVE(\arc), \spare
+    find_function \offset, \spare, \spare, \spare32
+    mov FUNCTION_LATEST(\spare), \latest
+    cmpq $0, ARC_SEQS(\latest)
+    js 1f
+    mov TWINS_OUTER - KIND_RECURSIVE(\arc), \arc
+    mov \arc, FUNCTION_LATEST(\spare)
+    jmp \chosen
+1:  mov TWINS_OUTER - KIND_RECURSIVE(\arc), \spare
+    mov ARC_CALLER(\spare), \spare32
+    cmp \spare32, ARC_CALLER(\latest)
+    mov TWINS_PAIR - KIND_RECURSIVE(\arc), \spare
+    jne 2f
+    mov \latest, (\spare)
+    jmp \repeat
+2:  mov TWINS_INNER - KIND_RECURSIVE(\arc), \arc
+    test \arc, \arc
+    jz \missing
+    mov \arc, (\spare)
+    jmp \chosen
+.endm
+
+/* Fills a frame, opens its arc if that keeps seqs, counts the call, and frees the lane. The clock
+ * moves in one instruction, since a handler's calls move it too. */
+.macro push_and_count offset, arc, frame, fingerprint, position, general, keeps_seqs
+    mov \arc, FRAME_ARC(\frame)
     mov \fingerprint, FRAME_FINGERPRINT(\frame)
     mov \position, FRAME_POSITION(\frame)
+.if \keeps_seqs
     mov STATE(CLOCK, \offset), \fingerprint
-    add \fingerprint, TALLY_SEQS(\tally)
-.if \step
-    incq TALLY_CALLS(\tally)
-    decq STATE(CLOCK, \offset) /* In one instruction, since a handler's calls move it too. */
+    add \fingerprint, ARC_SEQS(\arc)
+.endif
+.if \general
+    mov stub_page + LINK_STEP(%rip), \fingerprint
+    add \fingerprint, ARC_CALLS(\arc)
+    sub \fingerprint, STATE(CLOCK, \offset)
+.else
+    addq $1, ARC_CALLS(\arc)
+    subq $1, STATE(CLOCK, \offset)
 .endif
     mov \frame, STATE(TOP, \offset)
-.endm
-
-/* For a callee that may recurse (arc_variant). Goes to \active, with the tally by which it is, if so. */
-.macro claim_function tally, activity, outer, active
-    mov TALLY_ARC(\tally), \activity
-    mov ARC_ACTIVITY(\activity), \activity
-    mov (\activity), \outer
-    cmpq $0, TALLY_SEQS(\outer)
-    js \active
-    mov \tally, (\activity)
-.endm
-
-/* Then this moves \tally to that of its arc's REPEAT or INNER twin. */
-.macro choose_twin tally, spare, outer, outer32, missing, chosen
-    mov TALLY_ARC(\outer), \outer
-    mov TALLY_ARC(\tally), \tally
-    mov ARC_CALLER(\outer), \outer32
-    cmp \outer32, ARC_CALLER(\tally)
-    mov ARC_RECURSIVE(\tally), \tally
-    jne 1f
-    test \tally, \tally
-    jnz \chosen
-1:  test \tally, \tally
-    jz \missing
-    mov ARC_RECURSIVE(\tally), \outer
-    test \outer, \outer
-    jz \missing
-    mov ARC_ACTIVITY(\outer), \spare
-    mov (\spare), \spare
-    cmpq $0, TALLY_SEQS(\spare)
-    js \chosen
-    mov \outer, \tally
-    mov ARC_ACTIVITY(\tally), \spare
-    mov \tally, (\spare)
-    jmp \chosen
 .endm
 #endif

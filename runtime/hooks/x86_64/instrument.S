@@ -19,48 +19,54 @@
     ret
 .endm
 
-.macro finish step
+.macro finish general, keeps_seqs
     add %rdi, %r10
-    push_and_count %rdx, %r8, %r9, %r10, %rsp, \step
+    push_and_count %rdx, %r8, %r9, %r10, %rsp, \general, \keeps_seqs
     ret
 .endm
 
-/* rdi: callee, rsi: site; rdx: offset, r8: slot, r9: frame, rax: key, r10: the new frame's check. */
-.macro count_call link_member, step, otherwise
+/* rdi: callee, rsi: site; rdx: offset, r8: slot and then arc, r9: frame, rax: key,
+ * r10: the position's part of the new frame's fingerprint. */
+.macro count_call link_member, general, otherwise
     load_offset \link_member, %rdx, \otherwise
-    imul $(4 * SITE_FACTOR), %rsi, %r8
-    mov (%rsp), %rax
+    mov (%rsp), %r8
     mov STATE(TOP, %rdx), %r9
-    lea (%r8, %rax, 4), %r8
     test %r9, %r9
     jle .Lenter_slowly
     hold %rdx, %rax, %eax /* If r9 is no longer the top, it matches nothing: see frame_invalidate. */
-    imul $KEY_FACTOR, %r8, %rax
+    imul $SITE_FACTOR, %rsi, %rax
+    add %r8, %rax
+    lea (%r8, %rsi, 4), %r8
+    sub %rdi, %r8
     find_slot %rdx, %r8
+    imul stub_page + LINK_KEY_FACTOR(%rip), %rax
     imul $CALLEE_FACTOR, %rdi, %rcx
-    mov %rsp, %r10
-    shl $32, %r10
+    imul $POSITION_FACTOR, %rsp, %r10
+    add FRAME_FINGERPRINT(%r9), %rcx
+    sub %r10, %rcx
     add %rcx, %rax
-    sub %r10, %rax
-    add FRAME_FINGERPRINT(%r9), %rax
     add $FRAME_SIZE, %r9w /* Segments are 64 KB, and aligned. */
     jc .Lgive_up\@
-.Lcompare\@:
     cmp %rax, SLOT_KEY(%r8)
-    jne .Lother_key\@
-.Lpush\@:
-    finish \step
-.Lother_key\@:
-    not %rax
-    cmp %rax, SLOT_KEY(%r8)
-    jne .Lnext_slot\@
-    claim_function %r8, %rax, %rcx, .Lactive\@
-    finish \step
-.Lactive\@:
-    choose_twin %r8, %rax, %rcx, %ecx, .Lgive_up\@, .Lpush\@
-.Lnext_slot\@:
-    not %rax
-    next_slot %rdx, %r8, .Lcompare\@
+    jne .Lnot_at_home\@
+.Lfound\@:
+    mov SLOT_TARGET(%r8), %r8
+    test $SLOT_KIND_MASK, %r8b
+    jnz .Lnot_plain\@
+.Lchosen\@:
+    finish \general, 1
+.Lnot_plain\@:
+    test $KIND_RECURSIVE, %r8b
+    jnz .Lrecursive\@
+    check_callee %rdx, %r8, %rax, %eax, %rcx, .Lgive_up\@
+    finish \general, 1
+.Lrecursive\@:
+    choose_repeat %r8, %rax, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
+    finish \general, 0
+.Lother_twin\@:
+    choose_other %rdx, %r8, %rax, %eax, %rcx, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
+.Lnot_at_home\@:
+    search_overflow %rdx, %r8, %rax, %rsi, %rcx, .Lfound\@, .Lgive_up\@
 .Lgive_up\@:
     reload_top %rdx, %r9, %r9w
     mov %r9, STATE(TOP, %rdx)
@@ -68,12 +74,12 @@
 .endm
 
 hook __cyg_profile_func_enter
-    count_call LINK_INSTRUMENT, 1, .Lpaused
+    count_call LINK_INSTRUMENT, 0, .Lgeneral
 .Lenter_slowly:
     call_core stub_enter
     .p2align 6
-.Lpaused:
-    count_call LINK_INSTRUMENT_PAUSED, 0, .Lenter_slowly
+.Lgeneral:
+    count_call LINK_INSTRUMENT_GENERAL, 1, .Lenter_slowly
 end __cyg_profile_func_enter
 
 hook __cyg_profile_func_exit
@@ -84,9 +90,9 @@ hook __cyg_profile_func_exit
     hold %rdx, %rax, %eax
     cmp %edi, FRAME_FINGERPRINT(%r9)
     jne .Lexit_unexpected
-    mov FRAME_TALLY(%r9), %r8
+    mov FRAME_ARC(%r9), %r8
     mov STATE(CLOCK, %rdx), %rax
-    sub %rax, TALLY_SEQS(%r8)
+    sub %rax, ARC_SEQS(%r8)
     sub $FRAME_SIZE, %r9
     mov %r9, STATE(TOP, %rdx)
     ret
@@ -101,12 +107,12 @@ end __cyg_profile_func_exit
 hook __sanitizer_cov_trace_pc
     mov (%rsp), %rdi
     load_offset LINK_STATE, %rdx, stub_block
-    mov STATE(LANE, %rdx), %r11
+    mov STATE(SITES, %rdx), %r11
     test %r11, %r11
     jz stub_block
     mov %rdi, %rax
-    and LANE_SITE_MASK(%r11), %rax
-    add LANE_SITE_BUCKETS(%r11), %rax
+    and SITES_MASK(%r11), %rax
+    add SITES_BUCKETS(%r11), %rax
     mov (%rax), %rax
 1:  test %rax, %rax
     jz stub_block

@@ -2,29 +2,33 @@
  * free; the registers they borrow wait in the red zone. */
 #include "hooks/x86_64/fast_path.h"
 
-.macro load_hash position, hash
-    imul $SITE_FACTOR, 8(\position), \hash
-    add (%rsp), \hash
-    shl $2, \hash
+/* The home slot in rax, and in rdx as much of the key as needs no stack. */
+.macro start_search position
+    mov 8(\position), %rax
+    imul $SITE_FACTOR, %rax, %rdx
+    lea (%rax, %rax, 2), %rax
+    add (%rsp), %rdx
+    find_slot %r11, %rax
+    imul stub_page + LINK_KEY_FACTOR(%rip), %rdx
 .endm
 
 .macro restore_borrowed
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     mov -24(%rsp), %rcx
+    mov -32(%rsp), %rsi
 .endm
 
-.macro finish position, step
-    mov \position, %rdx
-    shl $32, %rdx
+.macro finish position, general, keeps_seqs
+    imul $POSITION_FACTOR, \position, %rdx
     add (%rsp), %rdx
-    push_and_count %r11, %rax, %rcx, %rdx, \position, \step
+    push_and_count %r11, %rax, %rcx, %rdx, \position, \general, \keeps_seqs
     restore_borrowed
     ret
 .endm
 
-/* r11: offset, rax: slot, rcx: frame, rdx: key. */
-.macro count_call position, link_member, step, otherwise, slowly
+/* r11: offset, rax: slot and then arc, rcx: frame, rdx: key. */
+.macro count_call position, link_member, general, otherwise, slowly
     load_offset \link_member, %r11, \otherwise
     mov %rcx, -24(%rsp)
     mov STATE(TOP, %r11), %rcx
@@ -32,6 +36,7 @@
     jle .Lbusy\@
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
+    mov %rsi, -32(%rsp)
     /* A handler leaves its frames. An xadd would read and hold at once, but costs a tenth more. */
     hold %r11, %rax, %eax
     cmp %ecx, STATE(TOP, %r11)
@@ -42,58 +47,52 @@
     ja .Lpopped\@
     mov STATE(CLOCK, %r11), %rdx
 .Lpop\@:
-    mov FRAME_TALLY(%rcx), %rax
-    sub %rdx, TALLY_SEQS(%rax)
+    mov FRAME_ARC(%rcx), %rax
+    sub %rdx, ARC_SEQS(%rax)
     sub $FRAME_SIZE, %rcx
     cmp \position, FRAME_POSITION(%rcx)
     jbe .Lpop\@
 .Lpopped\@:
-    load_hash \position, %rax
-    mov \position, %rdx
-    shl $32, %rdx
-    sub FRAME_FINGERPRINT(%rcx), %rdx
-    imul $KEY_FACTOR, %rdx, %rdx
-    add %rax, %rdx
-    find_slot %r11, %rax
+    start_search \position
+    imul $-POSITION_FACTOR, \position, %rsi
+    add FRAME_FINGERPRINT(%rcx), %rsi
+    add %rsi, %rdx
     add $FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
     jc .Lgive_up\@
-.Lcompare\@:
     cmp %rdx, SLOT_KEY(%rax)
-    jne .Lother_key\@
-    finish \position, \step
-.Lother_key\@:
-    not %rdx
-    cmp %rdx, SLOT_KEY(%rax)
-    jne .Lcallback\@
-    mov %rsi, -32(%rsp)
-.Lclaim\@:
-    claim_function %rax, %rdx, %rsi, .Lactive\@
+    jne .Lnot_at_home\@
+.Lfound\@:
+    mov SLOT_TARGET(%rax), %rax
+    test $SLOT_KIND_MASK, %al
+    jnz .Lnot_plain\@
 .Lchosen\@:
-    mov -32(%rsp), %rsi
-    finish \position, \step
-.Lactive\@:
-    choose_twin %rax, %rdx, %rsi, %esi, .Lunsuitable\@, .Lchosen\@
-.Lunsuitable\@:
-    mov -32(%rsp), %rsi
-    jmp .Lgive_up\@
-    /* See slot_callback_key: the caller is alive if its return address is still in place. */
+    finish \position, \general, 1
+.Lnot_plain\@:
+    test $KIND_RECURSIVE, %al
+    jnz .Lhas_twins\@
+    check_callee %r11, %rax, %rdx, %edx, %rsi, .Lgive_up\@
+    finish \position, \general, 1
+.Lhas_twins\@:
+    test $KIND_CALLBACK - KIND_RECURSIVE, %al
+    jnz .Lcallback\@
+.Lrecursive\@:
+    choose_repeat %rax, %rdx, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
+    finish \position, \general, 0
+.Lother_twin\@:
+    choose_other %r11, %rax, %rdx, %edx, %rsi, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
+    /* The caller is alive if its return address is still in place. */
 .Lcallback\@:
-    inc %rdx
-    cmp %rdx, SLOT_KEY(%rax)
-    jne .Lnext_slot\@
-    mov %rsi, -32(%rsp)
+    sub $KIND_CALLBACK - KIND_RECURSIVE, %rax
     mov FRAME_POSITION - FRAME_SIZE(%rcx), %rdx
     add $MARK_BITS, %rdx
     and $~MARK_BITS, %rdx
-    mov FRAME_TALLY - FRAME_SIZE(%rcx), %rsi
-    mov TALLY_ARC(%rsi), %rsi
+    mov FRAME_ARC - FRAME_SIZE(%rcx), %rsi
     mov ARC_SITE(%rsi), %rsi
     cmp %rsi, 8(%rdx)
-    je .Lclaim\@
-    jmp .Lunsuitable\@
-.Lnext_slot\@:
-    neg %rdx
-    next_slot %r11, %rax, .Lcompare\@
+    je .Lrecursive\@
+    jmp .Lgive_up\@
+.Lnot_at_home\@:
+    search_overflow %r11, %rax, %rdx, 8(\position), %rsi, .Lfound\@, .Lgive_up\@
     /* This call may be on another stack, and those frames alive. The clock has not moved, so opening
      * them again is exact. */
 .Lgive_up\@:
@@ -102,8 +101,8 @@
 1:  cmp STATE(TOP, %r11), %cx
     je 2f
     add $FRAME_SIZE, %rcx
-    mov FRAME_TALLY(%rcx), %rax
-    add %rdx, TALLY_SEQS(%rax)
+    mov FRAME_ARC(%rcx), %rax
+    add %rdx, ARC_SEQS(%rax)
     jmp 1b
 2:  mov %rcx, STATE(TOP, %r11)
     restore_borrowed
@@ -116,26 +115,39 @@
     jmp .Lheld\@
 .endm
 
-/* One instruction counts, so the lane need not be held. */
+/* One instruction counts, so the lane need not be held. A handler may then give the slot to another
+ * arc, so the key is compared again once the target has been read. */
+.macro count_in_slot target, missing
+    mov SLOT_TARGET(%rax), \target
+    cmp %rdx, SLOT_KEY(%rax)
+    jne \missing
+    mov stub_page + LINK_STEP(%rip), %rdx
+    add %rdx, ARC_CALLS(\target)
+.endm
+
 .macro count_lean_call position, otherwise, slowly
     load_offset LINK_LEAN, %r11, \otherwise
     cmpq $0, STATE(TOP, %r11)
     jle \slowly
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    load_hash \position, %rax
-    mov %rax, %rdx
-    find_slot %r11, %rax
-.Lcompare\@:
+    start_search \position
     cmp %rdx, SLOT_KEY(%rax)
-    jne .Lnext_slot\@
-    mov stub_page + LINK_STEP(%rip), %rdx
-    add %rdx, TALLY_CALLS(%rax)
+    jne .Lnot_at_home\@
+.Lfound\@:
+    count_in_slot %r11, .Lgive_up\@
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     ret
-.Lnext_slot\@:
-    next_slot %r11, %rax, .Lcompare\@
+.Lnot_at_home\@:
+    mov %rsi, -24(%rsp)
+    search_overflow %r11, %rax, %rdx, 8(\position), %rsi, .Lfound_later\@, .Lmissing\@
+.Lfound_later\@:
+    mov -24(%rsp), %rsi
+    jmp .Lfound\@
+.Lmissing\@:
+    mov -24(%rsp), %rsi
+.Lgive_up\@:
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     jmp \slowly
@@ -146,13 +158,13 @@
 .macro pg_hook name, position, caller_record
 hook \name
 #ifndef PORTABLE
-    count_call \position, LINK_PG, 1, .Llean\@, .Lslowly\@
+    count_call \position, LINK_PG, 0, .Llean\@, .Lslowly\@
     .p2align 6
 .Llean\@:
-    count_lean_call \position, .Lpaused\@, .Lslowly\@
+    count_lean_call \position, .Lgeneral\@, .Lslowly\@
     .p2align 6
-.Lpaused\@:
-    count_call \position, LINK_PG_PAUSED, 0, .Lslowly\@, .Lslowly\@
+.Lgeneral\@:
+    count_call \position, LINK_PG_GENERAL, 1, .Lslowly\@, .Lslowly\@
 #endif
 .Lslowly\@:
     mov \position, %r11

@@ -3,7 +3,6 @@
 #include "base/fork.h"
 #include "base/recording.h"
 #include "base/settings.h"
-#include "count/slot_table.h"
 #include "stack/shadow_stack.h"
 #include "thread/thread.h"
 
@@ -35,52 +34,72 @@ INLINE void release(const struct held *held)
     publish(&held->fast->top, (intptr_t)held->top);
 }
 
-/* The hash's first slot; NULL while the table is closed. */
-INLINE struct cprof_slot *first_slot(const struct held *held, uint64_t hash)
+INLINE bool spend_budget(const struct held *held)
 {
-    const uint64_t mask = load_relaxed(&held->fast->slot_mask), offset = hash & mask;
-    struct cprof_slot *slots = (struct cprof_slot *)(uintptr_t)held->fast->slots;
-    return mask ? &slots[offset ? offset / sizeof *slots : 1] : NULL;
+    return --held->fast->probe_budget >= 0;
 }
 
-INLINE struct cprof_slot *next_slot(const struct held *held, struct cprof_slot *slot)
+/* The slot that has one of two keys; NULL if there is none, or the search went on too long. */
+INLINE const struct slot *search(const struct held *held, const struct arc_key *call, uint64_t key,
+                                 uint64_t other_key)
 {
-    return slot->tally.arc && --held->fast->probe_budget >= 0 ? slot + 1 : NULL;
+    const uint64_t mask = load_relaxed(&held->fast->slot_mask);
+    const struct slot *slots = held->fast->slots;
+    const struct slot *slot = &slots[(slot_home(call) & mask) / sizeof *slot];
+    for (uint64_t offset = slot_overflow(call); slot->key != key && slot->key != other_key;
+         offset += sizeof *slot) {
+        if (!slot->target || !spend_budget(held))
+            return NULL;
+        slot = &slots[(offset & mask) / sizeof *slot];
+    }
+    return slot;
+}
+
+INLINE uint64_t key_for(const struct arc_key *call, const struct frame *top, uintptr_t position)
+{
+    return slot_key(call, key_factor(load_relaxed(&lanes_generation)), top, position);
+}
+
+/* The arc or twin to open; NULL if the slow path must see this call. */
+INLINE struct cprof_arc *choose_arc(const struct held *held, const struct slot *slot)
+{
+    struct cprof_arc *arc = slot_arc(slot);
+    if (slot_kind(slot) == SLOT_PLAIN)
+        return arc;
+    struct function_state *callee = &held->fast->functions[arc->function];
+    if (slot_kind(slot) != SLOT_CHECKED)
+        return twins_choose(slot_twins(slot), callee);
+    if (arc_is_open(callee->latest) || !spend_budget(held))
+        return NULL;
+    callee->latest = arc;
+    return arc;
 }
 
 /* The top frame must not be the last of its segment. */
-INLINE bool push(struct held *held, struct cprof_slot *slot, bool may_recurse, uintptr_t callee,
-                 uintptr_t position)
+INLINE bool push(struct held *held, const struct slot *slot, uintptr_t callee, uintptr_t position)
 {
-    struct cprof_tally *tally = &slot->tally;
-    if (may_recurse) {
-        struct cprof_arc *variant = arc_variant(held->lane, tally->arc);
-        if (!variant)
-            return false;
-        tally = variant == tally->arc ? tally : &variant->tally;
-        variant->runtime_activity->latest = tally;
-    }
+    struct cprof_arc *arc = choose_arc(held, slot);
+    if (!arc)
+        return false;
     struct frame *frame = held->top + 1;
-    frame->tally = tally;
+    frame->arc = arc;
     frame->fingerprint = frame_fingerprint(callee, position);
     frame->position = position;
     held->top = frame;
     signal_fence();
-    const uint64_t step = count_step();
-    store_relaxed(&tally->seqs,
-                  (int64_t)((uint64_t)tally->seqs + (uint64_t)load_relaxed(&held->fast->clock)));
-    store_relaxed(&tally->calls, tally->calls + step);
+    const uint64_t step = count_step(), clock = (uint64_t)load_relaxed(&held->fast->clock);
+    store_relaxed(&arc->seqs, (int64_t)((uint64_t)arc->seqs + clock));
+    store_relaxed(&arc->calls, arc->calls + step);
     arch_add_unsplit(&held->fast->clock, -(int64_t)step);
     return true;
 }
 
-/* Within one segment. Unlike tally_close it leaves the arc unread, which may not be in the cache.
- */
+/* Within one segment. Unlike arc_close it asks nothing: a REPEAT twin's `seqs` may be anything. */
 INLINE void pop_to(struct held *held, struct frame *kept)
 {
     const uint64_t clock = (uint64_t)load_relaxed(&held->fast->clock);
     for (const struct frame *frame = held->top; frame != kept; frame--)
-        store_relaxed(&frame->tally->seqs, (int64_t)((uint64_t)frame->tally->seqs - clock));
+        store_relaxed(&frame->arc->seqs, (int64_t)((uint64_t)frame->arc->seqs - clock));
     held->top = kept;
 }
 
@@ -90,19 +109,13 @@ INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
     if (frame_ends_segment(caller))
         return false;
     /* Only the key tells whether the frame pointer is one, and so is the position. */
-    const uint64_t hash = slot_hash(hook->pc, hook->site);
-    const uint64_t by_stack = slot_plain_key(hash, 0, hook->callee, caller, hook->below);
-    const uint64_t by_record =
-        ARCH_FRAME_RECORDS ? slot_plain_key(hash, ARC_RECORD, hook->callee, caller, hook->record)
-                           : by_stack;
-    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
-        const uint64_t key = load_relaxed(&slot->runtime_key);
-        if (key == by_stack || key == ~by_stack)
-            return push(held, slot, key != by_stack, hook->callee, hook->below);
-        if (key == by_record || key == ~by_record)
-            return push(held, slot, key != by_record, hook->callee, hook->record);
-    }
-    return false;
+    struct arc_key call = {.pc = hook->pc, .site = hook->site, .callee = hook->callee};
+    const uint64_t by_stack = key_for(&call, caller, hook->below);
+    call.flags = CPROF_ARC_RECORD;
+    const uint64_t by_record = ARCH_FRAME_RECORDS ? key_for(&call, caller, hook->record) : by_stack;
+    const struct slot *slot = search(held, &call, by_stack, by_record);
+    return slot &&
+           push(held, slot, hook->callee, slot->key == by_stack ? hook->below : hook->record);
 }
 
 INLINE bool is_still_called(const struct frame *frame)
@@ -123,29 +136,23 @@ INLINE bool enter_pg(struct held *held, const struct hook_call *hook)
         caller--;
     if (frame_ends_segment(caller))
         return false;
-    const uint64_t hash = slot_hash(hook->pc, hook->site);
-    const uint64_t plain = slot_plain_key(hash, CPROF_ARC_PG, hook->pc, caller, hook->record);
-    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
-        const uint64_t key = load_relaxed(&slot->runtime_key);
-        if (key == plain || key == ~plain ||
-            (key == slot_callback_key(plain) && is_still_called(caller))) {
-            pop_to(held, caller);
-            return push(held, slot, key != plain, hook->pc, hook->record);
-        }
-    }
-    return false;
+    const struct arc_key call = {.pc = hook->pc, .site = hook->site, .flags = CPROF_ARC_PG};
+    const uint64_t key = key_for(&call, caller, hook->record);
+    const struct slot *slot = search(held, &call, key, key);
+    if (!slot || (slot_kind(slot) == SLOT_CALLBACK && !is_still_called(caller)))
+        return false;
+    pop_to(held, caller);
+    return push(held, slot, hook->pc, hook->record);
 }
 
 INLINE bool enter_lean(const struct held *held, const struct hook_call *hook)
 {
-    const uint64_t hash = slot_hash(hook->pc, hook->site);
-    for (struct cprof_slot *slot = first_slot(held, hash); slot; slot = next_slot(held, slot)) {
-        if (load_relaxed(&slot->runtime_key) == hash) {
-            store_relaxed(&slot->tally.calls, slot->tally.calls + count_step());
-            return true;
-        }
-    }
-    return false;
+    const struct arc_key call = {.pc = hook->pc, .site = hook->site, .flags = CPROF_ARC_LEAN};
+    const uint64_t key = key_for(&call, NULL, 0);
+    const struct slot *slot = search(held, &call, key, key);
+    if (slot)
+        store_relaxed(&slot_arc(slot)->calls, slot_arc(slot)->calls + count_step());
+    return slot != NULL;
 }
 
 bool fast_path_enter(const struct hook_call *hook)
@@ -153,9 +160,10 @@ bool fast_path_enter(const struct hook_call *hook)
     struct held held;
     if (!hold(&held, hook->below))
         return false;
-    const bool counted = hook->callee    ? enter_instrumented(&held, hook)
-                         : settings.lean ? enter_lean(&held, hook)
-                                         : enter_pg(&held, hook);
+    const uint16_t flags = hook_call_flags(hook, settings.lean);
+    const bool counted = hook_reports_exits(flags) ? enter_instrumented(&held, hook)
+                         : hook_keeps_stack(flags) ? enter_pg(&held, hook)
+                                                   : enter_lean(&held, hook);
     release(&held);
     return counted;
 }

@@ -1,4 +1,5 @@
-/* fast_path.h: the fast paths in C, for machines that have none in assembly.
+/* fast_path.h: the fast paths in C, for hooks that have none in assembly or whose own are closed,
+ * as those of an older release are.
  *
  * Each handles a known arc under the expected caller. It returns false, having counted nothing, for
  * any other call. */

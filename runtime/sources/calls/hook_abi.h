@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/address_range.h"
+#include "cprof_arc_kinds.h"
 #include "stack/hook_layout.h"
 
 /* What a set of hooks needs on its fast paths. Each offset leads from the thread pointer to the
@@ -13,8 +14,10 @@ struct hook_link {
     intptr_t retired[9]; /* The paths of the hooks of version 1.0, which stay closed. */
     bool constructed;    /* Set by the hooks: their destructor will run before they are unmapped. */
     intptr_t state;      /* For exits and trace-pc. */
-    intptr_t instrument, instrument_paused, pg, pg_paused, lean;
-    uint64_t step; /* 1, or 0 during a pause. */
+    /* For entries. The general paths are a little slower, and also do for a pause. */
+    intptr_t instrument, instrument_general, pg, pg_general, lean;
+    uint64_t step;       /* 1, or 0 during a pause. */
+    uint64_t key_factor; /* See slot_key. */
 };
 
 /* A set of hooks, as it introduces itself. */
@@ -36,6 +39,12 @@ struct hook_call {
         record; /* Its frame pointer, if it has one; under -pg, the word below `site`'s slot. */
     uintptr_t caller_record; /* Under -pg, the frame pointer that it was called with. */
 };
+
+/* The flags that the call's arc has for its kind of hook. */
+static inline uint16_t hook_call_flags(const struct hook_call *call, bool lean)
+{
+    return call->callee ? 0 : lean ? CPROF_ARC_PG | CPROF_ARC_LEAN : CPROF_ARC_PG;
+}
 
 /* A process may hold several copies of the runtime; all hooks use the one that started first. Each
  * copy publishes this table in an ELF note. Add members only at the end. */

@@ -3,7 +3,7 @@
 #include "base/fork.h"
 #include "base/recording.h"
 #include "base/settings.h"
-#include "stack/fast_state.h"
+#include "count/lane.h"
 
 /* Never freed, only used again, so that a fork finds the list whole. */
 struct entry {
@@ -23,10 +23,11 @@ static void open_paths(struct hook_link *link, intptr_t offset)
     const bool paused = is_paused();
     const intptr_t pg_offset = settings.lean ? 0 : offset;
     store_relaxed(&link->step, !paused);
+    store_relaxed(&link->key_factor, key_factor(load_relaxed(&lanes_generation)));
     store_relaxed(&link->state, offset);
-    store_relaxed(&link->instrument_paused, paused ? offset : 0);
+    store_relaxed(&link->instrument_general, paused ? offset : 0);
     store_relaxed(&link->instrument, paused ? 0 : offset);
-    store_relaxed(&link->pg_paused, paused ? pg_offset : 0);
+    store_relaxed(&link->pg_general, paused ? pg_offset : 0);
     store_relaxed(&link->pg, paused ? 0 : pg_offset);
     store_relaxed(&link->lean, settings.lean ? offset : 0);
 }
@@ -50,6 +51,7 @@ void links_add(struct hook_link *link)
     }
     if (entry) {
         entry->link = link;
+        lanes_watch_generation(links_update);
         open_paths(link, fast_state_tls_offset());
     }
     lock_release(&writer.lock);

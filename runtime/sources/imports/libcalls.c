@@ -29,7 +29,7 @@ add_item(struct lane *lane, struct import *import, uintptr_t site)
                         !range_has(module_program(), wanted.target) &&
                         !module_is_runtime_code(wanted.site_module, site);
     struct cprof_libcall *item =
-        counts ? list_reserve(&lane->libcalls, NULL) : arena_take(&lane->arena, sizeof *item);
+        counts ? list_reserve(&lane->libcalls, NULL) : arena_take(&lane->sites.arena, sizeof *item);
     if (!item)
         return NULL;
     if (counts && !load_relaxed(&import->stored_name))

@@ -1,8 +1,27 @@
 /* process_arcs.c: which caller, callee and site each arc of a process file stands for. */
 #include "base/prefetch.h"
+#include "cprof_arc_kinds.h"
 #include "profile/files/process_reader.h"
 
 #include <string.h>
+
+cprof_ref stored_arc(const struct process_reader *reader, const struct file_record *record,
+                     uint32_t at, struct cprof_arc *arc)
+{
+    const cprof_ref ref = profile_file_item(reader->file, record, at, arc, sizeof *arc);
+    if (reader->old_arcs)
+        *arc = reader->old_arcs[first_index_of(&reader->arcs, record) + at];
+    return ref;
+}
+
+/* As item_find. */
+static uint32_t find_arc(const struct process_reader *reader, cprof_ref ref, struct cprof_arc *arc)
+{
+    const uint32_t index = item_find(reader, &reader->arcs, ref, arc, sizeof *arc);
+    if (reader->old_arcs && index != NO_ID)
+        *arc = reader->old_arcs[index];
+    return index;
+}
 
 void survey_arcs(struct process_reader *reader)
 {
@@ -12,10 +31,10 @@ void survey_arcs(struct process_reader *reader)
         const struct file_record *record = reader->arcs.spans.items[i].record;
         for (uint32_t at = 0; at < record->header.count; at++) {
             struct cprof_arc arc;
-            profile_file_item(reader->file, record, at, &arc, sizeof arc);
+            stored_arc(reader, record, at, &arc);
             struct module *module = reader_module(reader, arc.pc_module);
             if (module)
-                module->has_pg_hooks |= arc.flags & (CPROF_ARC_PG | CPROF_ARC_LEAN);
+                module->has_pg_hooks |= !hook_names_callee(arc.flags);
         }
     }
 }
@@ -27,7 +46,7 @@ static uint32_t callee_of(struct process_reader *reader, uint32_t index,
     if (!meaning->callee_plus_one) {
         const struct code_address hook_call = reader_address(reader, arc->pc_module, arc->pc - 1);
         const struct code_address entry = reader_address(reader, arc->callee_module, arc->callee);
-        meaning->callee_plus_one = 1 + (arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN)
+        meaning->callee_plus_one = 1 + (!hook_names_callee(arc->flags)
                                             ? function_of_pg_hook(reader->builder, hook_call)
                                             : function_of_hook(reader->builder, entry, hook_call));
     }
@@ -52,12 +71,12 @@ static uint32_t code_that_called(struct process_reader *reader, const struct cpr
 static uint32_t caller_of(struct process_reader *reader, const struct cprof_arc *arc,
                           uint32_t callee)
 {
-    if (arc->flags & CPROF_ARC_LEAN)
+    if (!hook_keeps_stack(arc->flags))
         return code_that_called(reader, arc, callee);
     if (!arc->caller)
         return NO_ID;
     struct cprof_arc outer;
-    const uint32_t index = item_find(reader, &reader->arcs, arc->caller, &outer, sizeof outer);
+    const uint32_t index = find_arc(reader, arc->caller, &outer);
     if (index != NO_ID)
         return callee_of(reader, index, &outer);
     reader->broken_references++;
@@ -102,7 +121,7 @@ static const struct arc_meaning *meaning_of(struct process_reader *reader, uint3
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,
                                      struct cprof_arc *arc)
 {
-    const uint32_t index = item_find(reader, &reader->arcs, ref, arc, sizeof *arc);
+    const uint32_t index = find_arc(reader, ref, arc);
     reader->broken_references += index == NO_ID;
     return index == NO_ID ? NULL : meaning_of(reader, index, arc);
 }
@@ -114,15 +133,15 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
     const uint32_t first_index = (uint32_t)first_index_of(&reader->arcs, record) + first;
     for (uint32_t i = 0; i < count; i++) {
         struct cprof_arc *arc = &arcs[i];
-        profile_file_item(reader->file, record, first + i, arc, sizeof *arc);
-        const bool is_pg = arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN);
+        stored_arc(reader, record, first + i, arc);
+        const bool is_pg = !hook_names_callee(arc->flags);
         prefetch_hook(reader->builder,
                       is_pg ? reader_address(reader, arc->pc_module, arc->pc - 1)
                             : reader_address(reader, arc->callee_module, arc->callee),
                       is_pg);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!arcs[i].tally.calls)
+        if (!arcs[i].calls)
             continue;
         const struct arc_meaning *meaning = ends_of(reader, first_index + i, &arcs[i]);
         const uint32_t callee = meaning->callee_plus_one - 1;

@@ -1,4 +1,5 @@
 /* process_counts.c: a thread's arcs, library calls and blocks. */
+#include "cprof_arc_kinds.h"
 #include "profile/files/process_imports.h"
 
 #include <string.h>
@@ -6,22 +7,15 @@
 /* The runtime nests far fewer. */
 enum { LANES_MAX = 256 };
 
-static const struct slot_sum *slot_sums_of(const struct process_reader *reader,
-                                           const struct file_record *arcs)
-{
-    return &reader->slot_sums[first_index_of(&reader->arcs, arcs)];
-}
-
 static uint64_t calls_in(const struct process_reader *reader, const struct file_record *record)
 {
     if (record->header.tag != CPROF_TAG_ARC)
         return 0;
-    const struct slot_sum *slots = slot_sums_of(reader, record);
     uint64_t sum = 0;
     for (uint32_t at = 0; at < record->header.count; at++) {
-        struct cprof_tally own;
-        profile_file_item(reader->file, record, at, &own, sizeof own);
-        sum += own.calls + slots[at].calls;
+        struct cprof_arc arc;
+        stored_arc(reader, record, at, &arc);
+        sum += arc.calls;
     }
     return sum;
 }
@@ -52,13 +46,11 @@ static uint64_t give_seqs(struct process_reader *reader, const struct sequence *
     return share;
 }
 
-static uint64_t finished_seqs(const struct cprof_arc *arc, const struct slot_sum *slots,
-                              uint64_t issued)
+static uint64_t finished_seqs(const struct cprof_arc *arc, uint64_t issued)
 {
-    if (arc->flags & (CPROF_ARC_REPEAT | CPROF_ARC_LEAN))
+    if (arc->flags & CPROF_ARC_REPEAT || !hook_keeps_stack(arc->flags))
         return 0;
-    const uint64_t open = slots->open + (arc->tally.seqs < 0);
-    const uint64_t finished = (uint64_t)arc->tally.seqs + slots->seqs + open * (1 + issued);
+    const uint64_t finished = (uint64_t)arc->seqs + (arc->seqs < 0 ? 1 + issued : 0);
     return finished <= INT64_MAX ? finished : 0;
 }
 
@@ -70,7 +62,7 @@ static void remember_hook(struct process_reader *reader, uint32_t callee,
     if (!(hooks & (hooks - 1)))
         return;
     const struct function *function = &builder_profile(reader->builder)->functions.items[callee];
-    const uint32_t kind = arc->flags & (CPROF_ARC_PG | CPROF_ARC_LEAN) ? 1 : 0;
+    const uint32_t kind = !hook_names_callee(arc->flags);
     if (map_intern(&reader->hook_kinds, callee, 0, kind) != kind)
         reader->hooked_twice = function->name;
     if (!function->unit)
@@ -78,12 +70,12 @@ static void remember_hook(struct process_reader *reader, uint32_t callee,
 }
 
 static void read_arc(struct process_reader *reader, const struct sequence *sequence,
-                     const struct file_record *record, uint32_t at, const struct slot_sum *slots)
+                     const struct file_record *record, uint32_t at)
 {
     struct cprof_arc arc;
-    const cprof_ref ref = profile_file_item(reader->file, record, at, &arc, sizeof arc);
-    const uint64_t calls = arc.tally.calls + slots->calls;
-    const uint64_t seqs = finished_seqs(&arc, slots, sequence->from_lane[lane_of(record)]);
+    const cprof_ref ref = stored_arc(reader, record, at, &arc);
+    const uint64_t calls = arc.calls;
+    const uint64_t seqs = finished_seqs(&arc, sequence->from_lane[lane_of(record)]);
     /* A recursive arc may keep its first number in one item and its calls in others. */
     if (!calls && !seqs && !arc.first_seq)
         return;
@@ -92,7 +84,7 @@ static void read_arc(struct process_reader *reader, const struct sequence *seque
         return;
     const uint32_t callee = meaning->callee_plus_one - 1;
     struct counts counts = {
-        .calls = calls, .has_stack = !(arc.flags & CPROF_ARC_LEAN), .first_seq = arc.first_seq};
+        .calls = calls, .has_stack = hook_keeps_stack(arc.flags), .first_seq = arc.first_seq};
     if (seqs) {
         const uint32_t pair = builder_profile(reader->builder)->sites.items[meaning->site].arc;
         counts.pair_seqs = give_seqs(reader, sequence, (size_t)pair * 2, seqs);
@@ -156,11 +148,10 @@ void read_thread_counts(struct process_reader *reader, const struct thread_recor
         const struct file_record *record = records->items[i];
         if (record->header.tag != CPROF_TAG_ARC)
             continue;
-        const struct slot_sum *slots = slot_sums_of(reader, record);
         for (uint32_t at = 0; at < record->header.count; at++) {
             if (at % ARC_BATCH == 0)
                 prepare_arcs(reader, record, at);
-            read_arc(reader, &sequence, record, at, &slots[at]);
+            read_arc(reader, &sequence, record, at);
         }
     }
     for (size_t i = 0; i < records->count; i++) {

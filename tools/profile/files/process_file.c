@@ -221,8 +221,8 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
 
     const uint32_t program = read_modules(&reader);
     read_patched_modules(&reader);
+    convert_old_arcs(&reader);
     survey_arcs(&reader);
-    add_up_slots(&reader);
     read_process(&reader, program);
     read_events(&reader);
     read_threads(&reader);
@@ -237,7 +237,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.nodes.spans);
     array_free(&reader.stack_calls.spans);
     free(reader.arc_meanings);
-    free(reader.slot_sums);
+    free(reader.old_arcs);
     free(reader.node_frames);
     return true;
 }

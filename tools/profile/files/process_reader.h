@@ -30,11 +30,6 @@ struct item_index {
     size_t count;
 };
 
-/* What an arc's slots add to it. `seqs` wraps, and lacks the end of `open` calls. */
-struct slot_sum {
-    uint64_t calls, seqs, open;
-};
-
 /* How many of a thread's sequence numbers a function or a pair has been given. */
 struct given_seqs {
     uint64_t seqs;
@@ -58,8 +53,8 @@ struct process_reader {
     struct jit_code *jit;
     struct item_index arcs, nodes, stack_calls;
     struct arc_meaning *arc_meanings;
-    struct slot_sum *slot_sums;
-    uint32_t *node_frames; /* See process_stacks.c. */
+    struct cprof_arc *old_arcs; /* By index, for formats 1 and 2; else NULL. */
+    uint32_t *node_frames;      /* See process_stacks.c. */
     /* A builder's arc at twice its id, a function at that plus 1. */
     ARRAY(struct given_seqs) given;
     uint32_t threads_read;
@@ -104,8 +99,12 @@ uint32_t reader_function_at(struct process_reader *reader, cprof_module_id id, u
 /* Finds which modules have -pg's hooks. Call before any function is looked up. */
 void survey_arcs(struct process_reader *reader);
 
-/* Fills `slot_sums`, which has one for each arc. */
-void add_up_slots(struct process_reader *reader);
+/* Fills `old_arcs` if the file needs it. Call before any arc is read. */
+void convert_old_arcs(struct process_reader *reader);
+
+/* As profile_file_item, for an arc of any format. */
+cprof_ref stored_arc(const struct process_reader *reader, const struct file_record *record,
+                     uint32_t at, struct cprof_arc *arc);
 
 /* The arc at `ref` with its meaning, site included; NULL if there is none. */
 const struct arc_meaning *reader_arc(struct process_reader *reader, cprof_ref ref,

@@ -1,0 +1,25 @@
+/* functions.h: what a lane knows of each function that has been called in it, by number. */
+#pragma once
+#include "base/index.h"
+#include "stack/open_arc.h"
+
+/* The height of a function that may lead to a cycle: see heights.h. */
+#define TALL UINT32_MAX
+
+struct function_state {
+    /* The arc of its last outermost call. A TALL function is active exactly while that is open. */
+    const struct cprof_arc *latest;
+    cprof_ref first_arc; /* By which the arcs out of it name their caller. */
+    uint32_t height;
+};
+
+/* Zero is an empty table. */
+struct function_table {
+    struct function_state *items; /* They move as the table grows. Number 0 is no function. */
+    uint32_t last, capacity;
+    struct index numbers;
+};
+
+/* The number of the function at this address, which is added if it is new. 0 without memory. */
+uint32_t function_number(struct function_table *table, struct arena *arena, uintptr_t address,
+                         cprof_module_id module);
