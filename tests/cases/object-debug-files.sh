@@ -78,9 +78,12 @@ assert_contains stderr 'rubbish: not an ELF file'
 mkfifo pipe
 assert_status 1 ./probe symbols pipe
 
-if have dwz; then
+# dwz does not read clang's DWARF 5.
+if have dwz gcc; then
+    use_mode gcc-O2
     for style in '' --dwarf-5; do
         shared first "-gdwarf-$([ -n "$style" ] && echo 5 || echo 4)"
+        ./probe functions first >expected
         ./probe instructions first >addresses
         ./probe frames first <addresses >frames.expected
         cp first second
