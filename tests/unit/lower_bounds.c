@@ -42,6 +42,8 @@ int main(void)
     CHECK(report_has("--format csv exact", ",image\r\n"));
     CHECK(report_has("--format dot bound", "≥1,200 calls"));
     CHECK(report_has("--format callgrind bound", "desc: Note: The calls of 1 function"));
+    save_counts("busy", 90000000, false);
+    CHECK(report_has("--overhead busy", "cprof-run --count=GLOBS"));
 
     CHECK_EQUAL(gate("bound", "exact", WORDS("whole")), GATE_PASSED);
     CHECK_EQUAL(gate("grown", "exact", WORDS("whole")), GATE_FAILED);

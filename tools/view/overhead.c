@@ -11,7 +11,7 @@ enum { CAUSES_BY_DEFAULT = 20, UNSEEN_NAME_WIDTH = 60 };
 
 static void print_cost(struct output *out, const struct overhead *overhead)
 {
-    put_format(out, "%s calls ran a hook.", count_text(overhead->calls).text);
+    put_format(out, "%s calls were counted.", count_text(overhead->calls).text);
     if (overhead->seconds > 0)
         put_format(out, " cprof took %s, or %s of the sampled CPU time: %s a call.\n",
                    duration_text(overhead->seconds).text, percent_text(overhead->share).text,
@@ -103,6 +103,10 @@ static void print_remedies(struct output *out, const struct request *request,
             out, style,
             "Put __attribute__((no_instrument_function)) on the functions above, or "
             "run with CPROF_LEAN=1, which costs less and gives up totals and call_seqs.");
+    else if (hooks & CPROF_HOOKS_PATCH)
+        print_paragraph(out, style,
+                        "With cprof-run --count=GLOBS only the files that match are counted: leave "
+                        "out those that call the functions above.");
     else
         print_paragraph(out, style,
                         "Put __attribute__((no_instrument_function)) on the functions above.");
@@ -122,7 +126,7 @@ bool print_overhead(struct output *out, const struct request *request, const cha
     if (request->style.csv) {
         print_causes(out, request, &overhead);
     } else if (!overhead.calls) {
-        put_string(out, "No hooks ran, so counting cost nothing.\n");
+        put_string(out, "No calls were counted, so counting cost nothing.\n");
     } else {
         print_cost(out, &overhead);
         put_string(

@@ -32,8 +32,8 @@ bool overhead_is_large(const struct profile *profile)
 /* Library calls are counted too, but no flag removes them. */
 static bool has_hooks(const struct profile *profile, const struct function *function)
 {
-    return function->calls &&
-           (function->seqs_known || profile->summary.hooks & CPROF_HOOKS_PG_LEAN);
+    return function->calls && (function->seqs_known ||
+                               profile->summary.hooks & (CPROF_HOOKS_PG_LEAN | CPROF_HOOKS_PATCH));
 }
 
 static bool is_small_and_hot(const struct overhead *overhead, const struct profile *profile,
