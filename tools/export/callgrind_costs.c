@@ -62,6 +62,12 @@ static bool *find_reentries(const struct profile *profile)
     return reentered;
 }
 
+/* The format has no negative costs. */
+static uint64_t cost_in(const struct sample *sample)
+{
+    return sample->amount.value <= INT64_MAX ? sample->amount.value : 0;
+}
+
 static void add_totals(struct collector *collector)
 {
     const struct profile *profile = collector->profile;
@@ -70,7 +76,7 @@ static void add_totals(struct collector *collector)
     uint64_t *totals = allocate(profile->frames.count * events, sizeof *totals);
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct sample *sample = &profile->samples.items[i];
-        totals[sample->frame * events + sample->event] += sample->amount.value;
+        totals[sample->frame * events + sample->event] += cost_in(sample);
     }
     for (size_t id = profile->frames.count; id-- > 0;) {
         const struct frame *frame = &profile->frames.items[id];
@@ -95,8 +101,7 @@ static void add_self(struct collector *collector)
         uint32_t function = profile->frames.items[sample->frame].function;
         uint32_t line = line_in_function(profile, function, sample->location);
         if (collector->shown[function])
-            cost_of(collector, function, line, NO_ID)->values[sample->event] +=
-                sample->amount.value;
+            cost_of(collector, function, line, NO_ID)->values[sample->event] += cost_in(sample);
     }
 }
 

@@ -93,7 +93,7 @@ void json_id(struct json *json, const char *key, uint32_t id)
 
 void json_event_value(struct json *json, const char *key, const struct event *event, uint64_t raw)
 {
-    if (event->exact)
+    if (event->exact && raw <= INT64_MAX)
         json_count(json, key, raw);
     else
         json_number(json, key, event_value(event, raw));

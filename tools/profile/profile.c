@@ -84,7 +84,7 @@ void mark_shared_names(struct profile *profile)
 double event_value(const struct event *event, uint64_t raw)
 {
     /* Dividing gives 0.004, where multiplying by the scale gives 0.004000000000000001. */
-    return event->is_time ? (double)raw / NS_PER_SECOND : (double)raw * event->scale;
+    return event->is_time ? (double)raw / NS_PER_SECOND : (double)(int64_t)raw * event->scale;
 }
 
 double event_error(const struct event *event, struct amount amount)
@@ -95,7 +95,7 @@ double event_error(const struct event *event, struct amount amount)
 double event_percent(const struct event *event, uint64_t raw)
 {
     const uint64_t whole = event->total.value - event->overhead.value;
-    return whole ? 100.0 * (double)raw / (double)whole : 0;
+    return whole ? 100.0 * (double)(int64_t)raw / (double)whole : 0;
 }
 
 uint32_t profile_event(const struct profile *profile, const char *name)

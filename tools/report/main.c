@@ -28,6 +28,11 @@ static void tell_note(const char *message)
     tell_user("note: ", message);
 }
 
+static void tell_verdict(const char *reason)
+{
+    tell_user("", reason);
+}
+
 /* Not an error: a script may name every place where the files could be. */
 static void warn_of_missing_folders(const char *option, struct words folders)
 {
@@ -142,10 +147,13 @@ static int conclude(const struct options *options, const struct profile *profile
         tell_note(profile->notes.items[i].message);
     if (!options->gated)
         return STATUS_OK;
+    if (options->events.count)
+        return (int)profile_gate_events(profile, words_of(options->functions), options->fail_above,
+                                        tell_verdict);
     struct error reason;
     enum verdict verdict =
         profile_gate(profile, words_of(options->functions), options->fail_above, &reason);
-    tell_user("", reason.message);
+    tell_verdict(reason.message);
     return (int)verdict;
 }
 

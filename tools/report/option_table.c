@@ -26,7 +26,7 @@ const struct option_row option_rows[] = {
     {"since", 0, "SNAPSHOT", "only what happened after that snapshot", TEXT(since),
      .section = "Comparing"},
     {"diff", 0, "BASE", "changes from another run or build", TEXT(diff)},
-    {"fail-above", 0, "PCT", "with --diff, exit 3 if calls grew by more than PCT percent",
+    {"fail-above", 0, "PCT", "with --diff, exit 3 if calls or --event heap grew over PCT%",
      .id = OPTION_FAIL_ABOVE},
     {"time-from", 0, "PROFILE", "take self time from a run of the uninstrumented build",
      TEXT(time_from)},

@@ -11,7 +11,8 @@
 enum { ARC_INDENT = 4, LINE_INDENT = 6 };
 
 struct ranked_arc {
-    uint64_t total, call_seqs, calls;
+    int64_t total;
+    uint64_t call_seqs, calls;
     uint32_t arc;
 };
 
@@ -195,7 +196,8 @@ static void rank_arcs(struct graph *graph, struct id_list arcs)
         uint32_t id = profile_list(profile, arcs, i);
         const struct arc *arc = &profile->arcs.items[id];
         uint64_t total = profile->events.count ? profile_amount(profile, arc->total, 0).value : 0;
-        array_push(&graph->ranked, (struct ranked_arc){total, arc->call_seqs, arc->calls, id});
+        array_push(&graph->ranked,
+                   (struct ranked_arc){(int64_t)total, arc->call_seqs, arc->calls, id});
     }
     if (graph->table.pass == TABLE_PRINTING)
         array_sort(&graph->ranked, compare_weights);
@@ -217,7 +219,8 @@ static void print_function(struct graph *graph, uint32_t id)
         struct amount self = profile_amount(profile, function->self, 0);
         struct amount children = {total.value - self.value, total.hits - self.hits,
                                   total.variance - self.variance};
-        bool known = function->total_known && total.value >= self.value;
+        bool known =
+            function->total_known && (profile->events.items[0].exact || total.value >= self.value);
         cells_amount(table, &profile->events.items[0], known ? &children : NULL);
     }
     cell_calls(table, function);

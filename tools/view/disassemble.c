@@ -119,8 +119,12 @@ static void print_instruction(struct table *table, const struct disassemble_view
     for (size_t event = 0; event < profile->events.count; event++) {
         const struct amount self = instruction->self[event];
         if (self.value || table->style->csv) {
-            cell_percent(table, (double)self.value, (double)view->code.self[event].value);
-            cell_count(table, profile->events.items[event].exact ? self.value : self.hits);
+            const double value = (double)(int64_t)self.value;
+            cell_percent(table, value, (double)(int64_t)view->code.self[event].value);
+            if (value < 0)
+                cell_number(table, value, fixed_text(value, 0));
+            else
+                cell_count(table, profile->events.items[event].exact ? self.value : self.hits);
         } else {
             table_skip_to(table, table->next_column + 2);
         }

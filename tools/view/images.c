@@ -9,7 +9,7 @@ struct image_row {
     uint32_t program;
     uint32_t image; /* NO_ID for the program's sum. */
     const char *path;
-    uint64_t program_weight, weight;
+    int64_t program_weight, weight;
     struct amount amounts[PROFILE_EVENTS_MAX];
 };
 
@@ -55,12 +55,12 @@ static struct image_rows gather_rows(const struct request *request)
             row.amounts[event] = profile_amount(profile, use->self, event);
             amount_add(&rows.items[sum].amounts[event], row.amounts[event]);
         }
-        row.weight = by_name ? 0 : row.amounts[0].value;
+        row.weight = by_name ? 0 : (int64_t)row.amounts[0].value;
         array_push(&rows, row);
     }
     for (size_t i = 0; i < rows.count; i++) {
         sum = rows.items[i].image == NO_ID ? i : sum;
-        rows.items[i].program_weight = rows.items[sum].amounts[0].value;
+        rows.items[i].program_weight = (int64_t)rows.items[sum].amounts[0].value;
     }
     array_sort(&rows, compare_rows);
     return rows;

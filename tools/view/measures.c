@@ -138,7 +138,7 @@ void cells_amount(struct table *table, const struct event *event, const struct a
     else
         cell_count(table, amount->hits);
     table->tone = amount->value ? TONE_PLAIN : TONE_FAINT;
-    if (event->exact)
+    if (event->exact && value >= 0)
         cell_count(table, amount->value);
     else
         cell_number(table, value, event_column_text(event, value));

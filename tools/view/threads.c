@@ -6,7 +6,8 @@
 struct thread_row {
     const struct thread *thread;
     const char *name; /* The keys to sort by, in order; those not in use are all equal. */
-    uint64_t weight, calls;
+    int64_t weight;
+    uint64_t calls;
 };
 
 static int compare_rows(const void *left, const void *right)
@@ -28,7 +29,7 @@ static struct thread_row row_of(const struct profile *profile, const struct thre
         return row;
     row.calls = thread->calls;
     if (sort != SORT_CALLS && sort != SORT_SEQS && profile->events.count)
-        row.weight = profile_amount(profile, thread->self, 0).value;
+        row.weight = (int64_t)profile_amount(profile, thread->self, 0).value;
     return row;
 }
 

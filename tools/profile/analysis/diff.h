@@ -34,3 +34,9 @@ enum verdict { GATE_PASSED = 0, GATE_NO_EVIDENCE = 1, GATE_FAILED = 3 };
  * `percent`. `reason` is set for every verdict. */
 enum verdict profile_gate(const struct profile *profile, struct words functions, double percent,
                           struct error *reason);
+
+/* The same for each exact event of the profile, by its whole or by those functions' totals; and for
+ * counts, if there are any or there is no such event. Tells every reason; the worst verdict wins.
+ */
+enum verdict profile_gate_events(const struct profile *profile, struct words functions,
+                                 double percent, void (*tell)(const char *reason));

@@ -1,19 +1,28 @@
 /* gate.c: --fail-above. It looks only at exact counts, and never passes for lack of them. */
 #include "base/number_text.h"
-#include "profile/analysis/diff.h"
+#include "profile/analysis/gate_parts.h"
 #include "profile/analysis/gate_path.h"
 #include "profile/analysis/select.h"
 
 #include <inttypes.h>
 
-static bool is_evidence(const struct profile *profile, const char *which, struct error *reason)
+static const char *path_of(const struct profile *profile, const char *which)
 {
-    const char *path = profile->inputs.count ? profile->inputs.items[0] : which;
-    if (!profile->summary.calls_known || !profile->summary.calls)
-        return fail(reason,
-                    "%s: %s has no call counts to compare; run it under cprof-run --count, or "
-                    "build it with -finstrument-functions or -pg",
-                    path, which);
+    return profile->inputs.count ? profile->inputs.items[0] : which;
+}
+
+static bool has_counts(const struct profile *profile, const char *which, struct error *reason)
+{
+    return (profile->summary.calls_known && profile->summary.calls) ||
+           fail(reason,
+                "%s: %s has no call counts to compare; run it under cprof-run --count, or "
+                "build it with -finstrument-functions or -pg",
+                path_of(profile, which), which);
+}
+
+static bool is_whole(const struct profile *profile, const char *which, struct error *reason)
+{
+    const char *path = path_of(profile, which);
     for (size_t i = 0; i < profile->processes.count; i++) {
         const struct process *process = &profile->processes.items[i];
         if (process->lends_time)
@@ -31,12 +40,22 @@ static bool is_evidence(const struct profile *profile, const char *which, struct
     return true;
 }
 
-static bool has_evidence(const struct profile *profile, struct error *reason)
+bool runs_are_whole(const struct profile *profile, struct error *reason)
 {
     if (!profile->base)
         return fail(reason, "--fail-above needs a base to compare with: add --diff BASE");
-    if (!is_evidence(profile, "the profile", reason) ||
-        !is_evidence(profile->base, "the base", reason))
+    return is_whole(profile, "the profile", reason) && is_whole(profile->base, "the base", reason);
+}
+
+static bool both_have_counts(const struct profile *profile, struct error *reason)
+{
+    return has_counts(profile, "the profile", reason) &&
+           has_counts(profile->base, "the base", reason);
+}
+
+static bool has_evidence(const struct profile *profile, struct error *reason)
+{
+    if ((profile->base && !both_have_counts(profile, reason)) || !runs_are_whole(profile, reason))
         return false;
     /* Block counting adds no calls. */
     if ((profile->summary.hooks ^ profile->base->summary.hooks) & HOOKS_THAT_COUNT)
@@ -45,24 +64,36 @@ static bool has_evidence(const struct profile *profile, struct error *reason)
     return true;
 }
 
-static enum verdict judge(const char *what, uint64_t before, uint64_t now, double percent,
+double relative_growth(double before, double now)
+{
+    return before != 0 ? (now - before) / (before < 0 ? -before : before) : now * 1e30;
+}
+
+static struct number_text signed_text(int64_t value)
+{
+    return value < 0 ? fixed_text((double)value, 0) : count_text((uint64_t)value);
+}
+
+enum verdict judge_growth(const char *what, int64_t before, int64_t now, double percent,
                           struct error *reason)
 {
-    const double growth = now > before ? (double)(now - before) : 0;
-    const bool failed = growth * 100 > percent * (double)before;
-    const double change =
-        before ? (double)(now > before ? now - before : before - now) * 100 / (double)before : 0;
-    const unsigned decimals = change < 0.01 ? 6 : 2;
-    if (!before && now)
-        fail(reason, "%s grew from 0 to %s, which is above any limit", what, count_text(now).text);
-    else if (now == before)
-        fail(reason, "%s stayed at %s, within the limit of %g%%", what, count_text(now).text,
-             percent);
+    const double distance = (double)(now > before ? (uint64_t)now - (uint64_t)before
+                                                  : (uint64_t)before - (uint64_t)now);
+    const double size = before < 0 ? -(double)before : (double)before;
+    const bool failed = now > before && distance * 100 > percent * size;
+    const double change = before ? distance * 100 / size : 0;
+    const struct number_text from = signed_text(before), to = signed_text(now),
+                             by = fixed_text(change, change < 0.01 ? 6 : 2);
+    if (now == before)
+        fail(reason, "%s stayed at %s, within the limit of %g%%", what, to.text, percent);
+    else if (now < before)
+        fail(reason, "%s fell from %s to %s (-%s%%); only growth fails", what, from.text, to.text,
+             by.text);
+    else if (!before)
+        fail(reason, "%s grew from 0 to %s, which is above any limit", what, to.text);
     else
-        fail(reason, "%s %s from %s to %s (%c%s%%), %s the limit of %g%%", what,
-             now > before ? "grew" : "fell", count_text(before).text, count_text(now).text,
-             now > before ? '+' : '-', fixed_text(change, decimals).text,
-             failed ? "above" : "within", percent);
+        fail(reason, "%s grew from %s to %s (+%s%%), %s the limit of %g%%", what, from.text,
+             to.text, by.text, failed ? "above" : "within", percent);
     return failed ? GATE_FAILED : GATE_PASSED;
 }
 
@@ -111,6 +142,13 @@ static struct guarded sum_matches(const struct profile *profile, const char *glo
     return sum;
 }
 
+bool has_counts_to_gate(const struct profile *profile, const char *glob)
+{
+    struct error unused;
+    return profile->base && both_have_counts(profile, &unused) &&
+           (!glob || sum_matches(profile, glob).measured);
+}
+
 static bool glob_has_evidence(const struct profile *profile, const char *glob, struct error *reason)
 {
     const struct guarded sum = sum_matches(profile, glob);
@@ -151,14 +189,13 @@ static enum verdict judge_functions(const struct profile *profile, struct words 
         const struct figure figure = figure_of(profile, id);
         if (!figure.known || figure.is_lower_bound || !function_matches_any(function, globs))
             continue;
-        const double before = (double)figure.before, now = (double)figure.now;
-        const double growth = before > 0 ? (now - before) / before : now * 1e30;
+        const double growth = relative_growth((double)figure.before, (double)figure.now);
         if (growth <= worst)
             continue;
         worst = growth;
         culprit = id;
         char *what = format_string("%s of %.200s", figure.name, function->name);
-        verdict = judge(what, figure.before, figure.now, percent, reason);
+        verdict = judge_growth(what, (int64_t)figure.before, (int64_t)figure.now, percent, reason);
         free(what);
     }
     if (verdict == GATE_FAILED)
@@ -172,10 +209,10 @@ static enum verdict judge_functions(const struct profile *profile, struct words 
 static enum verdict judge_total(const struct profile *profile, double percent, struct error *reason)
 {
     const struct summary *now = &profile->summary, *before = &profile->base->summary;
-    const bool is_whole = !now->inexact_functions && !before->inexact_functions;
+    const bool is_exact = !now->inexact_functions && !before->inexact_functions;
     const enum verdict verdict =
-        judge(is_whole ? "total calls" : "total calls that could be counted", before->calls,
-              now->calls, percent, reason);
+        judge_growth(is_exact ? "total calls" : "total calls that could be counted",
+                     (int64_t)before->calls, (int64_t)now->calls, percent, reason);
     if (verdict == GATE_FAILED)
         name_grown_path(profile, NO_ID, reason);
     return verdict;

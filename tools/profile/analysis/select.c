@@ -89,8 +89,8 @@ struct row {
 static int compare_measures(const struct profile *profile, struct measure a, struct measure b)
 {
     for (size_t event = 0; a.row != b.row && event < profile->events.count; event++) {
-        const int order = COMPARE(profile_amount(profile, b, event).value,
-                                  profile_amount(profile, a, event).value);
+        const int order = COMPARE((int64_t)profile_amount(profile, b, event).value,
+                                  (int64_t)profile_amount(profile, a, event).value);
         if (order)
             return order;
     }

@@ -191,7 +191,7 @@ static void add_node_totals(struct profile *profile)
 }
 
 struct sized_node {
-    uint64_t size;
+    int64_t size;
     uint32_t id;
 };
 
@@ -205,9 +205,10 @@ static void link_nodes(struct profile *profile)
 {
     ARRAY(struct sized_node) order = {0};
     for (uint32_t id = 0; id < profile->nodes.count; id++)
-        array_push(&order,
-                   (struct sized_node){
-                       profile_amount(profile, profile->nodes.items[id].total, 0).value, id});
+        array_push(
+            &order,
+            (struct sized_node){
+                (int64_t)profile_amount(profile, profile->nodes.items[id].total, 0).value, id});
     array_sort(&order, compare_smallest_first);
     profile->first_root = NO_ID;
     for (size_t i = 0; i < order.count; i++) {

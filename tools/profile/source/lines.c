@@ -90,7 +90,7 @@ static int compare_ranks(const void *left, const void *right)
     const struct ranked_row *a = left, *b = right;
     for (size_t i = 0; i < a->events; i++)
         if (a->amounts[i].value != b->amounts[i].value)
-            return COMPARE(b->amounts[i].value, a->amounts[i].value);
+            return COMPARE((int64_t)b->amounts[i].value, (int64_t)a->amounts[i].value);
     const int order = COMPARE(b->row->executions, a->row->executions);
     return order ? order : COMPARE(a->row, b->row);
 }
