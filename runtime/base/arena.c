@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/system.h"
+#include "base/fork.h"
 
 enum { CHUNKS_PER_MAPPING = 8, LARGE_SIZE = CHUNK_SIZE / 2 };
 
@@ -16,7 +16,7 @@ static struct chunk_pool {
     struct lock lock;
     struct arena_block *returned;
     uintptr_t fresh, fresh_end;
-} pool;
+} pool RESET_ON_FORK;
 
 void *chunk_take(void)
 {
@@ -48,11 +48,6 @@ void chunk_return(void *chunk)
     block->next = pool.returned;
     pool.returned = block;
     lock_release(&pool.lock);
-}
-
-void chunks_forget(void)
-{
-    pool = (struct chunk_pool){0};
 }
 
 static void *add_block(struct arena *arena, struct arena_block *block, size_t mapped_size)

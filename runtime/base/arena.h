@@ -9,8 +9,6 @@ enum { CHUNK_SIZE = 1 << 16 };
  */
 void *chunk_take(void);
 void chunk_return(void *chunk);
-/* In a forked child, where another thread may have been halfway through the pool. */
-void chunks_forget(void);
 
 /* One owner at a time. Zero is an empty arena. */
 struct arena {

@@ -111,7 +111,7 @@ bool bpf_allows(const struct bpf_program *program, const struct system_request *
 {
     struct system_request whole = *request;
     whole.architecture = ARCHITECTURE;
-    whole.pc = (uintptr_t)system_call;
+    whole.pc = (uintptr_t)bpf_allows;
     struct machine machine = {0};
     memcpy(machine.input, &whole, sizeof whole);
     const uint32_t action = run(program, &machine) >> ACTION_SHIFT << ACTION_SHIFT;

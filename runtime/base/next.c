@@ -19,11 +19,17 @@ bool is_dynamically_linked(void)
     return false;
 }
 
+static any_function found[NEXT_COUNT];
+
+any_function next_function_if_found(enum next_name name)
+{
+    return load_relaxed(&found[name]);
+}
+
 any_function next_function(enum next_name name)
 {
 #define NEXT_STRING(function) #function,
     static const char *const names[NEXT_COUNT] = {NEXT_NAMES(NEXT_STRING)};
-    static any_function found[NEXT_COUNT];
     static bool sought[NEXT_COUNT];
     if (!load_published(&sought[name]) && dlsym && is_dynamically_linked()) {
         const int saved = errno;

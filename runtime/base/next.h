@@ -8,6 +8,8 @@
     X(pthread_sigmask) X(sigtimedwait) X(sigsuspend) \
     X(_exit) X(execve) X(execvpe) X(fexecve) \
     X(ppoll) X(__ppoll_chk) X(pselect) X(epoll_pwait) X(epoll_pwait2) \
+    X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setfsuid) X(capset) X(chroot) X(pivot_root) \
+    X(unshare) X(setns) X(prctl) X(syscall) X(mlockall) \
     X(_setjmp) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk) \
     X(pthread_create) X(thrd_create) X(dlopen) X(dlclose)
 /* clang-format on */
@@ -25,6 +27,8 @@ void next_find_all(void);
 
 /* NULL in a static program, or if libc has no such function. Keeps errno. */
 any_function next_function(enum next_name name);
+/* The same, but NULL also before the lookup. */
+any_function next_function_if_found(enum next_name name);
 
 #define WRAPPER __attribute__((visibility("default")))
 

@@ -1,18 +1,6 @@
 #include "base/seccomp.h"
 
-#include <string.h>
-
-struct filter {
-    struct filter *next;
-    bool withdrawn;
-    struct bpf_program program;
-};
-
-/* Only added to, and never freed. A forked child is bound by them too. */
 static struct filter *filters;
-/* Obeyed when there is no memory for a copy. It has no instructions, and so allows nothing. */
-static struct filter unknown_filter = {.withdrawn = true};
-
 static unsigned calls_under_way;
 static long known_pid;
 static void (*refusal_listener)(long number);
@@ -22,7 +10,7 @@ static bool is_allowed(const struct system_request *request)
     for (const struct filter *filter = load_published(&filters); filter; filter = filter->next)
         if (!load_relaxed(&filter->withdrawn) && !bpf_allows(&filter->program, request))
             return false;
-    return load_relaxed(&unknown_filter.withdrawn);
+    return true;
 }
 
 bool sys_is_allowed(long number, long first_argument)
@@ -68,25 +56,15 @@ static void wait_for_calls_under_way(void)
         arch_syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, (long)&moment, 0, 0, 0);
 }
 
-struct filter *filter_obey(const struct bpf_program *program)
+void filter_obey(struct filter *filter)
 {
     known_pid = sys(SYS_getpid);
     const bool may_sleep = sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC);
-    const size_t size = program->length * sizeof *program->instructions;
-    struct filter *filter = pages_map(sizeof *filter + size);
-    if (filter) {
-        filter->program =
-            (struct bpf_program){program->length, memcpy(filter + 1, program->instructions, size)};
-        while (!__atomic_compare_exchange_n(&filters, &filter->next, filter, true, __ATOMIC_SEQ_CST,
-                                            __ATOMIC_RELAXED)) {
-        }
-    } else {
-        filter = &unknown_filter;
-        __atomic_store_n(&filter->withdrawn, false, __ATOMIC_SEQ_CST);
+    while (!__atomic_compare_exchange_n(&filters, &filter->next, filter, true, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_RELAXED)) {
     }
     if (may_sleep)
         wait_for_calls_under_way();
-    return filter;
 }
 
 void filter_withdraw(struct filter *filter)

@@ -36,9 +36,15 @@ bool bpf_allows(const struct bpf_program *program, const struct system_request *
 /* What SECCOMP_MODE_STRICT allows. */
 extern const struct bpf_program strict_mode;
 
-/* Call before the kernel gets the program, which is copied. Returns a handle for filter_withdraw,
- * in case the kernel refuses it. */
-struct filter *filter_obey(const struct bpf_program *program);
+/* Never freed. A forked child is bound by it too. */
+struct filter {
+    struct filter *next;
+    bool withdrawn;
+    struct bpf_program program;
+};
+
+/* Call the first before the kernel gets the program, and the second if the kernel refuses it. */
+void filter_obey(struct filter *filter);
 void filter_withdraw(struct filter *filter);
 
 /* For a call that cannot go through sys(). */

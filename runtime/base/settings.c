@@ -76,6 +76,15 @@ static bool read_stacks_mb(struct span value)
     return true;
 }
 
+static bool read_room_mb(struct span value)
+{
+    uint64_t megabytes;
+    if (!parse_number(value, MAX_MEGABYTES, &megabytes))
+        return false;
+    settings.room_bytes = megabytes << 20;
+    return true;
+}
+
 static bool read_signal(struct span value)
 {
     settings.sampling_signal = parse_signal(value);
@@ -138,6 +147,7 @@ static const struct variable {
     {"CPROF_EVENTS", read_events, "cpu",
      "a list of " CPROF_EVENT_TABLE(EVENT_USAGE) "separated by commas"},
     {"CPROF_STACKS_MB", read_stacks_mb, "256", "a whole number of megabytes"},
+    {"CPROF_ROOM_MB", read_room_mb, "256", "a whole number of megabytes"},
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},
     {"CPROF_COUNT", read_count, "0", "0, 1 or a list of globs separated by commas"},

@@ -13,6 +13,7 @@ struct settings {
     uint32_t events;                     /* A bit for each cprof_event_kind asked for. */
     uint64_t periods[CPROF_EVENT_KINDS]; /* 0 where exact or off. */
     uint64_t stacks_bytes;
+    uint64_t room_bytes;
     int sampling_signal;
     int toggle_signal;    /* 0 for none. */
     char count[PATH_MAX]; /* Globs, or "1", separated by commas. Empty when off. */

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 signal_mask signals_change(int how, signal_mask mask)
@@ -51,18 +50,6 @@ uint64_t random_u64(void)
     return bits ^ bits >> 31;
 }
 
-void *pages_map(size_t size)
-{
-    const long pages =
-        sys(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    return pages < 0 ? NULL : (void *)pages;
-}
-
-void pages_unmap(void *pages, size_t size)
-{
-    sys(SYS_munmap, pages, size);
-}
-
 bool address_readable(uintptr_t address)
 {
     /* Asked to move no waiters, this only reads the word. */
@@ -106,4 +93,14 @@ int file_write_at(int file, const void *bytes, size_t size, uint64_t offset)
             return wrote ? (int)wrote : -EIO;
     }
     return 0;
+}
+
+int file_write_zeros(int file, uint64_t offset, uint64_t end)
+{
+    static uint8_t zeros[16384];
+    int result = file_size_allowed(end) ? 0 : -EFBIG;
+    for (; result == 0 && offset < end; offset += sizeof zeros)
+        result = file_write_at(file, zeros,
+                               end - offset < sizeof zeros ? end - offset : sizeof zeros, offset);
+    return result;
 }

@@ -80,19 +80,15 @@ uint64_t timespec_ns(struct timespec time);
 struct timespec ns_timespec(uint64_t ns);
 uint64_t random_u64(void);
 
-/* Zeroed private memory, or NULL. */
+/* Zeroed private memory, or NULL. base/pages.h has more. */
 void *pages_map(size_t size);
 void pages_unmap(void *pages, size_t size);
 /* False also if a sandbox leaves no way to tell. */
 bool address_readable(uintptr_t address);
 
-/* See base/descriptors.h. */
-int file_open(const char *path, int flags);
-void file_close(int file);
-size_t file_read_text(const char *path, char *buffer, size_t size);
-
 int file_status(const char *path, struct stat *status, int flags);
 bool same_file(const struct stat *a, const struct stat *b);
 /* Returns 0 or -errno. Unlike write, it raises no SIGXFSZ. */
 int file_write_at(int file, const void *bytes, size_t size, uint64_t offset);
+int file_write_zeros(int file, uint64_t offset, uint64_t end);
 bool file_size_allowed(uint64_t size);

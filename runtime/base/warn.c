@@ -69,6 +69,7 @@ const char *error_words(int error)
         {EEXIST, "no free name"},
         {EAGAIN, "a resource limit was reached"},
         {EFILTERED, "forbidden by the program's sandbox"},
+        {EXFULL, "its room is used up (see CPROF_ROOM_MB)"},
         {EIO, "input/output error"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)

@@ -1,69 +1,57 @@
 #include "file/claim.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/auxv.h>
+#include <sys/statfs.h>
 
-#include "base/system.h"
+#include "base/descriptors.h"
 #include "base/warn.h"
+#include "file/draft.h"
 
-enum { MAX_ATTEMPTS = 100000, STAT_PARENT = 4, STAT_START_TICKS = 22 };
+enum { MAX_ATTEMPTS = 100000 };
 
-/* False only if another process holds the lock: a file system may have no locks at all. */
-static bool take_lock(int file)
+/* As statfs names them. */
+#define BTRFS 0x9123683eU
+#define BCACHEFS 0xca451a4eU
+#define OVERLAYFS 0x794c7630U
+
+static long take_lock(int file)
 {
     struct flock whole = {.l_type = F_WRLCK};
-    const long result = sys(SYS_fcntl, file, F_OFD_SETLK, &whole);
-    return result != -EAGAIN && result != -EACCES;
+    return sys(SYS_fcntl, file, F_OFD_SETLK, &whole);
 }
 
-/* A field of /proc/PID/stat, numbered as in proc(5); 0 if unknown. */
-static uint64_t process_field(uint64_t pid, int field)
+/* Or each change to a page would need a new block, and on a full disk be a SIGBUS. This is
+ * `chattr +C`, which works only while the file is empty. */
+static void overwrite_in_place(int file)
 {
-    char name[32], line[512];
-    struct text path = text_in(name, sizeof name);
-    text_add(&path, "/proc/");
-    text_add_number(&path, pid);
-    text_add(&path, "/stat");
-    const size_t length = file_read_text(name, line, sizeof line);
-    size_t after_name = length;
-    while (after_name && line[after_name - 1] != ')')
-        after_name--;
-    struct span rest = {line + after_name, length - after_name};
-    for (int i = 2; i < field; i++)
-        span_split(&rest, ' ');
-    uint64_t value;
-    return span_number(span_split(&rest, ' '), 10, &value) ? value : 0;
+    const unsigned long get_flags = 0x80086601, set_flags = 0x40086602, no_copy_on_write = 0x800000;
+    unsigned long flags = 0;
+    if (sys(SYS_ioctl, file, get_flags, &flags) != 0)
+        return;
+    flags |= no_copy_on_write;
+    sys(SYS_ioctl, file, set_flags, &flags);
 }
 
-/* Pids come round again, in a container on every run, so the time must agree too. */
-static bool written_by(const struct cprof_process *profile, uint64_t pid)
+static void prepare(int file, struct cprof_writer *writer)
 {
-    if (profile->pid != pid)
-        return false;
-    const uint64_t tick_ns = NS_PER_SECOND / (getauxval(AT_CLKTCK) ? getauxval(AT_CLKTCK) : 100);
-    /* In this order, a wait between the readings can only make the process seem older. */
-    const uint64_t now = clock_ns(CLOCK_REALTIME);
-    const uint64_t age = clock_ns(CLOCK_BOOTTIME) - process_field(pid, STAT_START_TICKS) * tick_ns;
-    return profile->state == CPROF_STATE_STARTED && profile->start_ns >= now - age;
-}
-
-static bool written_by_ancestor(const struct cprof_process *profile, uint64_t pid)
-{
-    for (int generation = 0; pid && generation < 64; generation++) {
-        if (written_by(profile, pid))
-            return true;
-        pid = process_field(pid, STAT_PARENT);
-    }
-    return false;
+    struct statfs system = {0};
+    sys(SYS_fstatfs, file, &system);
+    const uint32_t type = (uint32_t)system.f_type;
+    if (type == BTRFS || type == BCACHEFS || type == OVERLAYFS)
+        overwrite_in_place(file);
+    /* A mapping keeps the file beneath an overlay open, but the lock is on the one above. */
+    if (take_lock(file) == 0 && type != OVERLAYFS)
+        writer->flags |= CPROF_WRITER_LOCKS;
+    struct stat status = {0};
+    sys(SYS_fstat, file, &status);
+    writer->inode = status.st_ino;
 }
 
 static bool is_replaceable(int old_file, const char *path, struct file_start *start)
 {
-    struct file_start old = {0};
-    const long size = sys(SYS_pread64, old_file, &old, sizeof old, 0);
+    struct file_start old;
+    const long size = file_start_read(old_file, 0, &old);
     const size_t magic_size = size < CPROF_MAGIC_SIZE ? (size_t)size : CPROF_MAGIC_SIZE;
     if (size < 0 || memcmp(old.header.magic, CPROF_MAGIC, magic_size) != 0) {
         warn(path, " is not a profile, so it is kept; this one goes beside it");
@@ -72,33 +60,14 @@ static bool is_replaceable(int old_file, const char *path, struct file_start *st
     if (old.header.run_id == start->header.run_id)
         return false;
     /* Holding its lock also keeps two new processes from both replacing it. */
-    const bool live = !take_lock(old_file);
-    if (written_by(&old.process, start->process.pid) ||
-        (live && written_by_ancestor(&old.process, start->process.parent_pid))) {
+    const long locking = take_lock(old_file);
+    const bool live =
+        locking == -EAGAIN || locking == -EACCES || writers_may_be_alive(old_file, &old);
+    if (writer_came_before(&old.process, &start->process, live)) {
         start->header.run_id = old.header.run_id;
         return false;
     }
     return !live;
-}
-
-static long move(const char *from, const char *to)
-{
-    return sys(SYS_renameat, AT_FDCWD, from, AT_FDCWD, to);
-}
-
-static long move_if_absent(const char *from, const char *to)
-{
-    enum { NO_REPLACE = 1 };
-    long result = sys(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, NO_REPLACE);
-    if (result == 0 || result == -EEXIST)
-        return result;
-    result = sys(SYS_linkat, AT_FDCWD, from, AT_FDCWD, to, 0);
-    if (result == 0)
-        sys(SYS_unlinkat, AT_FDCWD, from, 0);
-    if (result == 0 || result == -EEXIST)
-        return result;
-    struct stat status;
-    return file_status(to, &status, AT_SYMLINK_NOFOLLOW) == 0 ? -EEXIST : move(from, to);
 }
 
 /* Or the old profile would be reported as if it were this run's. */
@@ -110,74 +79,81 @@ static bool succeeded_or_warned(long result, const char *path)
     return result >= 0;
 }
 
-static bool replace(const char *draft, const char *path, struct file_start *start)
+static bool is_at(int file, const char *path)
 {
-    const int old_file = file_open(path, O_RDWR | O_NOFOLLOW);
+    struct stat opened = {0}, named;
+    return sys(SYS_fstat, file, &opened) == 0 && file_status(path, &named, 0) == 0 &&
+           same_file(&opened, &named);
+}
+
+static bool replace(struct draft *draft, const char *path, struct file_start *start)
+{
+    /* One that may not be written may still be of this run, begun by another user. */
+    const int writable = file_open(path, O_RDWR | O_NOFOLLOW);
+    const int old_file = writable == -EACCES ? file_open(path, O_RDONLY | O_NOFOLLOW) : writable;
     if (!succeeded_or_warned(old_file, path))
         return false;
-    struct stat opened = {0}, named;
     /* Unlinking first, since ext4 flushes a file that is renamed over another. */
     const bool replaced = is_replaceable(old_file, path, start) &&
-                          sys(SYS_fstat, old_file, &opened) == 0 &&
-                          file_status(path, &named, 0) == 0 && same_file(&opened, &named) &&
+                          succeeded_or_warned(writable, path) && is_at(old_file, path) &&
                           succeeded_or_warned(sys(SYS_unlinkat, AT_FDCWD, path, 0), path) &&
-                          move_if_absent(draft, path) == 0;
+                          draft_publish(draft, path) == 0;
     file_close(old_file);
     return replaced;
 }
 
-static long move_beside(const char *draft, struct text *path, uint32_t pid)
+static long publish_beside(struct draft *draft, struct text *path, uint32_t pid)
 {
     text_add(path, ".");
     text_add_number(path, pid);
     const size_t length = path->length;
-    long result = move_if_absent(draft, path->start);
+    long result = draft_publish(draft, path->start);
     for (uint64_t attempt = 2; result == -EEXIST && attempt < MAX_ATTEMPTS; attempt++) {
         text_cut(path, length);
         text_add(path, ".");
         text_add_number(path, attempt);
-        result = move_if_absent(draft, path->start);
+        result = draft_publish(draft, path->start);
     }
     return result;
 }
 
-static long name_draft(int file, const char *draft, struct text *path, bool may_replace,
+static long name_draft(struct draft *draft, struct text *path, bool may_replace,
                        struct file_start *start)
 {
-    long result = file_write_at(file, start, sizeof *start, 0);
-    if (result != 0)
-        return result;
-    if (may_replace &&
-        (move_if_absent(draft, path->start) == 0 || replace(draft, path->start, start)))
-        return 0;
-    result = file_write_at(file, start, sizeof *start, 0); /* The run may have changed. */
-    return result ? result : move_beside(draft, path, start->process.pid);
+    long result = file_write_at(draft->file, start, sizeof *start, 0);
+    if (result == 0 && may_replace) {
+        result = draft_publish(draft, path->start);
+        if (result != -EEXIST)
+            return result;
+        if (replace(draft, path->start, start))
+            return 0;
+        result =
+            file_write_at(draft->file, start, sizeof *start, 0); /* The run may have changed. */
+    }
+    return result ? result : publish_beside(draft, path, start->process.pid);
 }
 
-int claim_draft(const char *path, struct text *draft)
+static int claim_with(bool named, struct text *path, bool may_replace, struct file_start *start)
 {
-    struct stat status;
-    if (file_status(path, &status, 0) == 0 && !S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? -EISDIR : -ESPIPE;
-    text_add_span(draft, (struct span){path, (size_t)(path_name(path) - path)});
-    text_add(draft, ".cprof-");
-    text_add_number(draft, random_u64());
-    return draft->overflowed ? -ENAMETOOLONG : file_open(draft->start, O_RDWR | O_CREAT | O_EXCL);
+    struct draft draft;
+    long result = draft_create(&draft, path->start, named);
+    if (result != 0)
+        return (int)result;
+    prepare(draft.file, &start->writer);
+    const size_t length = path->length;
+    result = name_draft(&draft, path, may_replace, start);
+    if (result == 0)
+        return draft.file;
+    text_cut(path, length);
+    draft_discard(&draft);
+    file_close(draft.file);
+    return (int)result;
 }
 
 int claim_file(struct text *path, bool may_replace, struct file_start *start)
 {
-    /* Under a hidden name until it is locked and valid, so that no one sees it otherwise. */
-    static char draft_buffer[PATH_MAX];
-    struct text draft = text_in(draft_buffer, sizeof draft_buffer);
-    const int file = path->overflowed ? -ENAMETOOLONG : claim_draft(path->start, &draft);
-    if (file < 0)
-        return file;
-    take_lock(file);
-    const long result = name_draft(file, draft.start, path, may_replace, start);
-    if (result == 0)
-        return file;
-    sys(SYS_unlinkat, AT_FDCWD, draft.start, 0);
-    file_close(file);
-    return (int)result;
+    if (path->overflowed)
+        return -ENAMETOOLONG;
+    const int file = claim_with(false, path, may_replace, start);
+    return file >= 0 ? file : claim_with(true, path, may_replace, start);
 }

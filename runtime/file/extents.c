@@ -1,83 +1,46 @@
 #include "file/extents.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 
-#include "base/system.h"
+#include "base/fork.h"
+#include "base/pages.h"
 #include "base/warn.h"
+#include "file/disk.h"
 
 /* Each extent adds an eighth or more, so this many reach the largest file that references allow. */
 enum { MAX_EXTENTS = 160, LEAST_EXTENT = 16384 };
 #define MAX_FILE_SIZE ((uint64_t)UINT32_MAX * CPROF_REF_UNIT)
 
-static char path_buffer[PATH_MAX];
-static struct stat identity;
-static bool has_file, warned;
 static struct extent extents[MAX_EXTENTS], forgotten[MAX_EXTENTS];
 static size_t count, forgotten_count;
 
-/* No descriptor is kept, since the program may close it or count on its number. */
-static int reopen(void)
+static struct file_start *start_of(const struct extent *first)
 {
-    const int file = has_file ? file_open(path_buffer, O_RDWR) : -ENOENT;
-    struct stat status = {0};
-    if (file < 0 || (sys(SYS_fstat, file, &status) == 0 && same_file(&status, &identity)))
-        return file;
-    file_close(file);
-    return -ESTALE;
-}
-
-/* Blocks are reserved first, or a full disk would be a SIGBUS in the program. Writing zeros also
- * fills the page cache, which makes the first touch of each page several times cheaper. */
-static int reserve(int file, uint64_t offset, uint64_t end)
-{
-    static uint8_t zeros[LEAST_EXTENT];
-    int result = file_size_allowed(end) ? 0 : -EFBIG;
-    for (; result == 0 && offset < end; offset += sizeof zeros)
-        result = file_write_at(file, zeros,
-                               end - offset < sizeof zeros ? end - offset : sizeof zeros, offset);
-    return result;
-}
-
-static long map_file(int file, uint64_t offset, uint64_t size)
-{
-    const int reserved = reserve(file, offset ? offset : sizeof(struct file_start), offset + size);
-    if (reserved != 0)
-        return reserved;
-    const long bytes = sys(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset);
-    return bytes >= 0 || bytes == -ENOMEM ? bytes : -ENODEV;
+    return (struct file_start *)first->bytes;
 }
 
 static void warn_once(long error)
 {
-    /* A forked child inherits `warned`, so that a server does not repeat itself. */
+    /* A forked child inherits this, so that a server does not repeat itself. */
+    static bool warned;
     if (warned)
         return;
     warned = true;
-    const char *outcome = !has_file          ? "; there will be no profile"
+    const char *outcome = !disk_has_file()   ? "; there will be no profile"
                           : error == -ENODEV ? "; the profile is kept in memory until exit"
                                              : "; what it holds is kept, but it may be incomplete";
-    warn("cannot write ", path_buffer, ": ", error_words((int)error), outcome);
+    warn("cannot write ", disk_path(), ": ", error_words((int)error), outcome);
 }
 
-/* `file` is a descriptor, or the error that stands in its way. */
-static const struct extent *add_extent(int file, uint64_t size, bool must_map)
+static uint64_t whole_pages(uint64_t size)
 {
-    const uint64_t offset = count ? extents[count - 1].offset + extents[count - 1].size : 0;
-    size = size > offset / 8 ? size : offset / 8;
-    size = round_up(round_up(size, LEAST_EXTENT), getauxval(AT_PAGESZ));
-    if (count == MAX_EXTENTS || offset + size > MAX_FILE_SIZE)
-        return NULL;
-    const long mapping = file < 0 ? file : map_file(file, offset, size);
-    if (mapping < 0 && must_map) {
-        if (file >= 0)
-            sys(SYS_ftruncate, file, offset); /* The program may need the disk. */
-        return NULL;
-    }
+    return round_up(round_up(size, LEAST_EXTENT), getauxval(AT_PAGESZ));
+}
+
+/* `mapping` is an address, or the error that stands in its way. */
+static const struct extent *append(long mapping, uint64_t offset, uint64_t size)
+{
     if (mapping < 0)
         warn_once(mapping);
     uint8_t *bytes = mapping < 0 ? pages_map(size) : (uint8_t *)mapping;
@@ -88,30 +51,46 @@ static const struct extent *add_extent(int file, uint64_t size, bool must_map)
     return &extents[count - 1];
 }
 
+static void tell_parent_of_loss(long error)
+{
+    if (!forgotten_count || !forgotten[0].mapped)
+        return;
+    struct cprof_writer *parent = &start_of(forgotten)->writer;
+    store_relaxed(&parent->missing_error, (uint32_t)-error);
+    add_relaxed(&parent->missing_children, 1);
+}
+
 const struct extent *extents_open(const struct text *path, bool may_replace,
                                   struct file_start *start)
 {
-    struct text claimed = text_in(path_buffer, sizeof path_buffer);
-    text_add(&claimed, path->start);
-    claimed.overflowed |= path->overflowed;
-    const int file = claim_file(&claimed, may_replace, start);
-    has_file = file >= 0 && sys(SYS_fstat, file, &identity) == 0;
-    const struct extent *first = add_extent(file, LEAST_EXTENT, false);
+    uint64_t size = whole_pages(1);
+    const long mapping = disk_open(path, may_replace, start, &size);
+    if (!disk_has_file())
+        tell_parent_of_loss(mapping);
+    const struct extent *first = append(mapping, 0, size);
     if (first && !first->mapped)
         memcpy(first->bytes, start, sizeof *start);
-    if (file >= 0)
-        file_close(file);
+    if (first)
+        start_of(first)->writer.address = (uintptr_t)first->bytes;
     return first;
 }
 
 static const struct extent *add_next(uint64_t size, bool must_map)
 {
+    const struct extent *last = &extents[count - 1];
+    const uint64_t offset = last->offset + last->size;
+    size = whole_pages(size > offset / 8 ? size : offset / 8);
+    const bool fits = count < MAX_EXTENTS && offset + size <= MAX_FILE_SIZE;
     /* After one gap the rest could not be read, so it stays in memory too. */
-    const int file = extents[count - 1].mapped ? reopen() : -EIO;
-    const struct extent *extent = add_extent(file, size, must_map);
-    if (file >= 0)
-        file_close(file);
-    return extent;
+    const long mapping =
+        fits && last->mapped
+            ? disk_grow((struct file_view){last->bytes, last->offset, last->size}, &size)
+            : -EFBIG;
+    if (mapping < 0 && must_map)
+        return NULL;
+    if (mapping < 0 && last->mapped)
+        store_relaxed(&start_of(extents)->writer.growth_error, (uint32_t)-mapping);
+    return fits ? append(mapping, offset, size) : NULL;
 }
 
 const struct extent *extents_add(uint64_t size)
@@ -127,6 +106,15 @@ bool extents_are_alike(void)
 const struct extent *extents_try_add(uint64_t size)
 {
     return add_next(size, extents[0].mapped);
+}
+
+void extents_reserve_room(uint64_t size)
+{
+    size_t mapped = 0;
+    while (mapped < count && extents[mapped].mapped)
+        mapped++;
+    if (mapped)
+        disk_reserve_room(extents[mapped - 1].offset + extents[mapped - 1].size, size);
 }
 
 const uint8_t *extents_byte(uint64_t offset)
@@ -152,17 +140,14 @@ static int write_extents(int file, uint64_t used, bool mapped_too)
     return result;
 }
 
+static long write_unmapped(int file)
+{
+    return write_extents(file, start_of(extents)->header.used, false);
+}
+
 bool extents_flush(void)
 {
-    if (count == 0 || extents[count - 1].mapped)
-        return true;
-    const int file = reopen();
-    if (file < 0)
-        return false;
-    const struct cprof_file_header *header = (const struct cprof_file_header *)extents[0].bytes;
-    const int result = write_extents(file, header->used, false);
-    file_close(file);
-    return result == 0;
+    return count == 0 || extents[count - 1].mapped || disk_with_file(write_unmapped) == 0;
 }
 
 int extents_copy(int file, uint64_t used)
@@ -170,28 +155,17 @@ int extents_copy(int file, uint64_t used)
     return write_extents(file, used, true);
 }
 
-bool extents_are_at(const char *path)
-{
-    struct stat status;
-    return has_file && file_status(path, &status, 0) == 0 && same_file(&status, &identity);
-}
-
-void extents_forget(void)
+static void forget(void)
 {
     memcpy(forgotten, extents, count * sizeof *extents);
     forgotten_count = count;
     count = 0;
 }
+AFTER_FORK(forget);
 
 void extents_release_forgotten(bool still_used)
 {
     /* Covered rather than unmapped: a handler that forked may return into an exit hook. */
-    for (const struct extent *old = forgotten; old < forgotten + forgotten_count; old++) {
-        uint8_t *cover = pages_map(old->size);
-        if (!cover)
-            continue;
-        if (still_used)
-            memcpy(cover, old->bytes, old->size);
-        sys(SYS_mremap, cover, old->size, old->size, MREMAP_MAYMOVE | MREMAP_FIXED, old->bytes);
-    }
+    for (const struct extent *old = forgotten; old < forgotten + forgotten_count; old++)
+        pages_make_private(old->bytes, old->size, still_used);
 }

@@ -3,7 +3,8 @@
  * Where the file cannot be created, grown or mapped, an extent is private memory instead, and is
  * written at exit if that has become possible. Callers hold the store's lock. */
 #pragma once
-#include "file/claim.h"
+#include "base/text.h"
+#include "file/writer.h"
 
 struct extent {
     uint8_t *bytes;
@@ -24,6 +25,9 @@ bool extents_are_alike(void);
 /* As extents_add, but NULL rather than private memory if the first extent is mapped. */
 const struct extent *extents_try_add(uint64_t size);
 
+/* See file/room.h. */
+void extents_reserve_room(uint64_t size);
+
 /* Where a byte of the file is in memory; NULL if it is in no extent. This alone needs no lock. */
 const uint8_t *extents_byte(uint64_t offset);
 
@@ -33,10 +37,6 @@ bool extents_flush(void);
 /* Writes the first `used` bytes to another file. Returns 0 or -errno. */
 int extents_copy(int file, uint64_t used);
 
-bool extents_are_at(const char *path);
-
-/* In a forked child: sets the parent's extents aside, to make way for a new file. */
-void extents_forget(void);
-/* Then, once nothing more is read from them: lets go of the parent's file, and so of its lock. A
- * private copy takes its place if `still_used`. */
+/* In a forked child, once nothing more is read from the parent's extents: lets go of them, and so
+ * of the file's lock. A private copy takes their place if `still_used`. */
 void extents_release_forgotten(bool still_used);

@@ -6,6 +6,7 @@
 
 #include "base/settings.h"
 #include "base/system.h"
+#include "file/disk.h"
 
 static void expand(struct span rest, const struct output_names *names, struct text *path)
 {
@@ -61,7 +62,7 @@ bool output_path(const char *pattern, const struct output_names *names, struct t
         return false;
     }
     text_add(path, has_slash ? "" : "/");
-    if (!exists)
+    if (!exists && !disk_is_out_of_sight())
         make_directories(path);
     text_add(path, DEFAULT_OUTPUT);
     return true;

@@ -1,17 +1,18 @@
 #include "file/store.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/descriptors.h"
+#include "base/settings.h"
+#include "file/disk.h"
+#include "file/draft.h"
 #include "file/extents.h"
 
 enum { FIRST_RECORD_SIZE = 384, LARGEST_RECORD_SIZE = 16384, TEXT_RECORD_SIZE = 1024 };
 
-static struct cprof_process no_process;
-struct cprof_process *stored_process = &no_process;
+static struct file_start no_start;
+struct cprof_process *stored_process = &no_start.process;
+struct cprof_writer *stored_writer = &no_start.writer;
 
 static struct store {
     struct lock lock;
@@ -25,21 +26,27 @@ void store_open(const struct text *path, bool may_replace, struct file_start *st
 {
     memcpy(start->header.magic, CPROF_MAGIC, CPROF_MAGIC_SIZE);
     start->header.version = CPROF_FORMAT_VERSION;
-    start->header.used = round_up(sizeof *start, CPROF_RECORD_ALIGN);
-    start->record =
-        (struct cprof_record){.tag = CPROF_TAG_PROCESS,
-                              .size = (uint32_t)(start->header.used - sizeof start->header),
-                              .item_size = sizeof start->process,
-                              .count = 1};
+    start->header.used = sizeof *start;
+    const uint32_t writer_offset = offsetof(struct file_start, writer_record);
+    start->record = (struct cprof_record){.tag = CPROF_TAG_PROCESS,
+                                          .size = writer_offset - (uint32_t)sizeof start->header,
+                                          .item_size = sizeof start->process,
+                                          .count = 1};
+    start->writer_record = (struct cprof_record){.tag = CPROF_TAG_WRITER,
+                                                 .size = (uint32_t)sizeof *start - writer_offset,
+                                                 .item_size = sizeof start->writer,
+                                                 .count = 1};
+    writer_describe(&start->writer, start->process.pid);
+    /* A sandbox that binds the parent binds its child. */
+    start->writer.flags = stored_writer->flags & CPROF_FILTERED_SIGNALS;
+    stored_writer = &no_start.writer;
     store = (struct store){.text = ITEM_LIST(CPROF_TAG_TEXT, char)};
     store.extent = extents_open(path, may_replace, start);
     store.exhausted = !store.extent;
-    stored_process = &no_process;
-    if (store.extent) {
-        struct file_start *stored = (struct file_start *)store.extent->bytes;
-        store.header = &stored->header;
-        stored_process = &stored->process;
-    }
+    struct file_start *stored = store.extent ? (struct file_start *)store.extent->bytes : &no_start;
+    store.header = store.extent ? &stored->header : NULL;
+    stored_process = &stored->process;
+    stored_writer = &stored->writer;
 }
 
 bool store_is_full(void)
@@ -125,7 +132,7 @@ void *list_reserve(struct item_list *list, cprof_ref *ref)
 {
     if (list->record && list->record->count < list->capacity)
         return next_item(list, ref);
-    if (store_is_full())
+    if (store_is_full() || lock_is_mine(&store.lock))
         return NULL;
     const uint64_t doubled = list->record ? 2 * (uint64_t)list->record->size : FIRST_RECORD_SIZE;
     lock_acquire(&store.lock);
@@ -168,6 +175,8 @@ cprof_ref store_text(const char *bytes, size_t size)
     struct item_list *list = &store.text;
     const uint32_t padded = (uint32_t)round_up(size, CPROF_REF_UNIT);
     cprof_ref ref = 0;
+    if (lock_is_mine(&store.lock))
+        return 0;
     lock_acquire(&store.lock);
     if ((list->record && list->capacity - list->record->count >= padded) ||
         start_record(list, padded, TEXT_RECORD_SIZE)) {
@@ -183,9 +192,36 @@ cprof_ref store_string(const char *string)
     return store_text(string, strlen(string) + 1);
 }
 
+void store_reserve_room(void)
+{
+    lock_acquire(&store.lock);
+    extents_reserve_room(settings.room_bytes);
+    lock_release(&store.lock);
+}
+
+bool store_release_room(void)
+{
+    lock_acquire(&store.lock);
+    const bool is_gone = disk_release_room();
+    lock_release(&store.lock);
+    return is_gone;
+}
+
+void store_grow_ahead(uint64_t size)
+{
+    lock_acquire(&store.lock);
+    /* Half will do, so that a second call costs nothing. */
+    const struct extent *next =
+        !store.exhausted && room_left() < size / 2 ? extents_try_add(size) : NULL;
+    if (next)
+        move_to(next);
+    lock_release(&store.lock);
+}
+
 void store_flush(void)
 {
     lock_acquire(&store.lock);
+    disk_release_room();
     /* Cleared first, since the header may be among what is written. */
     uint64_t *gaps = &stored_process->losses[CPROF_LOSS_FILE_GROWTH];
     const uint64_t before = __atomic_exchange_n(gaps, store.exhausted, __ATOMIC_RELAXED);
@@ -194,45 +230,46 @@ void store_flush(void)
     lock_release(&store.lock);
 }
 
-static int write_snapshot(int file)
+static long write_snapshot(int file)
 {
-    const uint32_t state = CPROF_STATE_SNAPSHOT;
-    const uint64_t gaps = store.exhausted;
-    int result = extents_copy(file, store.header->used);
-    if (result == 0)
-        result =
-            file_write_at(file, &state, sizeof state, offsetof(struct file_start, process.state));
-    if (result == 0)
-        result = file_write_at(file, &gaps, sizeof gaps,
-                               offsetof(struct file_start, process.losses[CPROF_LOSS_FILE_GROWTH]));
-    return result;
+    static struct file_start start;
+    start = *(const struct file_start *)store.header;
+    start.process.state = CPROF_STATE_SNAPSHOT;
+    start.process.losses[CPROF_LOSS_FILE_GROWTH] = store.exhausted;
+    start.writer.room.word = 0;
+    const long result = extents_copy(file, start.header.used);
+    return result ? result : file_write_at(file, &start, sizeof start, 0);
 }
 
 /* Beside it first: the old file stays if this fails, and may be mapped by another process. */
-static int replace_with_snapshot(const char *path)
+static long snapshot_through_draft(const char *path, bool named)
 {
-    static char draft_buffer[PATH_MAX];
-    struct text draft = text_in(draft_buffer, sizeof draft_buffer);
-    const int file = claim_draft(path, &draft);
-    if (file < 0)
-        return file;
-    int result = write_snapshot(file);
-    file_close(file);
-    if (result == 0)
-        result = (int)sys(SYS_renameat, AT_FDCWD, draft.start, AT_FDCWD, path);
+    struct draft draft;
+    long result = draft_create(&draft, path, named);
     if (result != 0)
-        sys(SYS_unlinkat, AT_FDCWD, draft.start, 0);
+        return result;
+    result = write_snapshot(draft.file);
+    if (result == 0)
+        result = draft_replace(&draft, path);
+    draft_discard(&draft);
+    file_close(draft.file);
     return result;
+}
+
+static long replace_with_snapshot(void *argument)
+{
+    const char *path = *(const char **)argument;
+    return snapshot_through_draft(path, false) == 0 ? 0 : snapshot_through_draft(path, true);
 }
 
 int store_snapshot(const char *path)
 {
     if (!store.header)
         return -ENOMEM;
-    if (extents_are_at(path))
+    if (disk_is_at(path))
         return -EBUSY;
     lock_acquire(&store.lock);
-    const int result = replace_with_snapshot(path);
+    const long result = with_own_descriptors(replace_with_snapshot, (void *)&path);
     lock_release(&store.lock);
-    return result;
+    return result == -EFILTERED ? -EPERM : (int)result;
 }

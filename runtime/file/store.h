@@ -1,15 +1,24 @@
 /* store.h: hands out the profile's records and items. Safe in any thread or signal handler. */
 #pragma once
-#include "file/claim.h"
+#include "base/text.h"
+#include "file/writer.h"
 
-/* The process record. Never NULL: without a profile it is a dummy. */
+/* The first two records. Never NULL: without a profile they are dummies. */
 extern struct cprof_process *stored_process;
+extern struct cprof_writer *stored_writer;
 
 /* Starts a profile, of a new process or a forked child. `start` gets the run that it joined. */
 void store_open(const struct text *path, bool may_replace, struct file_start *start);
 void store_flush(void);
 /* Returns 0 or -errno. */
 int store_snapshot(const char *path);
+
+/* For a process that may be about to lose its file: see file/room.h. The second undoes it if
+ * nothing was lost, and returns whether the room is gone. */
+void store_reserve_room(void);
+bool store_release_room(void);
+/* For one that will not even be able to make mappings: grows the file now. */
+void store_grow_ahead(uint64_t size);
 
 /* Whether there is no more room, in the file or in memory. */
 bool store_is_full(void);

@@ -1,11 +1,9 @@
 #include "modules/mappings.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 
 #include "base/address_range.h"
-#include "base/system.h"
+#include "base/descriptors.h"
 #include "modules/module_facts.h"
 
 struct mapping {
@@ -59,50 +57,34 @@ static void describe(const struct mapping *mapping, const struct mapping *first,
     text_add_span(path, mapping->path.length ? mapping->path : span_of("generated code"));
 }
 
-/* The next line of the file, or an empty one at its end. `rest` is what was read beyond it. */
-static struct span read_line(int file, struct span *rest)
+struct search {
+    uintptr_t address;
+    struct cprof_module *module;
+    struct text *path;
+    struct mapping first;
+    bool found;
+};
+
+static bool visit(struct span line, void *state)
 {
-    static char buffer[2 * PATH_MAX];
-    for (;;) {
-        struct span after = *rest;
-        const struct span line = span_split(&after, '\n');
-        if (line.length < rest->length) {
-            *rest = after;
-            return line;
-        }
-        for (size_t i = 0; i < line.length; i++)
-            buffer[i] = line.start[i];
-        const long got = sys(SYS_read, file, buffer + line.length, sizeof buffer - line.length);
-        if (got <= 0)
-            return span_of("");
-        *rest = (struct span){buffer, line.length + (size_t)got};
-    }
+    struct search *search = state;
+    const struct mapping mapping = parse_mapping(line), *first = &search->first;
+    /* A small library may have several segments in its first page. */
+    if (mapping.offset == 0 && mapping.inode &&
+        (mapping.inode != first->inode || mapping.start - first->start > LARGEST_PAGE * 16UL))
+        search->first = mapping;
+    search->found = search->address >= mapping.start && search->address < mapping.end;
+    if (search->found)
+        describe(&mapping, first, search->address, search->module, search->path);
+    return mapping.end <= search->address;
 }
 
 static bool search(const char *list, uintptr_t address, struct cprof_module *module,
                    struct text *path)
 {
-    const int file = file_open(list, O_RDONLY);
-    if (file < 0)
-        return false;
-    struct mapping first = {0}, mapping = {0};
-    struct span rest = span_of("");
-    while (mapping.end <= address) {
-        const struct span line = read_line(file, &rest);
-        if (!line.length)
-            break;
-        mapping = parse_mapping(line);
-        /* A small library may have several segments in its first page. */
-        if (mapping.offset == 0 &&
-            (mapping.inode != first.inode || mapping.start - first.start > LARGEST_PAGE * 16UL) &&
-            mapping.inode)
-            first = mapping;
-    }
-    file_close(file);
-    if (address < mapping.start || address >= mapping.end)
-        return false;
-    describe(&mapping, &first, address, module, path);
-    return true;
+    struct search search = {.address = address, .module = module, .path = path};
+    file_each_line(list, visit, &search);
+    return search.found;
 }
 
 bool module_from_mappings(uintptr_t address, struct cprof_module *module, struct text *path)

@@ -2,8 +2,8 @@
 
 #include <sys/utsname.h>
 
+#include "base/descriptors.h"
 #include "base/settings.h"
-#include "base/system.h"
 #include "file/output_path.h"
 #include "file/store.h"
 #include "modules/program.h"

@@ -11,6 +11,7 @@
 #include "file/extents.h"
 #include "modules/module_scan.h"
 #include "modules/modules.h"
+#include "process/confinement.h"
 #include "process/ending.h"
 #include "process/identity.h"
 #include "process/pause.h"
@@ -40,6 +41,7 @@ static struct thread *begin_profile(void)
 {
     struct thread *parent = threads_begin();
     identity_open_profile(fork_depth > 0);
+    confinement_start();
     events_record();
     clocks_begin();
     modules_begin(refresh_tables);
@@ -64,8 +66,6 @@ static void start_first_thread(const struct thread *parent)
 /* A child keeps only what never changes: settings, modules, and its own open calls. */
 static void restart_in_child(void)
 {
-    extents_forget();
-    chunks_forget();
     const struct thread *parent = begin_profile();
     start_first_thread(parent);
     /* A hook that this fork interrupted goes on with the old lane. */

@@ -29,12 +29,12 @@ void clocks_update_pause(void)
 {
     lock_acquire(&clocks.lock);
     const uint64_t now = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (is_paused()) {
+    if (now && is_paused()) {
         clocks.paused_cpu_ns += now - clocks.accounted_cpu_ns;
         store_relaxed(&stored_process->paused_cpu_ns, clocks.paused_cpu_ns);
         or_relaxed(&stored_process->flags, CPROF_PROCESS_PAUSED);
     }
-    clocks.accounted_cpu_ns = now;
+    clocks.accounted_cpu_ns = now ? now : clocks.accounted_cpu_ns;
     lock_release(&clocks.lock);
 }
 
@@ -49,9 +49,12 @@ void clocks_begin(void)
 
 void clocks_update(void)
 {
-    store_relaxed(&stored_process->wall_ns, clock_ns(CLOCK_MONOTONIC) - clocks.first_wall_ns);
-    store_relaxed(&stored_process->cpu_ns,
-                  clock_ns(CLOCK_PROCESS_CPUTIME_ID) - clocks.first_cpu_ns);
+    /* A sandbox may forbid reading either. */
+    const uint64_t wall = clock_ns(CLOCK_MONOTONIC), cpu = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (wall)
+        store_relaxed(&stored_process->wall_ns, wall - clocks.first_wall_ns);
+    if (cpu)
+        store_relaxed(&stored_process->cpu_ns, cpu - clocks.first_cpu_ns);
     if (is_paused())
         clocks_update_pause();
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "base/descriptors.h"
 #include "base/startup.h"
 #include "base/text.h"
 

@@ -4,6 +4,7 @@
  * which makes file modes bind root too. The runtime makes its own system calls, so a preload would
  * not do. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,21 +17,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The kernel's interface, written out because not every C library comes with its headers. */
-enum { LOAD_WORD = 0x20, AND = 0x54, JUMP_IF_EQUAL = 0x15, RETURN = 0x06 };
-enum { NUMBER_OFFSET = 0, ARGUMENTS_OFFSET = 16, FILTER_MODE = 2, OVERRIDE_FILE_MODES = 1 };
-enum { ALLOW = 0x7fff0000, FAIL_WITH = 0x50000 };
+#include "seccomp.h"
 
-struct instruction {
-    uint16_t code;
-    uint8_t skip_if_true, skip_if_false;
-    uint32_t operand;
-};
-
-struct filter {
-    unsigned short length;
-    const struct instruction *instructions;
-};
+enum { OVERRIDE_FILE_MODES = 1, CLOSE_RANGE = 436 };
 
 /* The call fails when `argument & mask` is `value`. */
 static const struct refusal {
@@ -39,13 +28,17 @@ static const struct refusal {
 } refusals[] = {
     {"no-shared-maps", SYS_mmap, ENODEV, 3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED},
     {"no-fallocate", SYS_fallocate, EOPNOTSUPP, 0, 0, 0},
+    {"no-locks", SYS_fcntl, ENOLCK, 1, ~1U, F_OFD_GETLK}, /* And F_OFD_SETLK. */
+    {"no-unnamed-files", SYS_openat, EOPNOTSUPP, 2, O_TMPFILE, O_TMPFILE},
+    {"no-close-range", CLOSE_RANGE, ENOSYS, 0, 0, 0},
+    {"no-unshare", SYS_unshare, EPERM, 0, 0, 0},
     {"no-perf", SYS_perf_event_open, EACCES, 0, 0, 0},
     {"no-timers", SYS_timer_create, EAGAIN, 0, 0, 0},
 };
 
 static bool refuse(const struct refusal *refusal)
 {
-    const struct instruction instructions[] = {
+    const struct filter_step instructions[] = {
         {LOAD_WORD, 0, 0, NUMBER_OFFSET},
         {JUMP_IF_EQUAL, 0, 4, refusal->call},
         {LOAD_WORD, 0, 0, ARGUMENTS_OFFSET + 8 * refusal->argument},
@@ -54,7 +47,7 @@ static bool refuse(const struct refusal *refusal)
         {RETURN, 0, 0, FAIL_WITH | refusal->error},
         {RETURN, 0, 0, ALLOW},
     };
-    const struct filter filter = {sizeof instructions / sizeof *instructions, instructions};
+    const struct filter_program filter = {sizeof instructions / sizeof *instructions, instructions};
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, FILTER_MODE, &filter) == 0;
 }

@@ -6,7 +6,7 @@
 #include "profile/files/gmon.h"
 #include "profile/files/inputs.h"
 #include "profile/files/merged.h"
-#include "profile/files/process_file.h"
+#include "profile/files/process_parts.h"
 #include "profile/transform/transform.h"
 
 static bool read_bytes(struct builder *builder, const char *path, struct words programs,
@@ -27,9 +27,9 @@ static bool read_bytes(struct builder *builder, const char *path, struct words p
     struct profile_file file;
     bool whole = profile_file_parse(&file, path, bytes, size, error);
     file.is_locked = is_locked;
-    whole =
-        whole && (file.header.kind == CPROF_FILE_MERGED ? merged_read(builder, &file, error)
-                                                        : process_file_read(builder, &file, error));
+    whole = whole &&
+            (file.header.kind == CPROF_FILE_MERGED ? merged_read(builder, &file, error)
+                                                   : process_parts_read(builder, &file, error));
     profile_file_close(&file);
     return whole;
 }

@@ -1,5 +1,6 @@
 #include "profile/files/file.h"
 
+#include "cprof_writer.h"
 #include "profile/facts.h"
 #include "profile/files/format_2.h"
 #include "profile/files/merged_format.h"
@@ -25,6 +26,7 @@ static const struct {
     [CPROF_TAG_BLOCK] = {"block", sizeof(struct cprof_block)},
     [CPROF_TAG_LIBCALL] = {"libcall", sizeof(struct cprof_libcall)},
     [CPROF_TAG_SLOT] = {"slot", sizeof(struct format_2_slot)},
+    [CPROF_TAG_WRITER] = {"writer", sizeof(struct cprof_writer)},
     [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
     [MERGED_TAG_PROCESS] = {"merged-process", sizeof(struct merged_process)},
     [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},

@@ -1,13 +1,11 @@
 /* process_losses.c: words what the runtime lost, and what the file lacks. */
 #include "base/number_text.h"
 #include "profile/files/process_reader.h"
+#include "profile/files/process_writer.h"
 
 static const struct {
     const char *code, *counted, *advice; /* With `counted`, the note gives the number. */
 } losses[CPROF_LOSS_SLOTS] = {
-    [CPROF_LOSS_FILE_GROWTH] = {"file-growth", NULL,
-                                "The profile could not grow (a full disk, or a limit on file size "
-                                "or memory), so later calls and samples are missing from it."},
     [CPROF_LOSS_CALLS] = {"calls-lost", "Calls not counted", "The runtime had no memory for them."},
     [CPROF_LOSS_SAMPLES] = {"samples-lost", "Samples not kept",
                             "The runtime had no memory for them."},
@@ -44,7 +42,9 @@ static void note_runtime_losses(const struct process_reader *reader, struct prof
         const uint64_t count = reader->process.losses[kind];
         if (!count)
             continue;
-        if (!losses[kind].code)
+        if (kind == CPROF_LOSS_FILE_GROWTH)
+            note_growth_failure(profile, reader->file);
+        else if (!losses[kind].code)
             profile_note(profile, "unknown-loss",
                          "%s: Something was lost that only a newer cprof-report can name.", path);
         else if (losses[kind].counted)
@@ -62,6 +62,7 @@ void note_losses(const struct process_reader *reader)
     /* A live file changes while it is read, and the next reading will have the rest. */
     const bool is_settled = !file->is_locked || reader->process.state != CPROF_STATE_STARTED;
     note_runtime_losses(reader, profile);
+    note_confinement(profile, file);
     if (file->ends_early && is_settled)
         profile_note(profile, "truncated",
                      "%s ends early: it was cut off or damaged, or copied while it grew. This is "

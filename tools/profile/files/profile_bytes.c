@@ -2,6 +2,7 @@
 
 #include "cprof_format.h"
 #include "object/inflate.h"
+#include "profile/files/process_room.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,9 @@ static bool is_foreign(const uint8_t *bytes, size_t size)
 static bool read_to_end(int descriptor, size_t expected, uint8_t **bytes, size_t *size)
 {
     size_t capacity = 0;
-    while (!is_foreign(*bytes, *size)) {
+    while (!is_foreign(*bytes, *size) && *size < room_end_of(*bytes, *size)) {
+        const size_t end = room_end_of(*bytes, *size);
+        expected = end < expected ? end : expected;
         if (*size == capacity) {
             const size_t wanted = *size && expected > *size ? expected + 1 : *size + READ_STEP;
             if (wanted > FILE_SIZE_MAX) {

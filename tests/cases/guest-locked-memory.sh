@@ -1,0 +1,18 @@
+# shellcheck shell=sh
+# modes: cc-O1
+# all-modes: gcc-O1-pg-run gcc-O1-static musl-O1
+
+program locks_memory
+compile -o alone "$PROGRAMS/locks_memory.c"
+./alone >/dev/null || skip 'may not lock 8 MB'
+
+# A static program has the runtime's code and variables among its own.
+if mode_has static; then allowance=2048; else allowance=192; fi
+
+for when in early late unseen; do
+    echo $when
+    plain=$(./alone $when)
+    profile ./locks_memory $when
+    assert_between 'kilobytes left' "$(cat stdout)" $((plain - allowance)) $((plain + 64))
+    assert_equal calls "$(query summary.calls)" $((1 + 32768))
+done

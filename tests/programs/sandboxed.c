@@ -1,0 +1,95 @@
+/* Enters a sandbox that kills it for any system call but those of the policy in its argument. */
+#include "support/many_functions.h"
+#include "support/process.h"
+#include "support/seccomp.h"
+#include "support/threading.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+enum { END = -1 };
+
+LEAF(early)
+
+static atomic_bool is_sandboxed, may_finish;
+
+/* Without a system call. */
+COUNTED static void compute(void)
+{
+    for (int i = 0; i < 1000; i++)
+        spin(100000);
+}
+
+COUNTED static void *bystander(void *unused)
+{
+    while (!atomic_load(&is_sandboxed))
+        spin(1000);
+    compute();
+    atomic_store(&may_finish, true);
+    for (;;)
+        spin(1000);
+    return unused;
+}
+
+HELPER void allow_only(const int *calls, bool for_all_threads)
+{
+    struct filter_step steps[64] = {{LOAD_WORD, 0, 0, NUMBER_OFFSET}};
+    unsigned short length = 1;
+    for (; *calls != END; calls++) {
+        steps[length++] = (struct filter_step){JUMP_IF_EQUAL, 0, 1, (uint32_t)*calls};
+        steps[length++] = (struct filter_step){RETURN, 0, 0, ALLOW};
+    }
+    steps[length++] = (struct filter_step){RETURN, 0, 0, KILL_PROCESS};
+    const struct filter_program filter = {length, steps};
+    EXPECT((for_all_threads ? syscall(SYS_seccomp, SET_FILTER, FOR_ALL_THREADS, &filter)
+                            : prctl(PR_SET_SECCOMP, FILTER_MODE, &filter)) == 0);
+}
+
+HELPER void make_bad_requests(void)
+{
+    const struct filter_step no_return = {LOAD_WORD, 0, 0, NUMBER_OFFSET};
+    EXPECT(syscall(SYS_seccomp, SET_FILTER, 0, NULL) == -1 && errno == EFAULT);
+    EXPECT(syscall(SYS_seccomp, 0, 1, NULL) == -1 && errno == EINVAL);
+    EXPECT(prctl(PR_SET_SECCOMP, FILTER_MODE, 8) == -1 && errno == EFAULT);
+    EXPECT(prctl(PR_SET_SECCOMP, FILTER_MODE, &(struct filter_program){1, (void *)8}) == -1);
+    EXPECT(prctl(PR_SET_SECCOMP, FILTER_MODE, &(struct filter_program){1, &no_return}) == -1);
+}
+
+int main(int argc, char **argv)
+{
+    call_times(early, 1000);
+    EXPECT(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    const bool has_threads = has_argument(argc, argv, "threads");
+    if (has_argument(argc, argv, "refused"))
+        make_bad_requests();
+    if (has_argument(argc, argv, "strict"))
+        EXPECT(prctl(PR_SET_SECCOMP, STRICT_MODE) == 0);
+    if (has_argument(argc, argv, "no-signals"))
+        allow_only((const int[]){SYS_exit_group, END}, false);
+    if (has_threads) {
+        start_thread(bystander, NULL, 0);
+        sleep_ms(50);
+        allow_only((const int[]){SYS_exit_group, SYS_rt_sigreturn, SYS_futex, END}, true);
+    }
+    if (has_argument(argc, argv, "server")) {
+        allow_only((const int[]){SYS_exit_group, SYS_rt_sigreturn, SYS_rt_sigprocmask, SYS_mmap,
+                                 SYS_munmap, SYS_mremap, SYS_clone, SYS_set_robust_list,
+#ifdef SYS_fork
+                                 SYS_fork, SYS_set_tid_address,
+#endif
+                                 SYS_gettid, SYS_getpid, SYS_wait4, SYS_clock_gettime, END},
+                   false);
+        if (fork() != 0)
+            expect_exit(-1, 0);
+    }
+    atomic_store(&is_sandboxed, true);
+    call_every_pair();
+    compute();
+    while (has_threads && !atomic_load(&may_finish))
+        spin(1000);
+    if (has_argument(argc, argv, "strict"))
+        syscall(SYS_exit, 0);
+    return 0;
+}
