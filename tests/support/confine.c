@@ -32,6 +32,8 @@ static const struct refusal {
     {"no-unnamed-files", SYS_openat, EOPNOTSUPP, 2, O_TMPFILE, O_TMPFILE},
     {"no-close-range", CLOSE_RANGE, ENOSYS, 0, 0, 0},
     {"no-unshare", SYS_unshare, EPERM, 0, 0, 0},
+    {"no-new-code", SYS_mprotect, EACCES, 2, PROT_EXEC, PROT_EXEC},
+    {"no-remapping", SYS_mremap, EPERM, 0, 0, 0},
     {"no-perf", SYS_perf_event_open, EACCES, 0, 0, 0},
     {"no-timers", SYS_timer_create, EAGAIN, 0, 0, 0},
 };
