@@ -1,11 +1,11 @@
 # shellcheck shell=sh
 # modes: cc-O2-plain-run cc-O2
 # all-modes: gcc-O0-plain-run clang-O2-plain-run gcc-O2-plain-run-nopie gcc-O2-plain-run-lld
-# all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2 musl-O2
+# all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2 musl-O2 gcc-O2-plain-run-mold
 
 mkdir plugins
 compile -shared -fPIC -o plugins/libbeside.so "$PROGRAMS/library.c" -DENTRY=entry -DINSIDE=leaf
-for flags in -Wl,-z,lazy -Wl,-z,now,-z,relro -fno-plt; do
+for flags in -Wl,-z,lazy -Wl,-z,now,-z,relro -fno-plt -fno-asynchronous-unwind-tables; do
     echo "$flags"
     # shellcheck disable=SC2016 # The loader expands it.
     program libcalls $flags -Wl,-rpath,'$ORIGIN/plugins'

@@ -53,8 +53,16 @@ COUNTED static void loads(void)
     EXPECT(dlclose(plugin) == 0);
 }
 
+COUNTED static void takes_address(void)
+{
+    int (*volatile function)(unsigned *) = rand_r;
+    Dl_info found;
+    EXPECT(dladdr((void *)function, &found) && (void *)function == dlsym(RTLD_DEFAULT, "rand_r"));
+}
+
 int main(void)
 {
+    takes_address();
     asks_often();
     asks_seldom();
     run_threads(4, asks_in_parallel);

@@ -13,7 +13,7 @@ assert_unchanged() {
     assert_equal "$_name: status" "$_counted_status" "$_status"
     assert "$_name: output" cmp "$_name.expected" "$_name.actual"
     report "$_name.profiles/"
-    assert_between "$_name: calls" "$(query summary.calls)" "$_least" 1e12
+    [ "$_least" -eq 0 ] || assert_between "$_name: calls" "$(query summary.calls)" "$_least" 1e12
 }
 
 awk 'BEGIN { for (i = 0; i < 20000; i++) print (i * 7919) % 10007, "word" i % 97 }' >input

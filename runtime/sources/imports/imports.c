@@ -97,7 +97,6 @@ static int visit_module(struct dl_phdr_info *module, size_t size, void *pass)
         break;
     case AUDIT:
         store_loss(CPROF_LOSS_HEAP_UNSEEN, event_wanted(CPROF_EVENT_HEAP));
-        store_loss(CPROF_LOSS_LIBCALLS, settings.libcalls ? linkage.calls.count : 0);
         break;
     }
     return 0;
@@ -132,12 +131,10 @@ void imports_audit(void)
 
 void imports_start(void (*library_loaded)(void))
 {
-    if (!settings.libcalls && !event_wanted(CPROF_EVENT_HEAP))
+    if (!settings.libcalls && !settings.count[0] && !event_wanted(CPROF_EVENT_HEAP))
         return;
     if (!is_dynamically_linked()) {
         event_refuse(CPROF_EVENT_HEAP, "it needs a dynamically linked program", true);
-        if (settings.libcalls)
-            warn("CPROF_LIBCALLS has no effect: the program is linked statically");
         return;
     }
     redirects.library_loaded = library_loaded;

@@ -46,23 +46,6 @@ static const struct allocator *allocator_of(const struct reference *reference)
     return event_wanted(CPROF_EVENT_HEAP) ? allocator_named(reference->name) : NULL;
 }
 
-static bool is_libcall(const struct reference *reference)
-{
-    /* Hooks, and what the compiler calls by a convention of its own. */
-    static const char *const excluded[] = {
-        "__cyg_profile_func_", "__sanitizer_cov_", "mcount",    "_mcount",        "__fentry__",
-        "__gmon_start__",      "__monstartup",     "_mcleanup", "__tls_get_addr", "cprof_"};
-    if (!settings.libcalls || reference->symbol->st_shndx != SHN_UNDEF ||
-        reference->symbol->st_other & ARCH_SPECIAL_CONVENTION)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(excluded); i++) {
-        struct span name = span_of(reference->name);
-        if (span_skip(&name, excluded[i]))
-            return false;
-    }
-    return true;
-}
-
 static struct import *new_import(const struct reference *reference)
 {
     struct import *import = stub_create(reference->name);
@@ -81,21 +64,11 @@ static void lose(const struct reference *reference)
     store_loss(allocator_of(reference) ? CPROF_LOSS_HEAP_UNSEEN : CPROF_LOSS_LIBCALLS, 1);
 }
 
-static uintptr_t guess_target(const char *name)
-{
-    uintptr_t target = (uintptr_t)dlsym(RTLD_DEFAULT, name);
-    /* A program that is not PIE stands in for functions whose address it takes. */
-    if (range_has(module_program(), target) && dlsym(RTLD_NEXT, name))
-        target = (uintptr_t)dlsym(RTLD_NEXT, name);
-    dlerror();
-    return target;
-}
-
 /* A PLT's entry is only ever jumped through, so it can have a stub of its own. The loader still
  * resolves it, by its own rules, but is made to leave the result in the import. */
 static void redirect_call(const struct linkage *linkage, const struct reference *reference)
 {
-    if (!allocator_of(reference) && !is_libcall(reference))
+    if (!allocator_of(reference))
         return;
     struct import *import = find(BY_SLOT, reference->slot, reference->module);
     if (!import && (import = new_import(reference)))
@@ -104,13 +77,8 @@ static void redirect_call(const struct linkage *linkage, const struct reference 
         lose(reference);
         return;
     }
-    import->counted = is_libcall(reference);
     import->target = reference->value;
     const bool maybe_lazy = linkage_contains(linkage, reference->value);
-    if (maybe_lazy && import->counted) {
-        import->unresolved = reference->value;
-        import->expected = guess_target(reference->name);
-    }
     if ((maybe_lazy && !linkage_write(linkage, (uintptr_t)&reference->relocation->r_offset,
                                       (uintptr_t)&import->target - linkage->module->dlpi_addr)) ||
         !linkage_write(linkage, reference->slot, import->stub))
@@ -122,18 +90,12 @@ static void redirect_call(const struct linkage *linkage, const struct reference 
 static void choose_shared_stub(const struct linkage *linkage, const struct reference *reference)
 {
     (void)linkage;
-    const unsigned type = ELF64_ST_TYPE(reference->symbol->st_info);
-    const bool counted = (type == STT_FUNC || type == STT_GNU_IFUNC) && is_libcall(reference) &&
-                         !range_has(module_program(), reference->value);
-    if (ELF64_R_TYPE(reference->relocation->r_info) != ARCH_RELOC_GOT ||
-        (!counted && !allocator_of(reference)))
+    if (ELF64_R_TYPE(reference->relocation->r_info) != ARCH_RELOC_GOT || !allocator_of(reference))
         return;
     struct import *import = find(BY_TARGET, reference->value, 0);
     if (!import && (!redirects.late || allocator_of(reference)) && (import = new_import(reference)))
         remember(BY_TARGET, reference->value, 0, (uintptr_t)import);
-    if (import)
-        import->counted |= counted;
-    else
+    if (!import)
         lose(reference);
 }
 

@@ -37,17 +37,11 @@ static void add_function(struct survey *survey, const struct eh_section *frames,
             function[-1].flags |= FUNCTION_OPAQUE;
         return;
     }
-    struct instruction first;
-    const bool lands =
-        decode_at(fde->start, fde->end, &first) && first.traits & INSTRUCTION_LANDING;
-    *function = (struct function){
-        .start = fde->start,
-        .end = fde->end,
-        .entry = fde->start + (lands ? first.length : 0),
-        .fde = (uint32_t)fde->offset,
-        .fde_end = (uint32_t)(fde->instructions.end - frames->bytes),
-        .flags = (fde->has_lsda ? FUNCTION_HIDDEN_TARGETS : 0) | flags_of_first_row(frames, fde),
-    };
+    *function = function_between(fde->start, fde->end);
+    function->fde = (uint32_t)fde->offset;
+    function->fde_end = (uint32_t)(fde->instructions.end - frames->bytes);
+    function->flags =
+        (fde->has_lsda ? FUNCTION_HIDDEN_TARGETS : 0) | flags_of_first_row(frames, fde);
     survey->described_size += fde->end - fde->start;
     survey->function_count++;
 }
@@ -81,7 +75,8 @@ static void list_functions(struct survey *survey, uintptr_t header_address)
     link_in_described_order(survey, &frames);
 }
 
-bool survey_image(struct survey *survey, const struct dl_phdr_info *image, struct arena *lasting)
+bool survey_image(struct survey *survey, const struct dl_phdr_info *image, bool with_functions,
+                  struct arena *lasting)
 {
     *survey = (struct survey){.image = image, .extent = image_extent(image)};
     uintptr_t header = 0;
@@ -100,7 +95,7 @@ bool survey_image(struct survey *survey, const struct dl_phdr_info *image, struc
     survey->calls = arena_take(lasting, (size / 64 + 2) * sizeof *survey->calls);
     if (!survey->marks || !survey->calls)
         return false;
-    if (header)
+    if (header && with_functions)
         list_functions(survey, header);
     survey_scan(survey);
     survey_find_parts(survey);

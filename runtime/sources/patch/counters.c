@@ -1,5 +1,6 @@
 #include "sources/patch/counters.h"
 
+#include "base/own_code.h"
 #include "base/recording.h"
 #include "modules/modules.h"
 #include "sources/patch/hot_sites.h"
@@ -157,12 +158,19 @@ static bool is_inside_runtime(void)
     return mask & signal_bit(FIRST_OF_LIBCS_SIGNALS) && !(mask & signal_bit(SIGSEGV));
 }
 
+/* libcprof.a calls libc through the program's PLT, also while its own state is half made. */
+static bool is_runtime_code(uintptr_t site)
+{
+    return range_has(own_code(), site) || module_is_runtime_code(module_known_at(site), site);
+}
+
 void probe_missed(uintptr_t stub, uintptr_t site, uint32_t key)
 {
     if (this_thread && this_thread->unrecorded)
         return;
     const struct patched *image = patched_with_stub(stub);
-    if (image->is_libc && is_inside_runtime())
+    if ((image->is_libc && is_inside_runtime()) ||
+        (patched_probe(image, key)->name && is_runtime_code(site)))
         return;
     struct lane *lane = thread_acquire_lane((uintptr_t)&site);
     if (!lane)

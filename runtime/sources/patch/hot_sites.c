@@ -81,7 +81,7 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t bran
 static bool leads_to(uintptr_t branch, const struct probe *probe)
 {
     const uintptr_t target = code_branch_target(branch);
-    return target == probe->stub || (target == probe->target && !probe->name && !probe->jump);
+    return target == probe->stub || (target == probe->called && !probe->jump);
 }
 
 void hot_site_add(struct patched *image, const struct probe *probe, uintptr_t branch)

@@ -70,6 +70,8 @@ static bool add(const struct listing *listing, const Elf64_Rela *relocation)
     struct imported_table *table = listing->table;
     index_put(&table->by_slot, listing->arena, (struct index_key){found.slot, 0, 0},
               (uintptr_t)added);
+    added->next = table->first;
+    table->first = added;
     table->count++;
     const uint64_t identity = found.target ? found.target + module_at(found.target) : 0;
     table->fingerprint =

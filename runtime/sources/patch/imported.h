@@ -6,14 +6,16 @@
 struct imported {
     const char *name;
     uintptr_t slot;
-    uintptr_t target;   /* Under lazy binding a guess; 0 if there is none. */
-    bool counts_itself; /* It is in a counted image, so its own entry will count a call. */
-    uintptr_t plt;
+    uintptr_t target;     /* Under lazy binding a guess; 0 if there is none. */
+    bool counts_itself;   /* It is in a counted image, so its own entry will count a call. */
+    struct function *plt; /* Its entry there, or NULL. */
     struct probe *probe;
+    struct imported *next;
 };
 
 struct imported_table {
     struct index by_slot;
+    struct imported *first;
     size_t count;
     uint64_t fingerprint;
 };

@@ -1,6 +1,8 @@
 #include "sources/patch/items.h"
 
 #include "base/fork.h"
+#include "base/settings.h"
+#include "count/hooks_seen.h"
 #include "modules/modules.h"
 #include "sources/patch/hot_sites.h"
 
@@ -80,6 +82,8 @@ struct cprof_call *call_item_add(struct call_lists *lists, const struct patched 
         wanted.jump_module = wanted.call.site_module;
         wanted.flags |= CPROF_CALL_INFERRED;
     }
+    if (probe->name && settings.libcalls)
+        note_hooks_seen(CPROF_HOOKS_LIBCALLS);
     const bool is_routed = wanted.jump || wanted.flags;
     struct item_list *list = is_routed ? &lists->routed : &lists->plain;
     struct cprof_call *call = list_reserve(list, NULL);

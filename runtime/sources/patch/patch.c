@@ -9,6 +9,7 @@
 #include "base/warn.h"
 #include "count/hooks_seen.h"
 #include "modules/modules.h"
+#include "sources/imports/linkage.h"
 #include "sources/patch/choice.h"
 #include "sources/patch/directory.h"
 #include "sources/patch/redirection.h"
@@ -16,7 +17,7 @@
 #include "sources/patch/survey.h"
 #include "thread/thread.h"
 
-static bool is_on, is_forbidden;
+static bool is_on;
 
 /* What one walk over the loader's list is for. */
 struct pass {
@@ -77,15 +78,14 @@ static int choose(struct dl_phdr_info *listed, size_t size, void *state)
     pass->is_idle |= pass->occasion == LOADING && (range_has(image->extent, pass->hooks.start) ||
                                                    image_needs(listed, "__gmon_start__"));
     image->was_idle = pass->is_idle;
-    if (!image->was_idle && image->facts.state == CPROF_PATCH_COUNTED)
-        image->facts.state = CPROF_PATCH_TOO_LATE;
     return 0;
 }
 
 static bool is_counted(uintptr_t address)
 {
     const struct patched *image = address ? patched_of(module_at(address)) : NULL;
-    return address ? image && image->facts.state == CPROF_PATCH_COUNTED : choice_is_all();
+    return address ? image && image->was_idle && image->facts.state == CPROF_PATCH_COUNTED
+                   : choice_is_all();
 }
 
 static bool is_redirected(const struct patched *image)
@@ -96,24 +96,53 @@ static bool is_redirected(const struct patched *image)
     return false;
 }
 
-static void rewrite(struct patched *image, const struct dl_phdr_info *listed,
-                    const struct rewrite_request *request)
+static void lose_libcalls(const struct dl_phdr_info *listed)
 {
-    const int refusal = is_forbidden ? 0 : rewrite_image(image, listed, request);
-    if (refusal)
-        warn("calls are not counted: this system forbids changing code (", error_words(refusal),
-             ")");
-    is_forbidden |= refusal != 0;
-    if (is_forbidden && request->counts_entries)
-        image->facts.state = CPROF_PATCH_FORBIDDEN;
+    struct linkage linkage;
+    if (linkage_read(listed, &linkage))
+        store_loss(CPROF_LOSS_LIBCALLS, linkage.calls.count);
 }
 
-static void record(const struct patched *image)
+static void report_failure(struct patched *image, const struct dl_phdr_info *listed, int error)
 {
+    static bool has_warned;
+    if (error != -ENOMEM && error != -EBUSY && !has_warned) {
+        warn("calls are not counted: this system forbids changing code (", error_words(error), ")");
+        has_warned = true;
+    }
+    if (image->facts.state == CPROF_PATCH_COUNTED)
+        image->facts.state = error == -EBUSY    ? CPROF_PATCH_TOO_LATE
+                             : error == -ENOMEM ? CPROF_PATCH_NO_MEMORY
+                                                : CPROF_PATCH_FORBIDDEN;
+    else
+        lose_libcalls(listed);
+}
+
+static void rewrite(struct patched *image, const struct dl_phdr_info *listed,
+                    struct address_range hooks)
+{
+    const bool counts = image->facts.state == CPROF_PATCH_COUNTED;
+    const struct rewrite_request request = {
+        .counts_entries = counts,
+        .counts_imports = counts || (settings.libcalls && !image->is_libc),
+        .only_plt = image_minds_its_code(listed),
+        .is_counted = is_counted,
+        .hooks = hooks,
+    };
+    if (image_is_off_limits(listed) || (!request.counts_imports && !is_redirected(image)))
+        return;
+    const int error = image->was_idle ? rewrite_image(image, listed, &request) : -EBUSY;
+    if (error && request.counts_imports)
+        report_failure(image, listed, error);
+}
+
+static void record(struct patched *image)
+{
+    image->is_recorded = true;
+    image->recorded_state = image->facts.state;
     if (image->facts.state == CPROF_PATCH_COUNTED)
         note_hooks_seen(CPROF_HOOKS_PATCH);
-    if (image->facts.state != CPROF_PATCH_NOT_CHOSEN)
-        patched_record(image);
+    patched_record(image);
 }
 
 static int patch(struct dl_phdr_info *listed, size_t size, void *state)
@@ -129,19 +158,9 @@ static int patch(struct dl_phdr_info *listed, size_t size, void *state)
         !image_is_off_limits(listed))
         return 0;
     image->stage = STAGE_DONE;
-    const bool counts = image->facts.state == CPROF_PATCH_COUNTED;
-    const struct rewrite_request request = {
-        .counts_entries = counts,
-        .counts_imports = counts,
-        .is_counted = is_counted,
-        .hooks = has_attached ? pass->hooks : (struct address_range){0, 0},
-    };
-    if (image->was_idle && (counts || is_redirected(image)) && !image_is_off_limits(listed) &&
-        !image_minds_its_code(listed))
-        rewrite(image, listed, &request);
-    if (image->facts.state != image->recorded_state)
+    rewrite(image, listed, has_attached ? pass->hooks : (struct address_range){0, 0});
+    if (settings.count[0] && (!image->is_recorded || image->facts.state != image->recorded_state))
         record(image);
-    image->recorded_state = image->facts.state;
     return 0;
 }
 
@@ -179,11 +198,12 @@ static void run(struct pass pass)
 
 void patch_start(void)
 {
-    if (!settings.count[0] && !redirections_first())
+    if (!settings.count[0] && !settings.libcalls && !redirections_first())
         return;
     if (!is_dynamically_linked()) {
-        if (settings.count[0])
-            warn("CPROF_COUNT has no effect: the program is linked statically");
+        if (settings.count[0] || settings.libcalls)
+            warn(settings.count[0] ? "CPROF_COUNT" : "CPROF_LIBCALLS",
+                 " has no effect: the program is linked statically");
         return;
     }
     is_on = true;
@@ -214,7 +234,7 @@ void patch_audit(void)
 
 void patch_begin(void)
 {
-    for (const struct patched *image = patched_first(); image; image = image->next)
-        if (image->recorded_state != CPROF_PATCH_NOT_CHOSEN)
+    for (struct patched *image = patched_first(); image; image = image->next)
+        if (image->is_recorded)
             record(image);
 }

@@ -10,11 +10,13 @@ struct probe {
     uintptr_t target; /* 0 for an import that the loader has yet to find. */
     const char *name; /* Of an import. */
     uintptr_t slot;   /* The word that leads to it. */
+    uintptr_t called; /* What a direct call of it names: the function, or its PLT entry. */
     uintptr_t jump;   /* The address after the tail jump. */
     uintptr_t branch; /* The long branch that now stands for that jump. */
     uintptr_t stub;
     uintptr_t onward; /* Where to go on once the call is counted; 0 if only the stub can. */
     uintptr_t heir;   /* The function in which this one's tail calls are lost sight of, or 0. */
+    bool is_at_entry; /* Otherwise calls or a jump are sent to it. */
     cprof_ref stored_name;
     uint16_t stored_depth; /* The fork_depth of the file that has the name. */
     uint16_t flags;        /* cprof_call_flags */
@@ -25,8 +27,9 @@ struct patched {
     struct cprof_patched_module facts;
     enum { STAGE_ABSENT, STAGE_CHOSEN, STAGE_DONE } stage;
     uint16_t recorded_state; /* The last in the profile. */
-    bool is_listed;          /* By the loader. */
-    bool was_idle;           /* None of its code could be running when it was chosen. */
+    bool is_recorded;
+    bool is_listed; /* By the loader. */
+    bool was_idle;  /* None of its code could be running when it was chosen. */
     bool is_libc, takes_hot_sites;
     struct address_range extent, code;
     struct arena arena;

@@ -1,5 +1,6 @@
 #include "sources/patch/plan.h"
 
+#include "sources/patch/plt.h"
 #include "sources/patch/redirection.h"
 
 enum { NO_PROBE = 1 }; /* In by_call_target. */
@@ -49,29 +50,29 @@ static void plan_loop(struct plan *plan, struct exit *exit)
         to->flags |= FUNCTION_HIDDEN_LOOP;
 }
 
+static void count_at_entry(const struct plan *plan, const struct function *function)
+{
+    function->probe->is_at_entry = true;
+    survey_mark(&plan->survey, function->start, MARK_COUNTED);
+    survey_mark(&plan->survey, function->entry, MARK_COUNTED);
+}
+
+static struct probe function_probe(uintptr_t start, uint16_t flags)
+{
+    return (struct probe){.target = start, .called = start, .flags = flags};
+}
+
 static void plan_function(struct plan *plan, struct function *function)
 {
     if (function->flags & FUNCTION_PART)
         return;
     const bool is_exact = has_entry_stub(function);
-    function->probe = add_probe(plan, (struct probe){.target = function->start,
-                                                     .flags = is_exact ? 0 : CPROF_CALL_INEXACT});
-    if (is_exact) {
-        survey_mark(&plan->survey, function->start, MARK_COUNTED);
-        survey_mark(&plan->survey, function->entry, MARK_COUNTED);
-    }
+    function->probe =
+        add_probe(plan, function_probe(function->start, is_exact ? 0 : CPROF_CALL_INEXACT));
+    if (is_exact)
+        count_at_entry(plan, function);
     plan->image->facts.functions++;
     plan->image->facts.inexact_functions += !is_exact;
-}
-
-/* The word that a PLT entry at this address jumps through, or 0. */
-static uintptr_t slot_behind(const struct survey *survey, uintptr_t address)
-{
-    const struct function *function = survey_function_at(survey, address);
-    uintptr_t end;
-    if (function && !(function->flags & FUNCTION_PART))
-        return 0;
-    return code_plt_slot(address, survey_bytes_at(survey, address, PF_R | PF_X), &end);
 }
 
 static struct probe import_probe(const struct imported *import)
@@ -79,7 +80,7 @@ static struct probe import_probe(const struct imported *import)
     return (struct probe){.target = import->target,
                           .name = import->name,
                           .slot = import->slot,
-                          .onward = import->plt,
+                          .called = import->plt ? import->plt->start : 0,
                           .flags = CPROF_CALL_IMPORT};
 }
 
@@ -90,26 +91,35 @@ static struct probe *probe_for_calls_of(struct plan *plan, struct imported *impo
     return import ? import->probe : NULL;
 }
 
+static void plan_plt(struct plan *plan)
+{
+    plt_find(&plan->survey, &plan->imports);
+    for (struct imported *import = plan->imports.first; import; import = import->next) {
+        if (import->plt && probe_for_calls_of(plan, import) &&
+            windows_at_plt_entry(&plan->windows, import->plt)) {
+            import->plt->probe = import->probe;
+            count_at_entry(plan, import->plt);
+        }
+    }
+}
+
 static struct imported *import_behind(const struct plan *plan, uintptr_t plt)
 {
-    const uintptr_t slot = slot_behind(&plan->survey, plt);
-    struct imported *import = slot ? imported_at(&plan->imports, slot) : NULL;
-    if (import)
-        import->plt = plt;
-    return import;
+    struct imported *import = imported_at(&plan->imports, plt_slot_behind(&plan->survey, plt));
+    return import && import->plt ? import : NULL;
 }
 
 static struct probe *choose_probe_of_call(struct plan *plan, uintptr_t target)
 {
     const struct survey *survey = &plan->survey;
-    if (slot_behind(survey, target))
+    if (plt_slot_behind(survey, target))
         return probe_for_calls_of(plan, import_behind(plan, target));
     const struct function *function = survey_function_at(survey, target);
     if (function)
         return function->start == target ? function->probe : NULL;
     /* A function without an FDE. Its bounds are not known, but its direct calls are. */
     return plan->counts_entries && survey_holds(survey, target)
-               ? add_probe(plan, (struct probe){.target = target, .flags = CPROF_CALL_INEXACT})
+               ? add_probe(plan, function_probe(target, CPROF_CALL_INEXACT))
                : NULL;
 }
 
@@ -151,8 +161,7 @@ static void plan_calls(struct plan *plan)
 /* A tail call has a probe of its own, as the return address says nothing of who made it. If it
  * cannot be led past the callee's probe, it is counted by return address too, and the reader moves
  * that many of the callee's calls. */
-static bool describe_tail_call(const struct plan *plan, const struct exit *exit,
-                               struct probe *probe)
+static bool describe_tail_call(const struct plan *plan, struct exit *exit, struct probe *probe)
 {
     const struct function *to = exit->to;
     if (is_direct(exit) && function_starts_at(to, exit->target) && to->probe) {
@@ -165,6 +174,7 @@ static bool describe_tail_call(const struct plan *plan, const struct exit *exit,
                                                     : imported_at(&plan->imports, exit->target);
     if (!import || (import->counts_itself && !plan->counts_entries))
         return false;
+    exit->to = import->plt;
     *probe = import_probe(import);
     probe->flags |= import->counts_itself ? CPROF_CALL_FORWARDED : 0;
     return true;
@@ -227,6 +237,7 @@ bool plan_probes(struct plan *plan)
     for (size_t i = 0; plan->counts_entries && i < survey->function_count; i++)
         plan_function(plan, &survey->functions[i]);
     image->function_probes = image->probe_count;
+    plan_plt(plan);
     plan_calls(plan);
     for (size_t i = 0; i < survey->exit_count; i++)
         plan_exit(plan, &survey->exits[i]);

@@ -66,7 +66,7 @@ static int plan_and_carry_out(struct plan *plan, const struct dl_phdr_info *list
 {
     struct patched *image = plan->image;
     struct survey *survey = &plan->survey;
-    if (!survey_image(survey, listed, &image->arena) ||
+    if (!survey_image(survey, listed, !request->only_plt, &image->arena) ||
         (request->counts_imports &&
          !imported_list(&plan->imports, listed, request->is_counted, &survey->arena)))
         return -ENOMEM;
@@ -97,7 +97,5 @@ int rewrite_image(struct patched *image, const struct dl_phdr_info *listed,
     for (struct redirection *each = redirections_first(); each; each = each->next)
         if (range_has(image->extent, each->function))
             each->original = NULL;
-    if (result != 0)
-        image->facts.state = result == -ENOMEM ? CPROF_PATCH_NO_MEMORY : CPROF_PATCH_FORBIDDEN;
-    return result == -ENOMEM ? 0 : result;
+    return result;
 }

@@ -44,11 +44,10 @@ static void write_probe(struct writer *out, struct probe *probe)
 /* A probe that is not at a function's entry: calls or a jump are sent to it, and it jumps on. */
 static void write_detached_probe(struct writer *out, struct probe *probe)
 {
-    const uintptr_t plt = probe->onward;
     write_probe(out, probe);
     probe->onward = probe->flags & CPROF_CALL_FORWARDED ? 0 : here(out);
     if (probe->name)
-        code_jump_to_import(&out->code, plt, probe->slot);
+        code_jump_to_import(&out->code, probe->called, probe->slot);
     else
         code_jump(&out->code, probe->target);
 }
@@ -147,7 +146,7 @@ static bool write_window(struct writer *out, struct window *window)
 static void lead_past_entry(const struct exit *exit)
 {
     struct probe *probe = exit->probe;
-    if (!probe || probe->name || !probe->onward)
+    if (!probe || !probe->jump || !probe->onward || !exit->to || !exit->to->probe)
         return;
     struct code jump = {(uint8_t *)probe->onward, 0};
     probe->onward = exit->to->probe->onward;
@@ -162,7 +161,7 @@ bool stubs_write(struct plan *plan)
     struct writer out = {plan, &image->area, {(uint8_t *)image->area.next, 0}};
     code_header(&out.code, routines);
     for (size_t i = 0; i < image->probe_count; i++) {
-        if (i < image->function_probes && !(image->probes[i].flags & CPROF_CALL_INEXACT))
+        if (image->probes[i].is_at_entry)
             continue;
         if (!start_stub(&out))
             return false;
@@ -173,6 +172,9 @@ bool stubs_write(struct plan *plan)
     for (size_t i = 0; i < survey->function_count; i++)
         if (has_entry_stub(&survey->functions[i]) &&
             !write_window(&out, survey->functions[i].window))
+            return false;
+    for (const struct imported *import = plan->imports.first; import; import = import->next)
+        if (import->plt && import->plt->window && !write_window(&out, import->plt->window))
             return false;
     for (struct window *window = plan->windows.first; window; window = window->next)
         if (!is_entry(window) && !write_window(&out, window))

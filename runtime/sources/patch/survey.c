@@ -38,3 +38,11 @@ struct address_range image_extent(const struct dl_phdr_info *image)
     }
     return extent;
 }
+
+struct function function_between(uintptr_t start, uintptr_t end)
+{
+    struct instruction first;
+    const bool lands = decode_at(start, end, &first) && first.traits & INSTRUCTION_LANDING;
+    return (struct function){
+        .start = start, .end = end, .entry = start + (lands ? first.length : 0)};
+}

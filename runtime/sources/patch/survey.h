@@ -75,6 +75,9 @@ struct survey {
     bool out_of_memory;
 };
 
+/* With only its bounds and its entry. */
+struct function function_between(uintptr_t start, uintptr_t end);
+
 /* From its first loaded byte to its last. */
 struct address_range image_extent(const struct dl_phdr_info *image);
 

@@ -153,6 +153,13 @@ bool windows_cover(struct windows *windows, struct function *function, uintptr_t
     return add_hopping(windows, function, instruction);
 }
 
+bool windows_at_plt_entry(struct windows *windows, struct function *entry)
+{
+    if (add_direct(windows, entry, entry->entry, CODE_JUMP_SIZE))
+        entry->window = windows->first;
+    return entry->window != NULL;
+}
+
 static bool lacks_window(const struct function *function, bool all)
 {
     return can_patch(function) && (all || function->redirection) && !function->window;

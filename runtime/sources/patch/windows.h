@@ -25,5 +25,7 @@ struct windows {
 /* Gives as many functions as it can a `window` at their entry: all, or those to be redirected. */
 void windows_at_entries(struct windows *windows, bool all);
 
+bool windows_at_plt_entry(struct windows *windows, struct function *entry);
+
 /* Sees to it that an instruction lies in a window. It is a jump, a branch or a return. */
 bool windows_cover(struct windows *windows, struct function *function, uintptr_t instruction);

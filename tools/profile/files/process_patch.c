@@ -28,6 +28,7 @@ static void note_module(const struct process_reader *reader, const struct module
 
 void read_patched_modules(struct process_reader *reader)
 {
+    bool was_asked = false, any_chosen = false;
     for (size_t i = 0; i < reader->file->records.count; i++) {
         const struct file_record *record = &reader->file->records.items[i];
         for (uint32_t at = 0;
@@ -41,8 +42,15 @@ void read_patched_modules(struct process_reader *reader)
             /* As under -pg, a function is what is left of it after inlining. */
             module->has_pg_hooks |= module->is_patched;
             note_module(reader, module, &facts);
+            was_asked = true;
+            any_chosen |= facts.state != CPROF_PATCH_NOT_CHOSEN;
         }
     }
+    /* Of a run's later processes, many are not meant to match. */
+    if (was_asked && !any_chosen && builder_profile(reader->builder)->processes.count == 0)
+        profile_note(builder_profile(reader->builder), "not-counted",
+                     "%s: The globs of --count matched none of the files of this process.",
+                     reader->file->path);
 }
 
 struct counted_call {

@@ -20,6 +20,9 @@ uintptr_t code_plt_slot(uintptr_t address, size_t size, uintptr_t *end)
 {
     /* [endbr64] [mov $index, %r11d] jmp *slot(%rip). Only mold has the second. */
     struct instruction instruction;
+    const uint8_t first = size ? *(const uint8_t *)address : 0;
+    if (first < 0xf2 && first != 0x41)
+        return 0;
     for (*end = address;
          instruction_decode((const uint8_t *)*end, address + size - *end, *end, &instruction);) {
         const uint8_t *bytes = (const uint8_t *)*end;
