@@ -9,7 +9,7 @@ for name in first second; do
 done
 program count_plugins -rdynamic
 
-counted ./count_plugins 200
+counted ./count_plugins 200 "$(mode_has aarch64 && echo emulated)"
 assert_arcs 'in_.*' <<END
 in_first in_program 2000000
 in_second in_program 2000

@@ -65,7 +65,8 @@ int main(int argc, char **argv)
     for (long round = 0; round < rounds; round++) {
         use("./first.so", 9999);
         use("./second.so", 9);
-        expect_steady_memory(round, rounds);
+        if (!has_argument(argc, argv, "emulated"))
+            expect_steady_memory(round, rounds);
     }
     is_done = true;
     join_thread(other);

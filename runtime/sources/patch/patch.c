@@ -196,6 +196,13 @@ static void run(struct pass pass)
     errno = saved_errno;
 }
 
+/* glibc knows best, since an emulator has threads of its own. */
+static bool is_alone(void)
+{
+    extern char __libc_single_threaded __attribute__((weak));
+    return (&__libc_single_threaded && __libc_single_threaded) || is_only_thread();
+}
+
 void patch_start(void)
 {
     if (!settings.count[0] && !settings.libcalls && !redirections_first())
@@ -207,7 +214,7 @@ void patch_start(void)
         return;
     }
     is_on = true;
-    run((struct pass){STARTING, .is_idle = is_only_thread()});
+    run((struct pass){STARTING, .is_idle = is_alone()});
 }
 
 void patch_loaded(void)
