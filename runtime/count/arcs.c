@@ -95,22 +95,6 @@ void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is
                                                              : SLOT_PLAIN)});
 }
 
-static void clear_direct(struct cprof_arc *arc)
-{
-    if (arc)
-        store_relaxed(&arc->flags, (uint16_t)(arc->flags & ~CPROF_ARC_DIRECT));
-}
-
-void arc_is_indirect(const struct slot *slot)
-{
-    const struct twins *twins = slot_twins(slot);
-    clear_direct(slot_arc(slot));
-    if (twins) {
-        clear_direct(twins->inner);
-        clear_direct(twins->repeat);
-    }
-}
-
 struct slot *arcs_tune(struct arc_table *table, struct slot *slot, uint64_t seq)
 {
     if (table->functions.last && table->count != table->measured_count &&

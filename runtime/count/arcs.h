@@ -20,14 +20,17 @@ struct arc_table {
  * the top frame, or NULL if there is none. */
 struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct frame *caller);
 
+/* What the arcs that the frame's function calls give as their `caller`. 0 if it is NULL. */
+static inline cprof_ref arcs_name_of(const struct arc_table *table, const struct frame *frame)
+{
+    return frame ? table->functions.items[frame_arc(frame)->function].first_arc : 0;
+}
+
 /* The arc or twin that a call made now must open. NULL without memory. */
 struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot);
 
 /* Lets the fast paths count the calls that have this key. */
 void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is_callback);
-
-/* Notes that the arc's return address is not always where its caller's calls push theirs. */
-void arc_is_indirect(const struct slot *slot);
 
 /* For a call that used up the probe budget, and so is likely to be a common one: makes it cheaper
  * if that can be done. `seq` is the thread's call number. */

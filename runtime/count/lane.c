@@ -119,7 +119,7 @@ void lane_credit(struct lane *lane, uint64_t calls)
     const struct frame *top = stack_top(stack);
     if (top && !hook_reports_exits(frame_arc(top)->flags)) {
         if (!load_relaxed(&stack->owed))
-            stack->owed_to = find_running(stack, stack_holder(stack, (struct address_range){0}), 0);
+            stack->owed_to = find_interrupted(stack);
         arch_add_unsplit(&stack->owed, (int64_t)calls);
         close_arcs(stack->fast);
     } else {
@@ -172,6 +172,7 @@ void lanes_finish(struct lane *lanes, bool alive)
         if (abandoned)
             recover(lane);
         stack_pop_to(&lane->stack, NULL);
+        lane->stack.fibre = (struct fibre){0};
         stack_collect_owed(&lane->stack);
         lane_release(lane);
     }

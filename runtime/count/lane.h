@@ -19,10 +19,9 @@ struct lane {
     struct item_list blocks, libcalls;
     cprof_ref thread;
     uint32_t level;
-    uint32_t fork_depth;  /* Of the process that it counts for. */
-    uint64_t generation;  /* lanes_generation, when it was last acquired. */
-    uint64_t seq_base;    /* In a first lane: calls by earlier threads that used it. */
-    uintptr_t known_site; /* The last return address found to be in a module. */
+    uint32_t fork_depth; /* Of the process that it counts for. */
+    uint64_t generation; /* lanes_generation, when it was last acquired. */
+    uint64_t seq_base;   /* In a first lane: calls by earlier threads that used it. */
 };
 
 /* Opens the first of a thread's lanes; the others open when they are needed. False without memory.

@@ -13,7 +13,7 @@ HOOK void __sanitizer_cov_trace_pc(void);
     (&(const struct hook_call){.callee = (uintptr_t)(function),                                    \
                                .site = arch_plain_address((uintptr_t)(return_address)),            \
                                .pc = RETURN_ADDRESS(),                                             \
-                               .below = (uintptr_t)__builtin_frame_address(0) + sizeof(uintptr_t), \
+                               .below = (uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t),      \
                                .record = *(const uintptr_t *)__builtin_frame_address(0)})
 
 void __cyg_profile_func_enter(void *function, void *site)

@@ -68,6 +68,7 @@
 #define LINK_LEAN 128
 #define LINK_STEP 136
 #define LINK_KEY_FACTOR 144
+#define LINK_EXIT 152
 
 /* See count/slot_table.h and frame_fingerprint. */
 #define SITE_FACTOR 0x11c88647

@@ -1,47 +1,53 @@
 /* liveness.h: finds the innermost frame of the shadow stack that is still running.
  *
  * Exits go missing: -pg has none, longjmp and pthread_exit skip them, and so do clang's exceptions.
- * The machine stack tells which frames are gone, since their return addresses are. Nothing here
- * changes the shadow stack, or reads outside the thread's own machine stack. */
+ * So the machine stack is unwound from here, until it comes to a call that the shadow stack has
+ * too. Nothing here changes the shadow stack. */
 #pragma once
-#include "arch/arch.h"
 #include "stack/shadow_stack.h"
 
+/* A call that is being entered. */
 struct call {
     uintptr_t callee, pc, site;
-    uintptr_t position;       /* As in a frame. */
-    uintptr_t caller_record;  /* The frame pointer it was called with, or 0. */
-    uintptr_t interrupted_sp; /* If it is known to be of a signal handler; else 0. */
-    uint16_t flags;           /* CPROF_ARC_PG, CPROF_ARC_RECORD. */
+    uintptr_t position; /* As in a frame. */
+    uint16_t flags;     /* CPROF_ARC_PG, CPROF_ARC_RECORD. */
 };
 
 enum relation {
-    CALLED_SOMEHOW, /* Through code without hooks, by a signal, or after alloca. */
+    CALLED_SOMEHOW, /* Through code without hooks. */
     CALLED_DIRECTLY,
     INLINED,
+    INTERRUPTED,   /* By a signal. */
+    SWITCHED_FROM, /* To another stack. */
 };
 
 struct caller {
     struct frame *frame; /* NULL if there is none. */
     enum relation relation;
+    /* The coroutine that is running, by where its stack begins; 0 on the thread's own stack. If
+     * that is not the shadow stack's `fibre`, then that must change, and the question be asked
+     * again. */
+    uintptr_t fibre;
 };
 
+/* For an enter hook. */
 struct caller find_caller(struct shadow_stack *shadow, const struct call *call);
 
-/* For code that is running with these registers: a sample, or an allocator just entered. */
-struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp, uintptr_t fp);
+/* For an exit hook, with its return address: the frame that stays on top. */
+struct caller find_after_exit(struct shadow_stack *shadow, uintptr_t callee, uintptr_t pc,
+                              uintptr_t site);
 
-/* For another thread, whose registers are unknown: from `top` down. */
-struct frame *find_waiting(const struct shadow_stack *shadow, struct frame *top);
+/* For a signal handler, in the stack whose hook it interrupted. */
+struct frame *find_interrupted(struct shadow_stack *shadow);
 
 /* For a longjmp that lands with this stack pointer. */
 struct frame *find_landing(const struct shadow_stack *shadow, uintptr_t sp);
 
-/* The frame that an exit hook closes; NULL if it is not on the shadow stack. */
-struct frame *find_exiting(const struct shadow_stack *shadow, uintptr_t callee, uintptr_t sp);
-
-/* For a frame with a record: how far below that its calls push their return addresses. */
-void remember_frame_depth(const struct cprof_arc *arc, uintptr_t depth);
+/* The next two are for when the stack cannot be unwound, and go by the frames' positions and return
+ * addresses alone. The first is for the calling thread, running with this stack pointer. The second
+ * looks from `frame` down, in a stack that is another thread's or has been switched away from. */
+struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp, uintptr_t fp);
+struct frame *find_waiting(const struct shadow_stack *shadow, struct frame *frame);
 
 /* A guess at the return address of the call that `frame` is making; 0 for none. */
 uintptr_t find_pending_call(const struct shadow_stack *shadow, const struct frame *frame,

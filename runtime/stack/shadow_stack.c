@@ -70,7 +70,6 @@ void stack_close(struct shadow_stack *stack)
         next = segment->next;
         chunk_return(segment);
     }
-    arena_release(&stack->arena);
     stack->first_segment = NULL;
     stack->top = NULL;
 }
@@ -115,6 +114,14 @@ void stack_pop_to(struct shadow_stack *stack, const struct frame *kept)
     }
     signal_fence();
     set_top(stack, frame ? frame : stack->first_segment->frames);
+}
+
+void stack_begin_fibre(struct shadow_stack *stack, uintptr_t base)
+{
+    stack->fibre = (struct fibre){base, stack_top(stack)};
+    /* Or a fast path, back on the thread's own stack, would just pop the coroutine's frames. */
+    for (struct frame *frame = segment_of(stack->top)->frames; frame <= stack->top; frame++)
+        frame_invalidate(frame);
 }
 
 void stack_mend_top(const struct shadow_stack *stack)

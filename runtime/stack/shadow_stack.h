@@ -2,9 +2,14 @@
  *
  * It grows by segments, so that frames never move under a hook. One hook at a time may hold it. */
 #pragma once
-#include "base/index.h"
 #include "stack/fast_state.h"
 #include "stack/machine_stack.h"
+
+/* The coroutine whose frames are on top, if any. */
+struct fibre {
+    uintptr_t base;      /* Where its machine stack begins; 0 if the thread is on its own. */
+    struct frame *below; /* The top frame of the thread's own stack; may be NULL. */
+};
 
 struct shadow_stack {
     /* While C holds the stack, the top frame. Otherwise only its segment is right. */
@@ -19,8 +24,7 @@ struct shadow_stack {
      * They belong to `owed_to` and the frames below it. See lane_credit. */
     int64_t owed;
     const struct frame *owed_to;
-    struct arena arena;
-    struct index frame_sizes;
+    struct fibre fibre;
 };
 
 struct segment {
@@ -135,6 +139,9 @@ void stack_close(struct shadow_stack *stack);
 
 /* Opens the arc without counting a call. False without memory. */
 bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t position);
+
+/* The frames that are pushed from now on are those of the coroutine with this base. */
+void stack_begin_fibre(struct shadow_stack *stack, uintptr_t base);
 
 /* Closes the frames above `kept`, or all of them if it is NULL. */
 void stack_pop_to(struct shadow_stack *stack, const struct frame *kept);

@@ -4,6 +4,7 @@
  * lands in, since those leave no trace on the machine stack. */
 #include <setjmp.h>
 
+#include "arch/arch.h"
 #include "base/next.h"
 #include "base/startup.h"
 #include "sources/calls/calls.h"

@@ -15,8 +15,6 @@ use 500
 leaf 400
 END
 
-# With no frame pointer, a call made after alloca looks like one made by the call before it.
-if mode_has fentry && ! mode_has lean; then finish; fi
 assert_graph <<END
 - main 1 1401
 main pushes_arguments 100 400

@@ -21,6 +21,8 @@ yield 200000
 leaf 200010
 afterwards 1
 END
+    mode_has lean || assert_equal 'callers in a coroutine' \
+        "$(arc coroutine step calls) $(arc step leaf calls) $(arc step yield calls)" '200000 200000 200000'
     assert_equal 'callers afterwards' "$(arc main afterwards calls) $(arc afterwards leaf calls)" '1 10'
     assert_between 'bytes in the profile' "$(($(wc -c <cprof.out)))" 1 4000000
 done

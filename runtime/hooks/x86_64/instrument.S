@@ -83,7 +83,7 @@ hook __cyg_profile_func_enter
 end __cyg_profile_func_enter
 
 hook __cyg_profile_func_exit
-    load_offset LINK_STATE, %rdx, .Lexit_slowly
+    load_offset LINK_EXIT, %rdx, .Lexit_slowly
     mov STATE(TOP, %rdx), %r9
     test %r9, %r9
     jle .Lexit_slowly

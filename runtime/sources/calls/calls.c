@@ -2,10 +2,10 @@
 
 #include "base/recording.h"
 #include "base/settings.h"
-#include "modules/modules.h"
 #include "sources/calls/fast_path.h"
+#include "sources/calls/fibres.h"
 #include "stack/liveness.h"
-#include "stack/shadow_stack.h"
+#include "stack/machine_frame.h"
 #include "thread/thread.h"
 
 /* A prime, so that the calls that use it up do not keep step with a loop. */
@@ -18,7 +18,6 @@ static struct call describe(struct lane *lane, const struct hook_call *hook, uin
     if (!hook_names_callee(flags)) {
         call.callee = hook->pc;
         call.position = hook->record;
-        call.caller_record = hook->caller_record;
         call.flags = flags | CPROF_ARC_RECORD;
     } else if (ARCH_FRAME_RECORDS && hook->record > hook->below &&
                hook->record % sizeof(uintptr_t) == 0 &&
@@ -27,41 +26,27 @@ static struct call describe(struct lane *lane, const struct hook_call *hook, uin
         const uintptr_t *record = (const uintptr_t *)hook->record;
         if (arch_plain_address(record[1]) == hook->site) {
             call.position = hook->record;
-            call.caller_record = record[0];
             call.flags = CPROF_ARC_RECORD;
         }
-    }
-    /* A coroutine's first function may have any word for a return address. */
-    if (call.flags & CPROF_ARC_RECORD && call.site &&
-        (call.site == lane->known_site || module_at(call.site))) {
-        lane->known_site = call.site;
-        call.interrupted_sp = arch_interrupted_sp(call.position + sizeof(uintptr_t));
     }
     return call;
 }
 
-static cprof_ref caller_name(const struct lane *lane, const struct frame *frame)
+static cprof_ref caller_name(struct lane *lane, const struct frame *frame)
 {
     /* A handler's first call comes from whatever the interrupted lane was running. */
     while (!frame && lane->level > 0) {
         lane--;
-        frame =
-            find_running(&lane->stack, stack_holder(&lane->stack, (struct address_range){0}), 0);
+        frame = find_interrupted(&lane->stack);
     }
-    return frame ? lane->arcs.functions.items[frame_arc(frame)->function].first_arc : 0;
+    return arcs_name_of(&lane->arcs, frame);
 }
 
-/* Whether the frame may stay on the shadow stack after its function has returned. */
-static bool may_linger(const struct frame *frame)
+/* Whether this is a signal handler whose frame will linger above ones that do not. */
+static bool outstays_handler(const struct call *call, struct caller caller)
 {
-    return frame && !hook_reports_exits(frame_arc(frame)->flags);
-}
-
-/* Whether this may be a signal handler, whose frame will linger above ones that do not. */
-static bool may_outstay_handler(const struct call *call, struct caller caller)
-{
-    return !hook_reports_exits(call->flags) && caller.relation != CALLED_DIRECTLY &&
-           !may_linger(caller.frame) &&
+    return !hook_reports_exits(call->flags) && caller.relation == INTERRUPTED &&
+           !frame_may_linger(caller.frame) &&
            load_relaxed(&stored_process->hooks) & CPROF_HOOKS_INSTRUMENT;
 }
 
@@ -73,16 +58,14 @@ static void admit(struct lane *lane, struct slot *slot, const struct arc_key *ar
 {
     const struct frame *frame = caller.frame;
     const bool has_exits = hook_reports_exits(call->flags);
-    if (lane->level || call->interrupted_sp || may_outstay_handler(call, caller) ||
-        (has_exits && may_linger(frame)))
+    if (lane->level || caller.relation == SWITCHED_FROM ||
+        (!has_exits && caller.relation == INTERRUPTED))
         return;
     const uint64_t key =
         slot_key(arc, key_factor(lane->generation), lane->stack.top, call->position);
-    if (!frame || has_exits ||
-        (slot_arc(slot)->site_module == frame_arc(frame)->pc_module &&
-         (caller.relation == CALLED_DIRECTLY || !call->caller_record)))
+    if (!frame_may_linger(frame) || caller.relation == CALLED_DIRECTLY)
         arc_admit(&lane->arcs, slot, key, false);
-    else if (may_linger(frame) && range_has(lane->stack.machine->known, call->position))
+    else if (!has_exits && range_has(lane->stack.machine->known, call->position))
         arc_admit(&lane->arcs, slot, key, true);
 }
 
@@ -105,39 +88,40 @@ static void count(struct lane *lane, struct cprof_arc *arc)
         lane_credit(lower, step);
 }
 
-static uint16_t relation_flags(enum relation relation)
+/* Brings in the frames of the stack that the thread has been found on, if they are not on top. */
+static bool has_switched(struct lane *lane, struct caller found)
 {
-    return relation == CALLED_DIRECTLY ? CPROF_ARC_DIRECT
-           : relation == INLINED       ? CPROF_ARC_INLINED
-                                       : 0;
+    if (found.fibre == lane->stack.fibre.base || lane->level)
+        return false;
+    fibre_switch(lane, found.fibre);
+    return true;
 }
 
 static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, uint16_t flags)
 {
     const struct call call = describe(lane, hook, flags);
-    const struct caller caller = find_caller(&lane->stack, &call);
+    struct caller caller = find_caller(&lane->stack, &call);
+    if (has_switched(lane, caller))
+        caller = find_caller(&lane->stack, &call);
     stack_pop_to(&lane->stack, caller.frame);
     stack_collect_owed(&lane->stack);
-    stack_mend_top(&lane->stack);
+    if (caller.relation != SWITCHED_FROM)
+        stack_mend_top(&lane->stack);
 
     const struct arc_key key = {call.pc, call.site, call.callee, caller_name(lane, caller.frame),
-                                call.flags | relation_flags(caller.relation)};
+                                call.flags | (caller.relation == INLINED ? CPROF_ARC_INLINED : 0)};
     struct slot *slot = slot_for(lane, &key, caller.frame);
     struct cprof_arc *arc = slot ? arc_to_enter(&lane->arcs, slot) : NULL;
     if (!arc)
         return false;
-    if (caller.relation != CALLED_DIRECTLY)
-        arc_is_indirect(slot);
     if (!slot_arc(slot)->first_seq && count_step())
         store_relaxed(&slot_arc(slot)->first_seq, lanes_call_seq(lane - lane->level) + 1);
     admit(lane, slot, &key, &call, caller);
 
-    if (may_outstay_handler(&call, caller))
+    if (outstays_handler(&call, caller))
         frame_invalidate(lane->stack.top);
     if (!stack_push(&lane->stack, arc, call.position))
         return false;
-    if (!hook_reports_exits(flags))
-        remember_frame_depth(arc, call.position - hook->below);
     count(lane, arc);
     return true;
 }
@@ -166,15 +150,26 @@ static __attribute__((noinline)) void enter_slowly(const struct hook_call *hook)
     lane_release(lane);
 }
 
+static struct frame *kept_by_exit(struct lane *lane, const struct hook_call *hook)
+{
+    struct frame *top = stack_top(&lane->stack);
+    if (top && top != lane->stack.fibre.below && frame_arc(top)->callee == hook->callee &&
+        frame_is_near(top, hook->below))
+        return frame_below(top);
+    struct caller kept = find_after_exit(&lane->stack, hook->callee, hook->pc, hook->site);
+    if (has_switched(lane, kept))
+        kept = find_after_exit(&lane->stack, hook->callee, hook->pc, hook->site);
+    return kept.frame;
+}
+
 static __attribute__((noinline)) void exit_slowly(const struct hook_call *hook)
 {
     struct thread *thread = thread_if_started();
     struct lane *lane = thread ? lane_acquire(thread->lanes, hook->below) : NULL;
     if (!lane)
         return;
-    struct frame *frame = find_exiting(&lane->stack, hook->callee, hook->below);
-    if (frame)
-        stack_pop_to(&lane->stack, frame_below(frame));
+    stack_pop_to(&lane->stack, kept_by_exit(lane, hook));
+    lane_offer_arcs(lane);
     lane_release(lane);
 }
 
@@ -200,22 +195,8 @@ void calls_jump_to(uintptr_t sp)
     if (!lane)
         return;
     stack_hold(&lane->stack, (uintptr_t)&sp);
-    stack_pop_to(&lane->stack, find_landing(&lane->stack, sp));
+    /* Some coroutines switch by longjmp. The next hook sorts out a jump to or from one. */
+    if (!lane->stack.fibre.base)
+        stack_pop_to(&lane->stack, find_landing(&lane->stack, sp));
     lane_release(lane);
-}
-
-void calls_inherit(struct lane *lane, const struct lane *parent)
-{
-    const struct frame *last = stack_top(&parent->stack);
-    for (struct frame *frame = last ? stack_bottom(&parent->stack) : NULL; frame;
-         frame = frame == last ? NULL : frame_above(frame)) {
-        const struct cprof_arc *old = frame_arc(frame);
-        struct frame *caller = stack_top(&lane->stack);
-        const struct arc_key key = {old->pc, old->site, old->callee, caller_name(lane, caller),
-                                    old->flags & (uint16_t) ~(CPROF_ARC_INNER | CPROF_ARC_REPEAT)};
-        struct slot *slot = arc_slot(&lane->arcs, &key, caller);
-        struct cprof_arc *arc = slot ? arc_to_enter(&lane->arcs, slot) : NULL;
-        if (!arc || !stack_push(&lane->stack, arc, frame_position(frame)))
-            return;
-    }
 }

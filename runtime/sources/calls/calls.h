@@ -1,6 +1,5 @@
 /* calls.h: what the hooks do, in full. Those in assembly repeat only the commonest case. */
 #pragma once
-#include "count/lane.h"
 #include "sources/calls/hook_abi.h"
 
 void call_enter(const struct hook_call *hook);
@@ -8,6 +7,3 @@ void call_exit(const struct hook_call *hook);
 
 /* The thread is about to longjmp to a function with this stack pointer. */
 void calls_jump_to(uintptr_t sp);
-
-/* In a forked child: opens the calls that were open in `parent`, without counting them. */
-void calls_inherit(struct lane *lane, const struct lane *parent);

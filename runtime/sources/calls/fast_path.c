@@ -3,7 +3,7 @@
 #include "base/fork.h"
 #include "base/recording.h"
 #include "base/settings.h"
-#include "stack/shadow_stack.h"
+#include "stack/machine_frame.h"
 #include "thread/thread.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -173,7 +173,8 @@ bool fast_path_exit(const struct hook_call *hook)
     struct held held;
     if (!hold(&held, hook->below))
         return false;
-    const bool is_top = (uint32_t)held.top->fingerprint == (uint32_t)hook->callee;
+    const bool is_top = (uint32_t)held.top->fingerprint == (uint32_t)hook->callee &&
+                        frame_is_near(held.top, hook->below);
     if (is_top)
         pop_to(&held, held.top - 1);
     release(&held);

@@ -13,11 +13,12 @@ struct hook_link {
     intptr_t attached;   /* Not 0 once the core has seen the hooks in this process. */
     intptr_t retired[9]; /* The paths of the hooks of version 1.0, which stay closed. */
     bool constructed;    /* Set by the hooks: their destructor will run before they are unmapped. */
-    intptr_t state;      /* For exits and trace-pc. */
+    intptr_t state;      /* For trace-pc. */
     /* For entries. The general paths are a little slower, and also do for a pause. */
     intptr_t instrument, instrument_general, pg, pg_general, lean;
     uint64_t step;       /* 1, or 0 during a pause. */
     uint64_t key_factor; /* See slot_key. */
+    intptr_t exit;
 };
 
 /* A set of hooks, as it introduces itself. */

@@ -35,6 +35,7 @@ SAME_OFFSET(site_entry, site, SITE_ENTRY_SITE);
 SAME_OFFSET(site_entry, count, SITE_ENTRY_COUNT);
 SAME_OFFSET(site_entry, next, SITE_ENTRY_NEXT);
 SAME_OFFSET(hook_link, state, LINK_STATE);
+SAME_OFFSET(hook_link, exit, LINK_EXIT);
 SAME_OFFSET(hook_link, instrument, LINK_INSTRUMENT);
 SAME_OFFSET(hook_link, instrument_general, LINK_INSTRUMENT_GENERAL);
 SAME_OFFSET(hook_link, pg, LINK_PG);

@@ -12,6 +12,7 @@ struct entry {
 };
 
 static struct entry *entries;
+static bool exits_are_checked;
 static struct writer {
     struct lock lock;
     struct arena arena;
@@ -25,6 +26,7 @@ static void open_paths(struct hook_link *link, intptr_t offset)
     store_relaxed(&link->step, !paused);
     store_relaxed(&link->key_factor, key_factor(load_relaxed(&lanes_generation)));
     store_relaxed(&link->state, offset);
+    store_relaxed(&link->exit, exits_are_checked ? 0 : offset);
     store_relaxed(&link->instrument_general, paused ? offset : 0);
     store_relaxed(&link->instrument, paused ? 0 : offset);
     store_relaxed(&link->pg_general, paused ? pg_offset : 0);
@@ -75,4 +77,11 @@ void links_update(void)
         if (entry->link)
             open_paths(entry->link, fast_state_tls_offset());
     lock_release(&writer.lock);
+}
+
+void links_check_exits(void)
+{
+    if (!load_relaxed(&exits_are_checked) &&
+        !__atomic_exchange_n(&exits_are_checked, true, __ATOMIC_SEQ_CST))
+        links_update();
 }

@@ -8,3 +8,7 @@ void links_remove(struct hook_link *link);
 
 /* After a pause, a resumption or a fork. */
 void links_update(void);
+
+/* Sends every exit through C from now on. The assembly compares only the function, and so would
+ * close one coroutine's call when another returns from the same function. */
+void links_check_exits(void);
