@@ -18,6 +18,8 @@ static void write_refusal(enum cprof_event_kind kind)
 void events_record(void)
 {
     struct item_list list = ITEM_LIST(CPROF_TAG_EVENT, struct cprof_event);
+    if (settings.unwind)
+        or_relaxed(&stored_process->flags, CPROF_PROCESS_UNWOUND);
     for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++) {
         records[kind] = event_wanted(kind) ? list_reserve(&list, NULL) : NULL;
         if (!records[kind])
@@ -36,12 +38,6 @@ void event_refuse(enum cprof_event_kind kind, const char *reason, bool loudly)
     write_refusal(kind);
     if (loudly)
         warn("no ", event_type(kind)->name, " event: ", reason);
-}
-
-void event_allow(enum cprof_event_kind kind)
-{
-    store_relaxed(&refusals[kind], NULL);
-    write_refusal(kind);
 }
 
 bool event_available(enum cprof_event_kind kind)

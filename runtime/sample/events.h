@@ -9,5 +9,4 @@ void events_record(void);
 
 /* Marks the event unavailable in the file. The first refusal of a run also warns, if `loudly`. */
 void event_refuse(enum cprof_event_kind kind, const char *reason, bool loudly);
-void event_allow(enum cprof_event_kind kind);
 bool event_available(enum cprof_event_kind kind);

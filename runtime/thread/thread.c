@@ -150,8 +150,8 @@ static bool start_record(struct thread *thread, bool shared)
     } else {
         thread->record = &unrecorded;
     }
-    for (enum frame_mark mark = 0; mark <= MARK_NONE; mark++)
-        samples_reset(&thread->samples[mark], thread->ref, mark);
+    for (size_t i = 0; i < SAMPLE_WRITERS; i++)
+        samples_reset(&thread->samples[i], thread->ref);
     return thread->ref && lanes_open(thread->lanes, thread->ref, &thread->machine_stack);
 }
 

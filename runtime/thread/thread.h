@@ -19,9 +19,10 @@ struct thread {
     struct cprof_thread *record;
     cprof_ref ref;
     uint64_t cpu_base; /* Added to the thread's CPU clock to give the record's. */
-    struct sample_table samples[MARK_NONE + 1];
+    struct sample_table samples[SAMPLE_WRITERS];
     /* The sources' own parts. Each is NULL until its source makes it, with thread_part. */
     struct thread_timers *timers;
+    struct thread_wall *wall;
     struct thread_calls *calls;
 };
 

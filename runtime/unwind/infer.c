@@ -2,7 +2,7 @@
 
 #include "arch/unwind.h"
 
-enum { MOST_INSTRUCTIONS = 4096, PENDING_PATHS = 8, VISITED_BITS = 2048, LONGEST_INSTRUCTION = 15 };
+enum { MOST_INSTRUCTIONS = 4096, PENDING_PATHS = 8, VISITED_BITS = 2048 };
 
 /* A value in terms of the registers at the first instruction. */
 enum origin { UNCHANGED, UNKNOWN, FROM_SP, FROM_FP };
@@ -122,7 +122,7 @@ static void note_call(struct path *path)
 /* Moves past one instruction. False at the end of the path. */
 static bool advance(struct search *search, struct path *path)
 {
-    uint8_t bytes[LONGEST_INSTRUCTION];
+    uint8_t bytes[ARCH_LONGEST_INSTRUCTION];
     struct instruction instruction;
     const struct address_range code = search->tables->code;
     const size_t size = code.end - path->pc < sizeof bytes ? code.end - path->pc : sizeof bytes;

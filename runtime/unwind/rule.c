@@ -12,7 +12,7 @@ _Alignas(64) struct rule_entry rule_cache[1 << RULE_SET_BITS][RULE_WAYS];
 
 static struct rule rule_of_kind(enum rule_kind kind)
 {
-    return (struct rule){.kind = (uint16_t)kind};
+    return (struct rule){.kind = (uint8_t)kind};
 }
 
 /* False if the place has no compact form. */
@@ -49,12 +49,6 @@ static bool is_signal_trampoline(const struct unwind_tables *tables, uintptr_t p
     return (code_read(tables, pc, code, sizeof code) && arch_is_sigreturn(code)) ||
            (is_interrupted && code_read(tables, pc - ARCH_SIGRETURN_SECOND, code, sizeof code) &&
             arch_is_sigreturn(code));
-}
-
-static bool follows_call(const struct unwind_tables *tables, uintptr_t pc)
-{
-    uint8_t code[ARCH_LONGEST_CALL];
-    return code_read(tables, pc - sizeof code, code, sizeof code) && arch_ends_with_call(code);
 }
 
 static struct rule guess(const struct unwind_tables *tables, uintptr_t pc, bool is_interrupted)
@@ -134,6 +128,10 @@ struct rule rule_at(uintptr_t pc, bool is_interrupted)
     /* Code may yet be loaded there. */
     if (found.rule.kind == RULE_NOT_CODE)
         return found.rule;
+    const cprof_module_id module = module_known_at(rule_address(pc, is_interrupted));
+    found.rule.is_runtime =
+        module && (module_facts(module)->flags & CPROF_MODULE_RUNTIME ||
+                   module_is_runtime_code(module, rule_address(pc, is_interrupted)));
     const uint64_t *words = found.words;
     struct rule_entry *set = rule_set(key);
     write_entry(&set[1], &set[0]);

@@ -30,7 +30,8 @@ struct rule {
     int32_t cfa_offset;
     uint32_t return_depth, fp_depth; /* 0 if it is still in its register. */
     uint16_t base_depth;
-    uint16_t kind;
+    uint8_t kind;
+    bool is_runtime; /* The code is cprof's own. */
 };
 
 static inline uintptr_t rule_reach(const struct rule *rule)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "arch/unwind.h"
 #include "base/system.h"
 #include "modules/modules.h"
 #include "unwind/fde_index.h"
@@ -175,4 +176,10 @@ bool code_read(const struct unwind_tables *tables, uintptr_t address, uint8_t *c
         return memory_copy(code, address, size);
     memcpy(code, (const void *)address, size);
     return true;
+}
+
+bool follows_call(const struct unwind_tables *tables, uintptr_t pc)
+{
+    uint8_t code[ARCH_LONGEST_CALL];
+    return code_read(tables, pc - sizeof code, code, sizeof code) && arch_ends_with_call(code);
 }

@@ -27,3 +27,6 @@ static inline bool tables_find(const struct unwind_tables *tables, uintptr_t add
 /* Copies code from any address. `tables` is only a hint that saves a system call, and may be NULL.
  */
 bool code_read(const struct unwind_tables *tables, uintptr_t address, uint8_t *code, size_t size);
+
+/* Whether the address may be a return address, going by the bytes before it. */
+bool follows_call(const struct unwind_tables *tables, uintptr_t pc);

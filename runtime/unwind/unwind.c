@@ -2,6 +2,7 @@
 #include "unwind/unwind.h"
 
 #include "arch/unwind.h"
+#include "unwind/recover.h"
 #include "unwind/row.h"
 #include "unwind/stubs.h"
 
@@ -118,7 +119,7 @@ enum unwind_result unwind_step_slowly(struct unwind_cursor *cursor, struct unwin
     const struct rule rule = cursor->pc ? rule_at(cursor->pc, cursor->is_interrupted)
                                         : (struct rule){.kind = RULE_NOT_CODE};
     *frame = (struct unwind_frame){cursor->pc - rule.before, cursor->pc + rule.after, 0,
-                                   UNWIND_FUNCTION};
+                                   UNWIND_FUNCTION, rule.is_runtime};
     if (rule.kind == RULE_SIGNAL || rule.kind == RULE_COROUTINE_END)
         frame->kind = UNWIND_TRAMPOLINE;
     if (rule.kind == RULE_OUTERMOST || rule.kind == RULE_COROUTINE_END)
@@ -129,6 +130,8 @@ enum unwind_result unwind_step_slowly(struct unwind_cursor *cursor, struct unwin
         const bool is_own = range_has(cursor->stack.own, cursor->sp);
         return !cursor->pc && !cursor->is_interrupted && !is_own ? UNWIND_OUTERMOST : UNWIND_LOST;
     }
+    if (rule.kind == RULE_FROM_FP && cursor->stack.is_remote && !cursor->fp)
+        cursor->fp = recover_frame_pointer(&cursor->stack, cursor->sp, cursor->pc, &rule);
     const uintptr_t old_sp = cursor->sp;
     if (!follow(cursor, &rule, frame) || !is_plausible(cursor, &rule, old_sp))
         return rule.kind == RULE_START_UP ? UNWIND_OUTERMOST : UNWIND_LOST;

@@ -39,6 +39,7 @@ struct unwind_frame {
     uintptr_t function, function_end; /* Its FDE's bounds. Without an FDE, both are its `pc`. */
     uintptr_t return_slot;            /* Where the cursor's new `pc` is stored; 0 in a register. */
     enum unwind_frame_kind kind;
+    bool is_runtime; /* It is cprof's own. */
 };
 
 enum unwind_result {
@@ -78,7 +79,7 @@ unwind_step(struct unwind_cursor *cursor, struct unwind_frame *frame)
         cfa > cursor->stack.readable.end || !rule.return_depth)
         return unwind_step_slowly(cursor, frame);
     *frame = (struct unwind_frame){cursor->pc - rule.before, cursor->pc + rule.after,
-                                   cfa - rule.return_depth, UNWIND_FUNCTION};
+                                   cfa - rule.return_depth, UNWIND_FUNCTION, rule.is_runtime};
     cursor->pc = arch_plain_address(word_at(frame->return_slot));
     cursor->sp = cfa;
     if (rule.fp_depth)

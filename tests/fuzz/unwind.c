@@ -44,6 +44,12 @@ const struct cprof_module *module_facts(cprof_module_id id)
     return &facts;
 }
 
+bool module_is_runtime_code(cprof_module_id id, uintptr_t address)
+{
+    (void)id, (void)address;
+    return false;
+}
+
 bool module_is_lasting(cprof_module_id id)
 {
     return id && input.is_lasting % 2;

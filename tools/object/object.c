@@ -4,6 +4,7 @@
 #include "object/debuginfod.h"
 #include "object/dwarf/dwarf.h"
 #include "object/dwarf/sections.h"
+#include "object/frame_table.h"
 #include "object/perf_map.h"
 #include "object/symbol_table.h"
 #include "object/vdso.h"
@@ -17,6 +18,7 @@ struct object {
     bool sought_debug_file, has_mini_debug_info, read_symbols;
     enum weak_symbols weak;
     struct symbol_table symbols;
+    struct frame_table frames;
     struct dwarf *dwarf;
     struct error problem;
 };
@@ -91,6 +93,7 @@ void object_close(struct object *object)
         return;
     dwarf_close(object->dwarf);
     symbol_table_free(&object->symbols);
+    frame_table_free(&object->frames);
     elf_close(&object->elf);
     if (object->has_mini_debug_info)
         free((void *)object->debug.image.data);
@@ -165,6 +168,13 @@ const struct symbol *object_symbol_at(struct object *object, uint64_t address)
 const struct symbol *object_symbol_named(struct object *object, const char *name)
 {
     return symbol_table_named(symbols_of(object), name);
+}
+
+struct symbol object_nameless_at(struct object *object, uint64_t address)
+{
+    const struct address_range *found = frame_table_find(&object->frames, &object->elf, address);
+    return found ? (struct symbol){.address = found->start, .size = found->end - found->start}
+                 : (struct symbol){0};
 }
 
 bool object_is_stripped(struct object *object)

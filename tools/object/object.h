@@ -59,6 +59,10 @@ struct symbol_list object_symbols(struct object *object);
 /* The function that contains the address, or NULL: never a neighbour. */
 const struct symbol *object_symbol_at(struct object *object, uint64_t address);
 
+/* The address and size of the function that contains the address, by its unwind table; else zeros.
+ */
+struct symbol object_nameless_at(struct object *object, uint64_t address);
+
 /* A defined function by any of its aliases, a global one first; never a stub. NULL if none. */
 const struct symbol *object_symbol_named(struct object *object, const char *name);
 

@@ -55,7 +55,8 @@ enum {
                        CPROF_HOOKS_LIBCALLS | CPROF_HOOKS_PATCH
 };
 
-enum { PROCESS_UNWOUND = 1 << 5 }; /* In `flags`: its samples have whole stacks. */
+/* The symbol of the made-up function that stacks hang from if their outer part is unknown. */
+#define INCOMPLETE_STACKS "[incomplete]"
 
 enum ending { ENDED_EXIT, ENDED_RUNNING, ENDED_UNFINISHED };
 

@@ -22,8 +22,8 @@ static const struct setting settings[] = {
     {"--count", NULL, "CPROF_COUNT", read_globs, "[=GLOBS]",
      "Count every call, without a rebuild; or only in these files", true},
     {"--libcalls", NULL, "CPROF_LIBCALLS", NULL, "", "Count calls into shared libraries", false},
-    {"--lean", NULL, "CPROF_LEAN", NULL, "", "With -pg: only calls and self time, at less cost",
-     false},
+    {"--lean", NULL, "CPROF_LEAN", NULL, "", "With -pg: no call_seqs, at less cost", false},
+    {"--no-unwind", NULL, "CPROF_UNWIND", NULL, "", "Take stacks from the hooks alone", false},
     {"--paused", NULL, "CPROF_PAUSED", NULL, "", "Start with recording off", false},
     {"--toggle", NULL, "CPROF_TOGGLE", read_signal, "SIGNAL",
      "Pause and resume on this signal, such as USR2", false},
@@ -77,7 +77,8 @@ static bool apply(const struct setting *setting, const char *text, bool repeated
                   struct error *error)
 {
     struct error cause;
-    char *value = setting->read ? setting->read(text, &cause) : copy_string("1");
+    const bool turns_off = !strncmp(setting->name, "--no-", strlen("--no-"));
+    char *value = setting->read ? setting->read(text, &cause) : copy_string(turns_off ? "0" : "1");
     if (!value)
         return fail(error, "%s '%s': %s", setting->name, text, cause.message);
     bool adds = repeated && setting->is_list;

@@ -12,6 +12,8 @@ enum {
     ARCH_SIGRETURN_SIZE = 8,
     ARCH_SIGRETURN_SECOND = 4,
     ARCH_LONGEST_CALL = 4,
+    ARCH_DIRECT_CALL = 4,
+    ARCH_LONGEST_INSTRUCTION = 4,
 };
 
 /* The kernel saves x0 to x30, sp and pc, in DWARF's order. */

@@ -12,6 +12,8 @@ enum {
     ARCH_SIGRETURN_SIZE = 9,
     ARCH_SIGRETURN_SECOND = 7,
     ARCH_LONGEST_CALL = 7, /* Without prefixes. */
+    ARCH_DIRECT_CALL = 5,
+    ARCH_LONGEST_INSTRUCTION = 15,
 };
 
 static inline size_t arch_context_offset(size_t number)

@@ -3,8 +3,6 @@
 
 #include "base/recording.h"
 #include "sources/imports/import.h"
-#include "stack/liveness.h"
-#include "stack/shadow_stack.h"
 #include "thread/thread.h"
 
 enum { NO_ARGUMENT = 3 };
@@ -63,20 +61,10 @@ static void record(struct thread *thread, const struct registers *caller, uint64
         /* From a handler, with the table perhaps half written. */
         store_loss(CPROF_LOSS_SAMPLES, 1);
     } else if (!is_paused()) {
-        /* Nearly always the top frame has called the allocator itself. */
-        struct frame *top = stack_top(&lane->stack);
-        const bool direct = !top || (!(frame_arc(top)->flags & ARC_RECORD) &&
-                                     frame_position(top) + sizeof(uintptr_t) == caller->sp);
-        top = direct ? top : find_running(&lane->stack, caller->sp, caller->fp);
-        const struct sample sample = {
-            .pc = caller->pc,
-            .site = !direct && top ? find_pending_call(&lane->stack, top, caller) : 0,
-            .top = top,
-            .lane = lane,
-            .event = CPROF_EVENT_HEAP,
-            .flags = CPROF_SAMPLE_RETURN_PC,
-            .value = bytes};
-        samples_add(&thread->samples[MARK_HEAP], &sample);
+        struct sample_table *table = &thread->samples[SAMPLES_OF_CALLS];
+        samples_add(table, &(struct sample){.place = stack_of_call(table, &lane->stack, caller),
+                                            .event = CPROF_EVENT_HEAP,
+                                            .value = bytes});
     }
     if (lane)
         lane_release(lane);

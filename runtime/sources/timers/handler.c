@@ -9,7 +9,6 @@
 #include "sources/timers/masks.h"
 #include "sources/timers/signal_stack.h"
 #include "sources/timers/timers.h"
-#include "stack/liveness.h"
 #include "thread/clocks.h"
 #include "thread/thread.h"
 
@@ -38,16 +37,11 @@ static void record(const struct moment *now, enum cprof_event_kind event, uintpt
 {
     if (!value || is_paused())
         return;
-    struct sample sample = {
-        .pc = pc, .lane = lane_current(now->thread->lanes), .event = event, .value = value};
-    if (stack_is_held(&sample.lane->stack) || now->in_runtime ||
-        (pc != now->at.pc && is_runtime_code(pc))) {
-        sample.flags = CPROF_SAMPLE_OVERHEAD;
-    } else {
-        sample.top = find_running(&sample.lane->stack, now->at.sp, now->at.fp);
-        sample.site = sample.top ? find_pending_call(&sample.lane->stack, sample.top, &now->at) : 0;
-    }
-    samples_add(&now->thread->samples[MARK_SIGNAL], &sample);
+    struct sample_table *table = &now->thread->samples[SAMPLES_OF_SIGNALS];
+    const struct shadow_stack *shadow = &lane_current(now->thread->lanes)->stack;
+    samples_add(table, &(struct sample){.place = stack_of_signal(table, shadow, now->context, pc),
+                                        .event = event,
+                                        .value = value});
 }
 
 /* Books all but `kept` of the thread's balance as unsampled. */

@@ -23,6 +23,12 @@ static uint64_t chosen_period; /* By cprof_with_sampling, or 0. */
 static bool stopped;
 static enum cprof_cause stop_cause;
 
+/* They also tell `wall` where a running thread is. */
+static bool needs_cpu_samples(void)
+{
+    return event_wanted(CPROF_EVENT_CPU) || event_wanted(CPROF_EVENT_WALL);
+}
+
 uint64_t sampler_period(void)
 {
     const uint64_t chosen = load_relaxed(&chosen_period);
@@ -137,7 +143,7 @@ static void start_cpu(struct thread *thread)
 {
     enum { SIGNAL_TO_THREAD = 4 };
     struct thread_timers *timers = thread->timers;
-    const uint64_t period = event_wanted(CPROF_EVENT_CPU) ? sampler_period() : 0;
+    const uint64_t period = needs_cpu_samples() ? sampler_period() : 0;
     const struct timer_request request = {
         &timer_mark, settings.sampling_signal, SIGNAL_TO_THREAD, thread->tid, {0}};
     timers->idle_cause = CPROF_CAUSE_TURNED_OFF;
@@ -370,7 +376,7 @@ void timers_start(signal_action *handler)
     sample_handler = handler;
     threads_watch(&watcher);
     counters_start();
-    bool is_wanted = event_wanted(CPROF_EVENT_CPU) && sampler_period();
+    bool is_wanted = needs_cpu_samples() && sampler_period();
     for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++)
         is_wanted |= event_wanted(kind) && is_counter(kind);
     if (is_wanted && !sampler_take_signal())

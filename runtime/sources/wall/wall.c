@@ -3,13 +3,20 @@
 #include <pthread.h>
 #include <sys/prctl.h>
 
+#include "base/descriptors.h"
 #include "base/recording.h"
 #include "base/settings.h"
 #include "sample/events.h"
-#include "stack/liveness.h"
-#include "stack/shadow_stack.h"
+#include "sample/unsampled.h"
+#include "sources/wall/visit.h"
 #include "thread/clocks.h"
-#include "thread/thread.h"
+
+enum {
+    BATCH =
+        16, /* Threads visited under one holding of the lock, which a thread's exit waits for. */
+    /* With many threads, rounds are spaced out to at least this many times their cost. */
+    REST_FACTOR = 36,
+};
 
 static struct wall {
     struct lock lock;
@@ -22,73 +29,78 @@ static bool is_wanted(void)
 }
 
 /* The sampler may be reading the stack that is about to be freed. */
-static void wait_for_sampler(struct thread *finished)
+static void on_thread_finished(struct thread *finished)
 {
-    (void)finished;
     lock_acquire(&wall.lock);
+    wall_forget(finished);
     lock_release(&wall.lock);
 }
 
-/* The thread may be running, so the stack read may mix two moments a few microseconds apart. Every
- * frame up to a top that was once published holds a valid arc. */
-static void sample_thread(struct thread *thread, uint64_t elapsed)
-{
-    const struct lane *lane = thread->lanes;
-    struct frame *top = find_waiting(&lane->stack, stack_top_from_outside(&lane->stack));
-    if (top)
-        samples_add(&thread->samples[MARK_NONE], &(struct sample){.top = top,
-                                                                  .lane = lane,
-                                                                  .event = CPROF_EVENT_WALL,
-                                                                  .flags = CPROF_SAMPLE_NO_PC,
-                                                                  .value = elapsed});
-}
-
 /* False once no thread is left to sample. */
-static bool sample_threads(uint64_t elapsed)
+static bool visit_threads(uint64_t elapsed)
 {
     bool any = false;
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+    for (struct thread *thread = threads_first(); thread;) {
         lock_acquire(&wall.lock);
-        const bool alive = !load_relaxed(&thread->finished);
-        if (alive && !is_paused())
-            sample_thread(thread, elapsed);
+        for (unsigned i = 0; thread && i < BATCH; i++, thread = thread->next) {
+            const bool alive = !load_published(&thread->finished);
+            if (alive && !is_paused())
+                wall_visit(thread, elapsed);
+            any |= alive;
+        }
         lock_release(&wall.lock);
-        any |= alive;
     }
     return any;
 }
 
-void *wall_thread(void *unused)
+static void sample_until_alone(void)
+{
+    const uint64_t period = settings.periods[CPROF_EVENT_WALL];
+    /* It must not be what keeps the process alive; but a thread may be just about to register. */
+    const uint64_t patience = NS_PER_SECOND / 10;
+    uint64_t sampled_until = clock_ns(CLOCK_MONOTONIC), used = 0, usual_cost = 0;
+    for (uint64_t idle = 0; idle < patience;) {
+        /* Random intervals, so that a program with a period of its own cannot stay in step. */
+        const uint64_t mean = usual_cost * REST_FACTOR > period ? usual_cost * REST_FACTOR : period;
+        const struct timespec due = ns_timespec(sampled_until + mean / 2 + random_u64() % mean);
+        const long error = sys(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &due);
+        if (error && error != -EINTR)
+            return;
+        const uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - sampled_until;
+        sampled_until += elapsed;
+        idle = visit_threads(elapsed) ? 0 : idle + elapsed;
+        clocks_update();
+        const uint64_t cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - used;
+        unsampled_add(CPROF_EVENT_CPU, CPROF_CAUSE_WALL_THREAD, cost);
+        used += cost;
+        usual_cost = (15 * usual_cost + cost) / 16;
+    }
+}
+
+/* The sampler opens files, so it has a descriptor table of its own. It must then not be the last
+ * thread to exit, and a second thread is there only to outlive it. */
+void *wall_thread(void *is_sampler)
 {
     sys(SYS_prctl, PR_SET_NAME, "cprof-wall");
     /* libc leaves its own signals out of this: setuid waits for every thread to take one. */
     sigset_t programs_signals;
     sigfillset(&programs_signals);
     pthread_sigmask(SIG_SETMASK, &programs_signals, NULL);
-    const uint64_t period = settings.periods[CPROF_EVENT_WALL];
-    /* It must not be what keeps the process alive; but a thread may be just about to register. */
-    const uint64_t patience = NS_PER_SECOND / 10;
-    uint64_t sampled_until = clock_ns(CLOCK_MONOTONIC) - random_u64() % period;
-    for (uint64_t idle = 0; idle < patience;) {
-        const struct timespec due = ns_timespec(sampled_until + period);
-        sys(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &due);
-        const uint64_t elapsed = (clock_ns(CLOCK_MONOTONIC) - sampled_until) / period * period;
-        if (elapsed == 0)
-            continue;
-        sampled_until += elapsed;
-        idle = sample_threads(elapsed) ? 0 : idle + elapsed;
-        if (load_relaxed(&stored_process->hooks) & (CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG))
-            event_allow(CPROF_EVENT_WALL);
-        clocks_update();
-    }
-    return unused;
+    pthread_t sampler;
+    if (is_sampler)
+        descriptors_detach();
+    if (!is_sampler && pthread_create(&sampler, NULL, wall_thread, &wall) == 0)
+        pthread_join(sampler, NULL);
+    else
+        sample_until_alone();
+    return NULL;
 }
 
 void wall_start(void)
 {
     if (!is_wanted() || wall.started)
         return;
-    static struct thread_watcher watcher = {.finished = wait_for_sampler};
+    static struct thread_watcher watcher = {.finished = on_thread_finished};
     if (!fork_depth)
         threads_watch(&watcher);
     pthread_t thread;
@@ -100,8 +112,5 @@ void wall_start(void)
         return;
     }
     pthread_detach(thread);
-    event_refuse(CPROF_EVENT_WALL,
-                 "it needs hooks; build with -finstrument-functions, or -pg without CPROF_LEAN",
-                 false);
     store_relaxed(&wall.started, true);
 }

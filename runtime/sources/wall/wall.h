@@ -1,9 +1,9 @@
-/* wall.h: samples elapsed time from a thread of our own, which reads the others' shadow stacks. No
- * signal is sent, so no sleep is cut short. */
+/* wall.h: samples elapsed time from a thread of our own, which reads the others' stacks. No signal
+ * is sent, so no system call is interrupted. */
 #pragma once
-#include <stdbool.h>
 
 /* Does nothing unless `wall` is wanted and the thread is yet to start. */
 void wall_start(void);
 
-void *wall_thread(void *unused);
+/* Where both of its threads begin, so that they can be told from the program's. */
+void *wall_thread(void *is_sampler);

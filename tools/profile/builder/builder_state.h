@@ -79,4 +79,5 @@ void explain_images(struct builder *builder);
 void explain_borrowing(struct profile *profile);
 void explain_uncounted(struct profile *profile);
 void explain_counts(struct profile *profile);
+void explain_stacks(struct profile *profile);
 void explain_profile(struct profile *profile);

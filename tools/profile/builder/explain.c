@@ -113,22 +113,19 @@ void explain_profile(struct profile *profile)
     const uint32_t cpu = profile_event(profile, "cpu");
     if (cpu != NO_ID)
         explain_cpu(profile, &profile->events.items[cpu]);
-    const uint32_t wall = profile_event(profile, "wall");
-    if (wall != NO_ID && !(profile->summary.hooks & (CPROF_HOOKS_INSTRUMENT | CPROF_HOOKS_PG)))
-        profile_note(
-            profile, "wall-needs-hooks",
-            "The wall event needs hooks that keep a stack: compile with -finstrument-functions "
-            "or -pg, and leave CPROF_LEAN off.");
+    explain_stacks(profile);
 }
 
 bool note_is_derived(const struct note *note)
 {
     static const char *const codes[] = {
-        "running",       "unfinished",         "paused",         "sampling-off",
-        "only-waited",   "too-short",          "unsampled",      "no-thread",
-        "no-hooks",      "wall-needs-hooks",   "no-demangler",   "program-unused",
-        "time-from",     "time-from-mismatch", "uncounted-code", "other-runs",
-        "calls-inexact", "contexts-partial"};
+        "running",          "unfinished",        "paused",
+        "sampling-off",     "only-waited",       "too-short",
+        "unsampled",        "no-thread",         "no-hooks",
+        "wall-needs-hooks", "incomplete-stacks", "no-demangler",
+        "program-unused",   "time-from",         "time-from-mismatch",
+        "uncounted-code",   "other-runs",        "calls-inexact",
+        "contexts-partial"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strcmp(codes[i], note->code) == 0)
             return true;

@@ -66,7 +66,7 @@ static void settle_arc(const struct builder *builder, struct arc *arc)
 
 static bool is_unwound(const struct process *process)
 {
-    return process->flags & PROCESS_UNWOUND;
+    return process->flags & CPROF_PROCESS_UNWOUND;
 }
 
 /* In every process that gave samples. */

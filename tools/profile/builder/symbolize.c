@@ -45,21 +45,38 @@ static const struct symbol *symbol_at(struct builder *builder, struct code_addre
     return object ? object_symbol_at(object, code.address) : NULL;
 }
 
-/* Address 0 stands for all of the image's code that has no symbol. */
-static uint32_t nameless_function(struct builder *builder, struct code_address code)
+/* Address 0 stands for all of the image's code that has neither a symbol nor an unwind table. */
+static uint32_t nameless_function(struct builder *builder, struct code_address code, uint64_t size)
 {
     const struct image *image =
         code.image == NO_ID ? NULL : &builder->profile->images.items[code.image];
     const char *label = image ? image->name : "unknown";
-    if (image && (code.address || image->flags & CPROF_MODULE_PROGRAM))
+    if (image && image->flags & CPROF_MODULE_PROGRAM)
         builder->images.items[code.image].lacked_symbol = true;
     char *name = code.address    ? format_string("[%s+0x%" PRIx64 "]", label, code.address)
                  : *label == '[' ? copy_string(label)
                                  : format_string("[%s]", label);
     const uint32_t id = builder_function(
-        builder, &(struct function){.symbol = name, .image = code.image, .address = code.address});
+        builder, &(struct function){
+                     .symbol = name, .image = code.image, .address = code.address, .size = size});
     free(name);
     return id;
+}
+
+static struct symbol bounds_around(struct builder *builder, struct code_address code)
+{
+    struct object *object = object_to_search(builder, code.image);
+    return object ? object_nameless_at(object, code.address) : (struct symbol){0};
+}
+
+/* For a function with hooks, which has a row of its own even where its bounds are unknown. */
+static uint32_t nameless_hooked(struct builder *builder, struct code_address code)
+{
+    const struct symbol bounds = bounds_around(builder, code);
+    if (code.image != NO_ID)
+        builder->images.items[code.image].lacked_symbol = true;
+    code.address = bounds.size ? bounds.address : code.address;
+    return nameless_function(builder, code, bounds.size);
 }
 
 static bool same_text(const char *first, const char *second)
@@ -167,8 +184,10 @@ uint32_t function_around(struct builder *builder, struct code_address code, enum
     if (id != NO_ID)
         return id;
     const struct symbol *symbol = symbol_at(builder, code);
+    const struct symbol bounds = symbol ? *symbol : bounds_around(builder, code);
     id = symbol ? function_of_symbol(builder, code.image, symbol, parts)
-                : nameless_function(builder, (struct code_address){code.image, 0});
+                : nameless_function(builder, (struct code_address){code.image, bounds.address},
+                                    bounds.size);
     return remember(builder, code, (enum question)parts, id);
 }
 
@@ -191,7 +210,7 @@ uint32_t function_of_pg_hook(struct builder *builder, struct code_address hook_c
         return id;
     return remember(builder, hook_call, PG_HOOK,
                     symbol_at(builder, hook_call) ? function_around(builder, hook_call, PARTS_KEPT)
-                                                  : nameless_function(builder, hook_call));
+                                                  : nameless_hooked(builder, hook_call));
 }
 
 /* The entry is a stub, or another object's copy: it gives the name, but the code is at the hook. */
@@ -224,7 +243,7 @@ uint32_t function_of_hook(struct builder *builder, struct code_address entry,
         return id;
     const struct symbol *symbol = symbol_at(builder, entry);
     if (!symbol)
-        id = nameless_function(builder, entry.image == NO_ID ? hook_call : entry);
+        id = nameless_hooked(builder, entry.image == NO_ID ? hook_call : entry);
     else if (is_near && !symbol->plt)
         id = function_of_symbol(builder, entry.image, symbol, PARTS_FOLDED);
     else

@@ -1,49 +1,8 @@
-/* process_samples.c: a thread's sampled stacks, and whose each sample is. */
+/* process_samples.c: a thread's samples, and whose each one is. */
 #include "profile/builder/events.h"
 #include "profile/files/process_reader.h"
 
 #include <string.h>
-
-static uint32_t frame_function(const struct process_reader *reader, uint32_t frame)
-{
-    return frame == NO_ID ? NO_ID : builder_profile(reader->builder)->frames.items[frame].function;
-}
-
-/* Where recursion or a cut left the arc's caller out, it is put back, so that it has its total. */
-static uint32_t push_arc(struct process_reader *reader, uint32_t parent,
-                         const struct arc_meaning *arc)
-{
-    const uint32_t callee = arc->callee_plus_one - 1;
-    if (arc->caller != NO_ID && arc->caller != frame_function(reader, parent))
-        parent = builder_frame(reader->builder, parent, arc->caller, NO_ID);
-    builder_hooked(reader->builder, callee);
-    return builder_frame(reader->builder, parent, callee, arc->site);
-}
-
-static uint32_t node_frame(struct process_reader *reader, cprof_ref ref, struct cprof_node *node)
-{
-    *node = (struct cprof_node){0};
-    if (!ref)
-        return NO_ID;
-    const uint32_t index = item_find(reader, &reader->nodes, ref, node, sizeof *node);
-    if (index != NO_ID && reader->node_frames[index])
-        return reader->node_frames[index] - 1;
-    reader->broken_references++;
-    *node = (struct cprof_node){0};
-    return NO_ID;
-}
-
-static void read_node(struct process_reader *reader, const struct file_record *record, uint32_t at)
-{
-    struct cprof_node node, above;
-    struct cprof_arc arc;
-    const cprof_ref ref = profile_file_item(reader->file, record, at, &node, sizeof node);
-    const uint32_t index = item_find(reader, &reader->nodes, ref, &node, sizeof node);
-    const uint32_t parent = node_frame(reader, node.parent, &above);
-    const struct arc_meaning *meaning = reader_arc(reader, node.arc, &arc);
-    if (index != NO_ID)
-        reader->node_frames[index] = 1 + (meaning ? push_arc(reader, parent, meaning) : parent);
-}
 
 /* A hook, or the stub that leads to one. */
 static bool is_hook(const char *symbol)
@@ -61,16 +20,24 @@ static bool is_hook(const char *symbol)
     return false;
 }
 
-/* The runtime's guess at the call that left the top frame, if it lies in that frame's code. */
+/* Before format 3, the runtime guessed at the call that left the top frame. The guess counts if it
+ * lies in that frame's code. */
 static uint32_t guessed_call(struct process_reader *reader, const struct cprof_sample *sample,
                              const struct cprof_arc *top, uint32_t host)
 {
     const struct module *module = reader_module(reader, top->pc_module);
-    if (!module || sample->site <= module->start || sample->site > module->end ||
+    if (!module || sample->flags & CPROF_SAMPLE_BLOCKED || sample->site <= module->start ||
+        sample->site > module->end ||
         reader_function_at(reader, top->pc_module, sample->site - 1) != host)
         return NO_ID;
     return location_at(reader->builder, reader_address(reader, top->pc_module, sample->site - 1),
                        LOCATION_OF_CALL);
+}
+
+static uint32_t lone_frame(struct process_reader *reader, uint32_t parent, uint32_t code)
+{
+    return builder_frame(reader->builder, parent,
+                         code == NO_ID ? reader_function_at(reader, 0, 0) : code, NO_ID);
 }
 
 /* `code` is the function at the sample's PC, or NO_ID if it has none. */
@@ -79,23 +46,22 @@ static uint32_t sample_frame(struct process_reader *reader, const struct cprof_s
 {
     struct cprof_node node;
     struct cprof_arc top;
-    uint32_t frame = node_frame(reader, sample->node, &node);
+    uint32_t frame = reader_node_frame(reader, sample->node, &node);
+    if (sample->top && node.arc != sample->top)
+        frame = reader_push(reader, frame, sample->top);
+    /* The unwinder has found the very frame of the PC, unless that is one of start-up. */
+    if (sample->top && reader_is_stack_call(reader, sample->top))
+        return frame != NO_ID ? frame : lone_frame(reader, NO_ID, code);
     const struct arc_meaning *meaning = sample->top ? reader_arc(reader, sample->top, &top) : NULL;
-    if (!meaning) {
-        if (code == NO_ID && frame != NO_ID)
-            return frame;
-        return builder_frame(reader->builder, frame,
-                             code == NO_ID ? reader_function_at(reader, 0, 0) : code, NO_ID);
-    }
+    if (!meaning)
+        return code == NO_ID && frame != NO_ID ? frame : lone_frame(reader, frame, code);
     const uint32_t callee = meaning->callee_plus_one - 1;
-    if (node.arc != sample->top)
-        frame = push_arc(reader, frame, meaning);
     if (code == NO_ID)
         return frame;
     const uint32_t host = reader_function_at(reader, top.pc_module, top.pc - 1);
-    /* Nameless code is all one function, which says nothing about where the PC is. */
-    if (code == callee ||
-        (code == host && builder_profile(reader->builder)->functions.items[code].has_symbol))
+    /* An image's code without bounds is all one function, which says nothing about the PC. */
+    const struct function *function = &builder_profile(reader->builder)->functions.items[code];
+    if (code == callee || (code == host && (function->has_symbol || function->address)))
         return frame;
     const uint32_t site = builder_sampled_site(reader->builder, callee, code,
                                                guessed_call(reader, sample, &top, host));
@@ -152,11 +118,7 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
 
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records)
 {
-    for (size_t i = 0; i < records->count; i++)
-        for (uint32_t at = 0; records->items[i]->header.tag == CPROF_TAG_NODE &&
-                              at < records->items[i]->header.count;
-             at++)
-            read_node(reader, records->items[i], at);
+    read_thread_stacks(reader, records);
     for (size_t i = 0; i < records->count; i++)
         for (uint32_t at = 0; records->items[i]->header.tag == CPROF_TAG_SAMPLE &&
                               at < records->items[i]->header.count;

@@ -1,0 +1,53 @@
+# shellcheck shell=sh
+# modes: cc-O2-plain-run cc-O2
+# all-modes: gcc-O0-plain-run clang-O0-plain-run clang-O2-plain-run gcc-O2-pg clang-O2-pg-lean
+# all-modes: gcc-O2-static musl-O2 musl-O2-static aarch64-O2-pg
+# Stacks lead through the C library, signals and deep recursion, with hooks or without.
+
+# shellcheck source=tests/support/stacks.sh
+. "$ROOT/tests/support/stacks.sh"
+
+program whole_stacks
+profile ./whole_stacks callbacks
+fold
+assert_reached compare 'main;callbacks;sorter;.+;'
+assert_reached handler 'main;callbacks;raiser;([^;]*kill;)?'
+assert_reached in_thread ''
+assert_between "sorter's total" "$(figure sorter total.cpu)" 0.05 0.15
+if ! mode_has plain && ! mode_has lean; then
+    assert_equal 'the counted arc' "$(arc sorter compare calls,indirect | tr '\t' ' ')" '1 true'
+    assert_equal 'its total' "$(arc sorter compare total.cpu)" "$(figure compare total.cpu)"
+fi
+
+echo 'A smashed stack is cut short, and said to be.'
+profile ./whole_stacks smashed
+fold
+if mode_has plain || mode_has lean; then
+    assert_reached smashed '\[incomplete\];'
+    assert_note incomplete-stacks
+    assert_between "main's total" "$(figure main total.cpu)" 0.05 0.15
+fi
+
+if mode_has static; then set -- cpu; else set -- cpu,heap; fi
+echo 'A million frames take no room, and a function half way up is not missed.'
+profile CPROF_EVENTS="$1" ./whole_stacks deep
+assert_between bytes "$(wc -c <cprof.out)" 1 1000000
+assert_between "midway's total" "$(figure midway total.cpu)" 0.15 2
+assert_equal 'notes of lost stacks' "$(query notes 'code~*stacks*' :count)" 0
+mode_has static && finish
+assert_equal 'allocations below it' "$(figure midway total.heap-allocations)" 100000
+assert_equal 'below the recursion' "$(figure even total.heap-allocations)" 100020
+assert_equal 'in all' "$(arc deep shared total.heap-allocations)" 20
+
+echo 'Stacks that differ only far from their ends are told apart.'
+profile CPROF_EVENTS=heap ./whole_stacks alternate
+fold --event heap-allocations
+assert_equal left "$(stacks_like 'main;alternate;left;shared;allocates')" 1000
+assert_equal right "$(stacks_like 'main;alternate;right;shared;allocates')" 2000
+
+mode_has musl && finish
+echo "A fibre's stack is its own."
+profile CPROF_EVENTS=cpu,heap ./whole_stacks fibre
+fold
+assert_reached at_bottom 'fibre;'
+assert_equal allocations "$(figure fibre total.heap-allocations)" 100000
