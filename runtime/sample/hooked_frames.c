@@ -1,5 +1,7 @@
 #include "sample/hooked_frames.h"
 
+#include "cprof_arc_kinds.h"
+
 /* An address within the frame's machine frame, whichever kind of position it has. */
 static uintptr_t place_of(const struct frame *frame)
 {
@@ -17,7 +19,7 @@ static void skip_returned_segments(struct hooked_frames *frames, uintptr_t sp)
 static bool runs_in(const struct cprof_arc *arc, const struct unwind_frame *frame)
 {
     /* Without an exit hook, the same call may have gone on to another function since. */
-    return !(arc->flags & CPROF_ARC_PG) || frame->function == frame->function_end ||
+    return hook_reports_exits(arc->flags) || frame->function == frame->function_end ||
            (arc->pc > frame->function && arc->pc <= frame->function_end);
 }
 

@@ -45,7 +45,7 @@ static inline bool push(struct walk *walk, uintptr_t callee, cprof_ref arc)
 
 static cprof_ref arc_of(const struct frame *frame)
 {
-    return arc_base(frame_arc(frame))->self;
+    return frame_arc(frame)->self;
 }
 
 /* Pushes the machine frame that the cursor has just left, and what is inlined in it. */

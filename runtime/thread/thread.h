@@ -23,6 +23,7 @@ struct thread {
     /* The sources' own parts. Each is NULL until its source makes it, with thread_part. */
     struct thread_timers *timers;
     struct thread_wall *wall;
+    struct heap_account *heap;
     struct thread_calls *calls;
 };
 

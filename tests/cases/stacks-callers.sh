@@ -32,5 +32,5 @@ echo 'Switched off, totals are unknown.'
 program burn
 assert_status 0 cprof-run --no-unwind ./burn 50
 report
-assert_equal 'functions with a total' "$(query functions total!=null :count)" 0
+assert_equal 'functions with a total' "$(query functions total.cpu!=null :count)" 0
 assert_equal arcs "$(query arcs :count)" 0

@@ -29,6 +29,7 @@ struct field {
 #define TALLY(tag)                                                                                 \
     FIELD(tag, format_2_tally, arc, HEX), FIELD(tag, format_2_tally, calls, DECIMAL),              \
         FIELD(tag, format_2_tally, seqs, SIGNED)
+#define STACK_CALL(member, notation) FIELD(STACK_CALL, cprof_stack_call, member, notation)
 #define NODE(member, notation) FIELD(NODE, cprof_node, member, notation)
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
@@ -51,6 +52,9 @@ static const struct field fields[] = {
     ARC(pc_module, DECIMAL), ARC(site, HEX), ARC(site_module, DECIMAL), ARC(calls, DECIMAL),
     ARC(seqs, SIGNED), ARC(first_seq, DECIMAL), ARC(flags, HEX), ARC(self, DECIMAL),
     ARC(function, DECIMAL), ARC(caller_function, DECIMAL),
+    STACK_CALL(site, HEX), STACK_CALL(site_module, DECIMAL), STACK_CALL(callee, HEX),
+    STACK_CALL(callee_module, DECIMAL), STACK_CALL(caller, DECIMAL), STACK_CALL(arc, DECIMAL),
+    STACK_CALL(flags, HEX),
     NODE(parent, DECIMAL), NODE(arc, DECIMAL),
     SAMPLE(event, DECIMAL), SAMPLE(pc, HEX), SAMPLE(pc_module, DECIMAL), SAMPLE(site, HEX),
     SAMPLE(node, DECIMAL), SAMPLE(top, DECIMAL), SAMPLE(flags, HEX), SAMPLE(hits, DECIMAL),

@@ -226,6 +226,8 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     read_process(&reader, program);
     read_events(&reader);
     read_threads(&reader);
+    if (reader.process.flags & CPROF_PROCESS_UNWOUND && !reader.old_arcs)
+        mark_indirect_arcs(&reader);
     note_losses(&reader);
 
     array_free(&reader.modules);

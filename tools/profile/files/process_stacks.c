@@ -185,3 +185,40 @@ void read_thread_stacks(struct process_reader *reader, const struct thread_recor
              at++)
             read_node(reader, records->items[i], at);
 }
+
+/* Whether a function without hooks made the call. A signal's trampoline does not count: its start
+ * is a return address. */
+static bool is_called_back(struct process_reader *reader, const struct cprof_arc *arc,
+                           uint32_t caller)
+{
+    enum { LONGEST_PADDING = 4 };
+    const struct code_address site = reader_address(reader, arc->site_module, arc->site);
+    const struct function *hooked = function_of(reader, caller);
+    if (site.image == hooked->image && site.address - 1 - hooked->address < hooked->size)
+        return false;
+    const struct module *module = reader_module(reader, arc->site_module);
+    if (!module || module->is_runtime)
+        return false;
+    const struct function *code =
+        function_of(reader, reader_function_at(reader, arc->site_module, arc->site - 1));
+    return !code->seqs_known && code->size && site.address - code->address > LONGEST_PADDING;
+}
+
+void mark_indirect_arcs(struct process_reader *reader)
+{
+    for (size_t i = 0; i < reader->arcs.spans.count; i++) {
+        const struct item_span *span = &reader->arcs.spans.items[i];
+        for (uint32_t at = 0; at < span->record->header.count; at++) {
+            const struct arc_meaning *meaning = &reader->arc_meanings[span->first_index + at];
+            struct cprof_arc arc, outer;
+            stored_arc(reader, span->record, at, &arc);
+            if (!meaning->has_site || !arc.caller || arc.flags & CPROF_ARC_INLINED ||
+                !is_called_back(reader, &arc, meaning->caller))
+                continue;
+            /* The caller may be inlined in a function that has no hooks of its own. */
+            if (item_find(reader, &reader->arcs, arc.caller, &outer, sizeof outer) != NO_ID &&
+                host_of(reader, &outer) != reader_function_at(reader, arc.site_module, arc.site - 1))
+                builder_indirect(reader->builder, meaning->site);
+        }
+    }
+}
