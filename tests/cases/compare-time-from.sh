@@ -16,7 +16,7 @@ heavy 2 2
 END
 assert_between 'time of light' "$(percent "$(figure light self.cpu)")" 15 35
 assert_between 'time of heavy' "$(percent "$(figure heavy self.cpu)")" 60 85
-assert_equal 'a total that nothing measured' "$(figure host total.cpu)" null
+assert_between "host's total" "$(percent "$(figure host total.cpu)")" 85 100.001
 assert_lacks report.json time-from-mismatch
 
 echo 'The time may come from a merged profile, and the result may be stored.'

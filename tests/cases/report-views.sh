@@ -93,6 +93,6 @@ cprof-report --overhead >text
 assert_contains text 'their cost is unknown'
 assert_lacks text ' 0 s'
 compile -o plain "$PROGRAMS/hostile_names.c"
-cprof-run ./plain name
+cprof-run --no-unwind ./plain name
 report --tree
-assert_equal 'totals without hooks' "$(query tree total.cpu | sort -u)" null
+assert_equal 'totals without stacks' "$(query tree total.cpu | sort -u)" null

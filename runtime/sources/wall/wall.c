@@ -20,7 +20,8 @@ enum {
 
 static struct wall {
     struct lock lock;
-    bool started;
+    bool started, may_detach;
+    pthread_t sampler;
 } wall RESET_ON_FORK;
 
 static bool is_wanted(void)
@@ -66,6 +67,8 @@ static void sample_until_alone(void)
         const long error = sys(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &due);
         if (error && error != -EINTR)
             return;
+        if (__atomic_exchange_n(&wall.may_detach, false, __ATOMIC_ACQUIRE))
+            descriptors_detach();
         const uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - sampled_until;
         sampled_until += elapsed;
         idle = visit_threads(elapsed) ? 0 : idle + elapsed;
@@ -79,18 +82,15 @@ static void sample_until_alone(void)
 
 /* The sampler opens files, so it has a descriptor table of its own. It must then not be the last
  * thread to exit, and a second thread is there only to outlive it. */
-void *wall_thread(void *is_sampler)
+void *wall_thread(void *sampler)
 {
     sys(SYS_prctl, PR_SET_NAME, "cprof-wall");
     /* libc leaves its own signals out of this: setuid waits for every thread to take one. */
     sigset_t programs_signals;
     sigfillset(&programs_signals);
     pthread_sigmask(SIG_SETMASK, &programs_signals, NULL);
-    pthread_t sampler;
-    if (is_sampler)
-        descriptors_detach();
-    if (!is_sampler && pthread_create(&sampler, NULL, wall_thread, &wall) == 0)
-        pthread_join(sampler, NULL);
+    if (sampler)
+        pthread_join(*(const pthread_t *)sampler, NULL);
     else
         sample_until_alone();
     return NULL;
@@ -105,12 +105,15 @@ void wall_start(void)
         threads_watch(&watcher);
     pthread_t thread;
     const signal_mask saved = signals_block(); /* The program's signals are not for this thread. */
-    const bool started = pthread_create(&thread, NULL, wall_thread, NULL) == 0;
+    const bool started = pthread_create(&wall.sampler, NULL, wall_thread, NULL) == 0;
+    if (started && pthread_create(&thread, NULL, wall_thread, &wall.sampler) == 0) {
+        pthread_detach(thread);
+        publish(&wall.may_detach, true);
+    }
     signals_restore(saved);
     if (!started) {
         event_refuse(CPROF_EVENT_WALL, "its thread could not be started", true);
         return;
     }
-    pthread_detach(thread);
     store_relaxed(&wall.started, true);
 }

@@ -6,4 +6,4 @@
 void wall_start(void);
 
 /* Where both of its threads begin, so that they can be told from the program's. */
-void *wall_thread(void *is_sampler);
+void *wall_thread(void *sampler);
