@@ -113,7 +113,7 @@ static bool walk_shadow_stack(struct walk *walk)
     struct hooked_frames *hooked = &walk->hooked;
     const struct unwind_cursor *cursor = walk->cursor;
     if (hooked->next && !cursor->stack.is_remote && hooked->next == stack_top(hooked->stack))
-        hooked->next = find_running(hooked->stack, cursor->sp, cursor->fp);
+        hooked->next = find_running(hooked->stack, cursor->sp);
     if (!hooked->next)
         return false;
     /* One path cannot hold both kinds of entry. */
@@ -147,6 +147,13 @@ static void finish(struct walk *walk, enum unwind_result result, uintptr_t calle
     walk->outermost->call.site = walk->outermost->slot = 0;
     if (result == UNWIND_LOST && !walk_shadow_stack(walk))
         walk->outermost->call.site = SITE_UNKNOWN;
+    /* The hooks count a coroutine as called by the function that switched to it. */
+    const struct shadow_stack *shadow = walk->hooked.stack;
+    if (result == UNWIND_OUTERMOST && shadow->fibre.base && walk->outermost->call.arc &&
+        !range_has(walk->cursor->stack.own, walk->cursor->sp)) {
+        walk->hooked.next = shadow->fibre.below;
+        walk_shadow_stack(walk);
+    }
 }
 
 static inline void walk_machine_stack(struct walk *walk)
@@ -154,7 +161,7 @@ static inline void walk_machine_stack(struct walk *walk)
     struct unwind_cursor *cursor = walk->cursor;
     walk->candidates = walk->walker->last.is_of_shadow_frames ? 0 : walk->walker->last.count;
     for (;;) {
-        const uintptr_t pc = cursor->pc, sp = cursor->sp, fp = cursor->fp;
+        const uintptr_t pc = cursor->pc, sp = cursor->sp;
         const bool was_interrupted = cursor->is_interrupted;
         struct unwind_frame frame;
         const enum unwind_result result = unwind_step(cursor, &frame);
@@ -168,7 +175,6 @@ static inline void walk_machine_stack(struct walk *walk)
         }
         if (result != UNWIND_STEPPED) {
             cursor->sp = sp;
-            cursor->fp = fp;
             finish(walk, result, callee, is_program);
             return;
         }

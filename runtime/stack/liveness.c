@@ -38,9 +38,8 @@ struct frame *find_waiting(const struct shadow_stack *shadow, struct frame *fram
     return alive;
 }
 
-struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp, uintptr_t fp)
+struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp)
 {
-    (void)fp;
     struct frame *frame = stack_top(shadow);
     if (!is_on_own_stack(shadow, sp) ||
         (frame && frame_position(frame) + SMALLEST_PAGE < sp && range_has(alternate_stack(), sp)))
@@ -240,28 +239,4 @@ struct frame *find_landing(const struct shadow_stack *shadow, uintptr_t sp)
             landing = frame;
     }
     return NULL;
-}
-
-uintptr_t find_pending_call(const struct shadow_stack *shadow, const struct frame *frame,
-                            const struct registers *at)
-{
-    struct machine_stack *stack = shadow->machine;
-    const uintptr_t position = frame_position(frame);
-    if (!machine_stack_has(stack, at->sp) || position < at->sp || position >= stack->known.end)
-        return 0;
-    if (!(frame_arc(frame)->flags & CPROF_ARC_RECORD))
-        return ARCH_FRAME_RECORDS ? 0 : word_at(position);
-    /* A callee's frame record, if it made one, leads to this frame's. */
-    uintptr_t record = at->fp;
-    for (unsigned depth = 0;
-         depth < INTACT_RUN && record >= at->sp && record < position && record % WORD == 0;
-         depth++) {
-        const uintptr_t next = *(const uintptr_t *)record;
-        if (next == position)
-            return word_at(record + WORD);
-        record = next;
-    }
-    if (ARCH_FRAME_RECORDS)
-        return record == position ? arch_plain_address(at->link) : 0;
-    return 0;
 }

@@ -46,9 +46,5 @@ struct frame *find_landing(const struct shadow_stack *shadow, uintptr_t sp);
 /* The next two are for when the stack cannot be unwound, and go by the frames' positions and return
  * addresses alone. The first is for the calling thread, running with this stack pointer. The second
  * looks from `frame` down, in a stack that is another thread's or has been switched away from. */
-struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp, uintptr_t fp);
+struct frame *find_running(const struct shadow_stack *shadow, uintptr_t sp);
 struct frame *find_waiting(const struct shadow_stack *shadow, struct frame *frame);
-
-/* A guess at the return address of the call that `frame` is making; 0 for none. */
-uintptr_t find_pending_call(const struct shadow_stack *shadow, const struct frame *frame,
-                            const struct registers *at);

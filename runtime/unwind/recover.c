@@ -30,8 +30,8 @@ static struct frame_shape shape_of(uintptr_t function, uintptr_t end)
         const struct stack_effect effect = arch_stack_effect(bytes, &instruction);
         in_prologue &= shape.fixed_size <= 0 || instruction.kind == INSTRUCTION_PLAIN;
         if (in_prologue)
-            shape.fixed_size = effect.fp_from_sp ? effect.offsets[STACK_FP]
-                                                 : shape.fixed_size - effect.sp_change;
+            shape.fixed_size =
+                effect.fp_from_sp ? effect.offsets[STACK_FP] : shape.fixed_size - effect.sp_change;
         shape.may_be_larger |= effect.sp_lost || (!in_prologue && effect.sp_change < 0);
     }
     return shape;

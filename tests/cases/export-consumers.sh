@@ -80,7 +80,7 @@ fi
 
 if have gprof; then
     gprof -b -p exported out.gmon | gprof_self >gmon.self
-    expected self.cpu 100 | hooked >gmon.expected
+    expected self.cpu 100 | counted >gmon.expected
     sort gmon.self | assert_same gmon.expected -
     gprof -b -q exported out.gmon >gmon.graph
     assert_matches gmon.graph ' 2\+2148 +fib '

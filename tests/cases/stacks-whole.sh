@@ -46,8 +46,8 @@ assert_equal left "$(stacks_like 'main;alternate;left;shared;allocates')" 1000
 assert_equal right "$(stacks_like 'main;alternate;right;shared;allocates')" 2000
 
 mode_has musl && finish
-echo "A fibre's stack is its own."
+echo "A fibre's stack is its own. Hooks know what switched to it."
 profile CPROF_EVENTS=cpu,heap ./whole_stacks fibre
 fold
-assert_reached at_bottom 'fibre;'
+assert_reached at_bottom '(main;resume;)?fibre;'
 assert_equal allocations "$(figure fibre total.heap-allocations)" 100000

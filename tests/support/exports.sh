@@ -16,6 +16,12 @@ assert_table() {
     assert_same "$1.expected" "$1.actual"
 }
 
+# counted: keeps the rows of a table that are of functions with calls.
+counted() {
+    query functions calls!=null name >counted.names
+    awk -F '\t' 'NR == FNR { counted[$0]; next } $1 in counted' counted.names -
+}
+
 # hooked: keeps the rows of a table that are of functions with a total.
 hooked() {
     query functions total.cpu!=null name >hooked.names

@@ -24,9 +24,10 @@ static inline struct made_up made_up_start(uint32_t hooks)
     struct made_up made = {builder_new(&options, (struct words){0}),
                            .has_stack = hooks != CPROF_HOOKS_PATCH};
     builder_begin_input(made.builder, "made-up");
-    builder_process(made.builder,
-                    &(struct process){.program = NO_ID, .hooks = hooks, .flags = CPROF_PROCESS_UNWOUND},
-                    (struct words){0});
+    builder_process(
+        made.builder,
+        &(struct process){.program = NO_ID, .hooks = hooks, .flags = CPROF_PROCESS_UNWOUND},
+        (struct words){0});
     made.cpu = builder_event(made.builder, "cpu", PERIOD_NS, NULL);
     made_up_thread(&made, 1);
     return made;

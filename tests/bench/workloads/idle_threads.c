@@ -1,4 +1,5 @@
-/* 500 threads wait while the first sleeps. Prints the share of a core that the process used then. */
+/* 500 threads wait while the first sleeps. Prints the share of a core that the process used then.
+ */
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>

@@ -118,7 +118,8 @@ uint32_t reader_push(struct process_reader *reader, uint32_t parent, cprof_ref r
 bool reader_is_stack_call(const struct process_reader *reader, cprof_ref ref);
 void read_thread_stacks(struct process_reader *reader, const struct thread_records *records);
 
-/* Marks the arcs that pass through code without hooks, even if no sample saw them. Format 3 only. */
+/* Marks the arcs that pass through code without hooks, even if no sample saw them. Format 3 only.
+ */
 void mark_indirect_arcs(struct process_reader *reader);
 
 enum { ARC_BATCH = 16 };

@@ -217,7 +217,8 @@ void mark_indirect_arcs(struct process_reader *reader)
                 continue;
             /* The caller may be inlined in a function that has no hooks of its own. */
             if (item_find(reader, &reader->arcs, arc.caller, &outer, sizeof outer) != NO_ID &&
-                host_of(reader, &outer) != reader_function_at(reader, arc.site_module, arc.site - 1))
+                host_of(reader, &outer) !=
+                    reader_function_at(reader, arc.site_module, arc.site - 1))
                 builder_indirect(reader->builder, meaning->site);
         }
     }
