@@ -21,6 +21,7 @@ define_build lean lean pg.cprof cprof CPROF_LEAN=1
 define_build portable '-pg without assembly' pg.portable cprof
 define_build pgrun '-pg under cprof-run' pg.alone cprof cprof-run
 define_build sampled cprof-run plain.alone sampler cprof-run
+define_build count --count plain.alone cprof cprof-run --count
 define_build uftrace uftrace pg.alone uftrace uftrace record --no-event
 define_build callgrind callgrind plain.alone callgrind \
     valgrind -q --tool=callgrind --callgrind-out-file=callgrind.out
@@ -92,4 +93,9 @@ counts_callgrind() {
     awk '/^c?fn=/ { id = $1; sub(/.*=/, "", id); if (NF > 1) name[id] = $2 }
          /^calls=/ { sub(/\047[0-9]+$/, "", name[id]); calls[name[id]] += substr($1, 7) }
          END { for (f in calls) printf "%s\t%.0f\n", f, calls[f] }' callgrind.out
+}
+
+# exact_share BUILD: an expression for the percentage of its calls that are not in a lower bound.
+exact_share() {
+    echo "100 - 100 * ($(figure "$1" functions calls_exact=false calls | tr '\n' +) 0) / $(figure "$1" summary.calls)"
 }

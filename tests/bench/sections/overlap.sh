@@ -44,7 +44,7 @@ interpreter_workload 'interpreter, overlap with perf' $overlap_rounds
 if have perf && perf record -q -N -e cpu-clock:u -o "$work/perf.data" true; then
     export CPROF_HZ=$overlap_hz
     enter gcc-plain clang-plain
-    run_each gcc-sampled gcc-gprof gcc-pg gcc-lean gcc-instrument clang-after
+    run_each gcc-sampled gcc-count gcc-gprof gcc-pg gcc-lean gcc-instrument clang-after
     unset CPROF_HZ
     perf_self perf gcc
     perf_self again gcc
@@ -52,7 +52,7 @@ if have perf && perf record -q -N -e cpu-clock:u -o "$work/perf.data" true; then
     if ran gcc-gprof; then
         awk '$1 ~ /^[0-9.]+$/ { print $NF "\t" $3 }' "$race/gcc-gprof/flat.txt" >"$race/gprof"
     fi
-    for build in gcc-sampled gcc-pg gcc-lean gcc-instrument clang-after; do
+    for build in gcc-sampled gcc-count gcc-pg gcc-lean gcc-instrument clang-after; do
         cprof_self $build.self $build
     done
     if ran gcc-sampled; then cprof_self joined gcc-instrument --time-from ../gcc-sampled/cprof.out; fi
@@ -60,6 +60,9 @@ if have perf && perf record -q -N -e cpu-clock:u -o "$work/perf.data" true; then
     target 'perf against itself, by symbol' "$(overlap perf.symbol again.symbol)" '>' 0.9
     target 'gprof' "$(overlap perf.symbol gprof)"
     target 'cprof-run, no hooks' "$(overlap perf.symbol gcc-sampled.self)"
+    target '--count' "$(overlap perf.symbol gcc-count.self)"
+    target '--count: short of perf against itself by' \
+        "$(overlap perf.symbol again.symbol) - $(overlap perf.symbol gcc-count.self)" '<=' 0.03
     target '-pg' "$(overlap perf.symbol gcc-pg.self)" '>=' 0.8
     target '-pg, lean' "$(overlap perf.symbol gcc-lean.self)"
     target 'clang after inlining' "$(overlap clang.symbol clang-after.self)"
