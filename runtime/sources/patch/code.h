@@ -76,6 +76,10 @@ bool code_has_site_counters(void); /* It may call libc. */
 void code_site_fallback(struct code *code, uintptr_t probe);
 void code_site_counter(struct code *code, uint32_t number, uintptr_t fallback);
 
+/* Lets only calls that will return to `site` through, and sends the others to the probe. Returns
+ * the long branch that nearly all of those take. */
+uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe);
+
 void code_jump(struct code *code, uintptr_t target);
 void code_short_jump(struct code *code, uintptr_t target);
 void code_jump_anywhere(struct code *code, uintptr_t target);

@@ -112,7 +112,14 @@ static struct thread_calls *calls_of(struct thread *thread)
     return calls;
 }
 
-/* Whoever closes a directory first says why; this opens it and then looks for a reason not to. */
+/* Whoever closes a directory first says why. So whoever has filled one then looks for a reason. */
+static bool must_close(const struct thread_calls *calls, uint32_t depth)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return is_paused() || calls->tables->generation != load_relaxed(&generation) ||
+           depth != fork_depth;
+}
+
 static void offer(const struct thread_calls *calls, uint32_t depth)
 {
     struct directory *directory = calls->directory;
@@ -123,8 +130,7 @@ static void offer(const struct thread_calls *calls, uint32_t depth)
     publish(&directory->mask, table->capacity - 1);
     publish(&directory->slots, table->slots);
     this_directory = directory;
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    if (is_paused() || table->generation != load_relaxed(&generation) || depth != fork_depth)
+    if (must_close(calls, depth))
         directory_close(directory);
 }
 
@@ -191,8 +197,7 @@ static void offer_counter(const struct hot_site *hot, struct cprof_call *call)
         *slot_for(calls->tables, call->site, hot->key) != call)
         return;
     __atomic_store_n(&calls->directory->counters[hot->number], &call->calls, __ATOMIC_SEQ_CST);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    if (is_paused() || depth != fork_depth)
+    if (must_close(calls, depth))
         directory_close(calls->directory);
 }
 
@@ -200,35 +205,25 @@ void probe_warmed(uintptr_t stub, struct cprof_call *call, uint32_t key)
 {
     struct patched *image = patched_with_stub(stub);
     const struct probe *probe = patched_probe(image, key);
-    const uintptr_t branch = site_branch(image, probe, call->site);
-    if (!branch)
-        return;
     if (call->calls % HOT_CALLS == 0)
-        hot_site_add(image, probe, branch);
-    const struct hot_site *hot = hot_site_of(image, branch);
-    if (hot && hot->key == key)
+        hot_site_add(image, probe, call->site);
+    const struct hot_site *hot = hot_site_find(image, probe, call->site);
+    if (hot)
         offer_counter(hot, call);
-}
-
-static void close_directories(bool with_counters)
-{
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
-        const struct thread_calls *calls = load_published(&thread->calls);
-        if (calls && with_counters)
-            directory_close(calls->directory);
-        else if (calls)
-            store_relaxed(&calls->directory->slots, NULL);
-    }
 }
 
 void counters_pause(void)
 {
-    close_directories(true);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        const struct thread_calls *calls = load_published(&thread->calls);
+        if (calls)
+            directory_close(calls->directory);
+    }
 }
 
 void counters_refresh(void)
 {
     add_relaxed(&generation, 1);
-    close_directories(false);
+    counters_pause();
 }

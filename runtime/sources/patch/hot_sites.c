@@ -4,22 +4,57 @@
 #include "sources/patch/running_code.h"
 #include "sources/patch/survey.h"
 
-enum { CACHE_LINE = 64, COPIED_SIZE_MAX = 32 };
+enum { CACHE_LINE = 64, COPIED_SIZE_MAX = 32, GUARDS_MAX = 4 };
 
-uintptr_t site_branch(const struct patched *image, const struct probe *probe, uintptr_t site)
+/* By number, which is in the word before each stub. */
+static struct hot_site hot_sites[HOT_SITES_MAX];
+
+uintptr_t direct_call_at(const struct patched *image, uintptr_t site)
 {
-    if (!site)
-        return probe->branch;
     return range_has(image->code, site) && calls_have(image->calls, site - image->code.start) ? site
                                                                                               : 0;
 }
 
-const struct hot_site *hot_site_of(const struct patched *image, uintptr_t branch)
+const struct hot_site *hot_site_behind(const struct patched *image, uintptr_t branch)
 {
     const uintptr_t stub = code_branch_target(branch);
     return stub >= image->hot_stubs && stub < image->area.range.end
-               ? (const struct hot_site *)stub - 1
+               ? &hot_sites[((const uint32_t *)stub)[-1]]
                : NULL;
+}
+
+/* Where a site's stub is, or would be put. */
+struct position {
+    const struct hot_site *found;
+    uintptr_t branch; /* 0 if it can have none. */
+    bool is_guarded;
+};
+
+static struct position locate(const struct patched *image, const struct probe *probe,
+                              uintptr_t site)
+{
+    if (!site)
+        return (struct position){hot_site_behind(image, probe->branch), probe->branch, false};
+    const uintptr_t call = probe->jump ? 0 : direct_call_at(image, site);
+    const uintptr_t called = call ? code_branch_target(call) : 0;
+    if (call && (called == probe->stub || called == probe->called))
+        return (struct position){NULL, call, false};
+    const struct hot_site *hot = call ? hot_site_behind(image, call) : NULL;
+    if (hot && hot->key == patched_key(image, probe))
+        return (struct position){hot, call, false};
+    uintptr_t branch = probe->branch;
+    for (size_t guards = 0; branch && guards < GUARDS_MAX; guards++, branch = hot->others) {
+        hot = hot_site_behind(image, branch);
+        if (!hot || hot->site == site)
+            return (struct position){hot, branch, true};
+    }
+    return (struct position){0};
+}
+
+const struct hot_site *hot_site_find(const struct patched *image, const struct probe *probe,
+                                     uintptr_t site)
+{
+    return locate(image, probe, site).found;
 }
 
 /* The end of the few instructions from `start` to a jump out of the area; 0 if there are more, or
@@ -55,11 +90,12 @@ static void go_onward(struct area *area, struct code *code, uintptr_t onward)
 }
 
 /* Holds the lock. */
-static bool add(struct patched *image, const struct probe *probe, uintptr_t branch)
+static bool add(struct patched *image, const struct probe *probe, uintptr_t site,
+                struct position at)
 {
     struct area *area = &image->area;
-    const struct hot_site site = {directory_number_site(), patched_key(image, probe)};
-    if (site.number == HOT_SITES_MAX)
+    const uint32_t number = directory_number_site();
+    if (number == HOT_SITES_MAX)
         return false;
     /* What seldom runs fills the end of one cache line, and the stub starts the next. */
     uint8_t bytes[STUB_SIZE_MAX] = {0};
@@ -67,29 +103,32 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t bran
     struct code code = {bytes, start - (uintptr_t)bytes};
     area_add_place(area, start, probe->name ? 0 : probe->target, 0, false);
     code_site_fallback(&code, probe->stub);
-    const uintptr_t stub = round_up(code_address(&code) + sizeof site, CACHE_LINE);
-    code.next = bytes + (stub - sizeof site - start);
-    code_put(&code, &site, sizeof site);
-    code_site_counter(&code, site.number, start);
+    const uintptr_t stub = round_up(code_address(&code) + sizeof number, CACHE_LINE);
+    code.next = bytes + (stub - sizeof number - start);
+    code_put_word(&code, number);
+    const uintptr_t others = at.is_guarded ? code_site_guard(&code, site, probe->stub) : 0;
+    hot_sites[number] = (struct hot_site){site, others, patched_key(image, probe), number};
+    code_site_counter(&code, number, start);
     go_onward(area, &code, probe->onward);
     area->next = code_address(&code);
-    const uint32_t word = code_retargeted(branch, stub);
+    const uint32_t word = code_retargeted(at.branch, stub);
     return running_code_write(start, bytes, area->next - start) &&
-           running_code_write(branch - sizeof word, &word, sizeof word);
+           running_code_write(at.branch - sizeof word, &word, sizeof word);
 }
 
-static bool leads_to(uintptr_t branch, const struct probe *probe)
+static bool is_vacant(struct position at)
 {
-    const uintptr_t target = code_branch_target(branch);
-    return target == probe->stub || (target == probe->called && !probe->jump);
+    return at.branch && !at.found;
 }
 
-void hot_site_add(struct patched *image, const struct probe *probe, uintptr_t branch)
+void hot_site_add(struct patched *image, const struct probe *probe, uintptr_t site)
 {
-    if (!probe->onward || !load_relaxed(&image->takes_hot_sites) || !leads_to(branch, probe))
+    if (!probe->onward || !load_relaxed(&image->takes_hot_sites) ||
+        !is_vacant(locate(image, probe, site)))
         return;
     lock_acquire(&patched_lock);
-    if (leads_to(branch, probe) && area_has_room(&image->area) && !add(image, probe, branch))
+    const struct position at = locate(image, probe, site);
+    if (is_vacant(at) && area_has_room(&image->area) && !add(image, probe, site, at))
         store_relaxed(&image->takes_hot_sites, false);
     lock_release(&patched_lock);
 }

@@ -33,10 +33,10 @@ static const struct probe *probe_of_function(const struct patched *image, uintpt
 static uintptr_t unseen_jumper(const struct patched *image, const struct probe *probe,
                                uintptr_t site)
 {
-    const uintptr_t branch = image && image->witness ? site_branch(image, probe, site) : 0;
+    const uintptr_t branch = image && image->witness ? direct_call_at(image, site) : 0;
     if (!branch || code_branch_target(branch) == probe->target)
         return 0;
-    const struct hot_site *hot = hot_site_of(image, branch);
+    const struct hot_site *hot = hot_site_behind(image, branch);
     const struct probe *called =
         hot ? patched_probe(image, hot->key) : probe_of_function(image, code_branch_target(branch));
     if (!called || called == probe || called->name)

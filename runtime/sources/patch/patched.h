@@ -12,7 +12,7 @@ struct probe {
     uintptr_t slot;   /* The word that leads to it. */
     uintptr_t called; /* What a direct call of it names: the function, or its PLT entry. */
     uintptr_t jump;   /* The address after the tail jump. */
-    uintptr_t branch; /* The long branch that now stands for that jump. */
+    uintptr_t branch; /* The long branch that leads to it, from that jump or from an entry; or 0. */
     uintptr_t stub;
     uintptr_t onward; /* Where to go on once the call is counted; 0 if only the stub can. */
     uintptr_t heir;   /* The function in which this one's tail calls are lost sight of, or 0. */

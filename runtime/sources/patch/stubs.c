@@ -45,7 +45,7 @@ static void write_probe(struct writer *out, struct probe *probe)
 static void write_detached_probe(struct writer *out, struct probe *probe)
 {
     write_probe(out, probe);
-    probe->onward = probe->flags & CPROF_CALL_FORWARDED ? 0 : here(out);
+    probe->onward = here(out);
     if (probe->name)
         code_jump_to_import(&out->code, probe->called, probe->slot);
     else
@@ -104,6 +104,7 @@ static void write_entry(struct writer *out, struct function *function)
     if (function->probe) {
         write_probe(out, function->probe);
         function->probe->onward = can_be_run ? here(out) : 0;
+        function->probe->branch = can_be_run ? function->window->jump + CODE_JUMP_SIZE : 0;
     }
     if (function->redirection && can_be_run) {
         describe(out, function->start, 0, false);
@@ -146,7 +147,8 @@ static bool write_window(struct writer *out, struct window *window)
 static void lead_past_entry(const struct exit *exit)
 {
     struct probe *probe = exit->probe;
-    if (!probe || !probe->jump || !probe->onward || !exit->to || !exit->to->probe)
+    if (!probe || !probe->jump || probe->flags & CPROF_CALL_FORWARDED || !exit->to ||
+        !exit->to->probe)
         return;
     struct code jump = {(uint8_t *)probe->onward, 0};
     probe->onward = exit->to->probe->onward;

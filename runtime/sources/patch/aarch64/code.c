@@ -114,6 +114,15 @@ void code_site_counter(struct code *code, uint32_t number, uintptr_t fallback)
     code_put_word(code, 0xf831021f); /* stadd x17, [x16], which a signal cannot split */
 }
 
+uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe)
+{
+    put_constant(code, X16, site);
+    code_put_word(code, 0xeb1003df); /* cmp x30, x16 */
+    code_put_word(code, 0x54000040); /* b.eq over the next */
+    code_jump(code, probe);
+    return code_address(code);
+}
+
 void code_jump(struct code *code, uintptr_t target)
 {
     put_branch(code, B, target);

@@ -96,6 +96,20 @@ void code_site_counter(struct code *code, uint32_t number, uintptr_t fallback)
     restore_scratch(code);
 }
 
+uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe)
+{
+    PUT(code, 0x81, 0x3c, 0x24); /* cmpl $low, (%rsp) */
+    code_put_word(code, (uint32_t)site);
+    PUT(code, 0x0f, 0x85); /* jne */
+    put_distance(code, probe);
+    const uintptr_t others = code_address(code);
+    PUT(code, 0x81, 0x7c, 0x24, 0x04); /* cmpl $high, 4(%rsp) */
+    code_put_word(code, (uint32_t)(site >> 32));
+    PUT(code, 0x0f, 0x85);
+    put_distance(code, probe);
+    return others;
+}
+
 void code_jump(struct code *code, uintptr_t target)
 {
     PUT(code, 0xe9);
