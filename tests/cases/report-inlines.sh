@@ -22,6 +22,7 @@ stacks --inlines | assert_same expected -
 report --inlines --call-sites
 counts | assert_same counts.before -
 assert_equal 'self of outer' "$(figure outer self.heap-bytes)" 300
+assert_equal 'total of outer' "$(figure outer total.heap-bytes)" 1320
 assert_equal 'self of host' "$(figure host self.heap-bytes)" 0
 assert_equal 'total of host' "$(figure host total.heap-bytes)" 2320
 for callee in inner real; do

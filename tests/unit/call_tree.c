@@ -95,6 +95,25 @@ static void samples_land_on_their_contexts(void)
     CHECK_EQUAL(hits_of(profile, function_of(profile, "main").total), 15);
     profile_free(profile);
     CHECK(report_has("--call-graph sampled", " 50 50 main [1] (indirect)\n"));
+    CHECK(report_has("--format gprof sampled", "\n0.00 0.00 50/50 main ["));
+    CHECK(report_has("--format dot sampled", "50 calls\", style=dashed"));
+}
+
+/* A deep tree stays narrow, and inverted, its first function leaves rows for the others. */
+static void deep_stacks_stay_readable(void)
+{
+    struct made_up made = made_up_start(0);
+    struct output stack = {0};
+    for (int depth = 0; depth < 300; depth++)
+        put_format(&stack, "_f%d;", depth);
+    put_string(&stack, "_hot");
+    made_up_samples(&made, output_text(&stack), 90);
+    made_up_samples(&made, "_f0;_cool", 10);
+    made_up_save(&made, "deep");
+    output_free(&stack);
+    CHECK(report_has("--tree --top 0 deep", "│ _hot\n"));
+    CHECK(report_has("--tree --top 0 deep", "└ _cool\n"));
+    CHECK(report_has("--inverted --top 20 deep", " _cool\n"));
 }
 
 int main(void)
@@ -102,5 +121,6 @@ int main(void)
     contexts_are_counted_apart();
     changes_are_found_by_context();
     samples_land_on_their_contexts();
+    deep_stacks_stay_readable();
     return unit_finish();
 }

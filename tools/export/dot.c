@@ -89,7 +89,7 @@ static void put_edge(struct output *out, const struct drawing *drawing,
             put_format(out, "%s\\n ", percent_text(edge->share).text);
         if (arc->calls_known)
             put_calls(out, arc->calls);
-        put_char(out, '"');
+        put_string(out, arc->is_indirect ? "\", style=dashed" : "\"");
     }
     put_format(out, ", penwidth=%.1f, weight=%.0f", 0.7 + 3 * emphasis(edge->share),
                1 + 9 * emphasis(edge->share));
@@ -115,7 +115,7 @@ static void put_title(struct output *out, const struct drawing *drawing)
         put_calls(out, profile->summary.calls);
         put_string(out, "; ");
     }
-    put_format(out, "%zu of %s functions\\lDashed arrows pass through functions not drawn.\\l\";\n",
+    put_format(out, "%zu of %s functions\\lDashed arrows pass through other functions.\\l\";\n",
                drawing->functions.count, count_text(profile->functions.count).text);
 }
 

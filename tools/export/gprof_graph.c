@@ -18,9 +18,10 @@ static const char estimated_legend[] =
 struct graph {
     const struct gprof *gprof;
     const bool *shown;
-    uint32_t *indexes; /* By function. */
-    uint64_t *calls;   /* By function: gprof_calls. */
-    double *arc_self;  /* By arc: the part of its total that the callee spent itself. */
+    uint32_t *indexes;   /* By function. */
+    uint64_t *calls;     /* By function: gprof_calls. */
+    double *arc_self;    /* By arc: the part of its total that the callee spent itself. */
+    double *arc_through; /* By arc: the part that the arcs through code without hooks have too. */
 };
 
 /* A function or an arc. */
@@ -50,6 +51,27 @@ static void sum_arc_self(struct graph *graph)
     }
 }
 
+/* Scripts add up a function's callers, so the time of an indirect arc must be there only once. */
+static void sum_arc_through(struct graph *graph)
+{
+    const struct profile *profile = graph->gprof->profile;
+    double *totals = allocate(profile->frames.count, sizeof *totals);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const struct sample *sample = &profile->samples.items[i];
+        if (sample->event == graph->gprof->event)
+            totals[sample->frame] +=
+                event_value(&profile->events.items[sample->event], sample->amount.value);
+    }
+    for (size_t id = profile->frames.count; id-- > 0;) {
+        const struct frame *frame = &profile->frames.items[id];
+        if (frame->parent != NO_ID)
+            totals[frame->parent] += totals[id];
+        if (frame->counted_site != NO_ID)
+            graph->arc_through[profile->sites.items[frame->counted_site].arc] += totals[id];
+    }
+    free(totals);
+}
+
 /* Parentheses mark a function that has no entry. */
 static void put_index(const struct graph *graph, uint32_t function)
 {
@@ -77,7 +99,8 @@ static struct gprof_time time_of(const struct graph *graph, uint32_t arc)
     if (gprof->estimate.arcs)
         return gprof->estimate.arcs[arc];
     const double total = gprof_seconds(gprof, gprof->profile->arcs.items[arc].total);
-    return (struct gprof_time){graph->arc_self[arc], excess(total, graph->arc_self[arc])};
+    return (struct gprof_time){graph->arc_self[arc],
+                               excess(total, graph->arc_self[arc] + graph->arc_through[arc])};
 }
 
 static void put_arc(const struct graph *graph, uint32_t id, bool as_caller)
@@ -196,8 +219,11 @@ void gprof_put_graph(const struct gprof *gprof, const struct selection *rows)
 {
     const struct profile *profile = gprof->profile;
     size_t count = profile->functions.count;
-    struct graph graph = {gprof, rows->function_shown, allocate(count, sizeof(uint32_t)),
+    struct graph graph = {gprof,
+                          rows->function_shown,
+                          allocate(count, sizeof(uint32_t)),
                           allocate(count, sizeof(uint64_t)),
+                          allocate(profile->arcs.count, sizeof(double)),
                           allocate(profile->arcs.count, sizeof(double))};
     struct ranked *order = allocate(count, sizeof *order);
     for (uint32_t id = 0; id < count; id++) {
@@ -210,6 +236,7 @@ void gprof_put_graph(const struct gprof *gprof, const struct selection *rows)
     for (uint32_t i = 0; i < count; i++)
         graph.indexes[order[i].id] = i + 1;
     sum_arc_self(&graph);
+    sum_arc_through(&graph);
 
     put_heading(gprof);
     for (size_t i = 0; i < count; i++)
@@ -223,4 +250,5 @@ void gprof_put_graph(const struct gprof *gprof, const struct selection *rows)
     free(graph.indexes);
     free(graph.calls);
     free(graph.arc_self);
+    free(graph.arc_through);
 }

@@ -12,6 +12,9 @@ enum { WIDTH = 1200, MARGIN = 10, HEADING = 52, ROW = 17, TEXT_INSET = 3, TEXT_B
 enum { GRAPH_WIDTH = WIDTH - 2 * MARGIN };
 static const double character = 6.7, narrowest = 0.2;
 
+/* Spires thinner than this end at the top of the others, so as not to leave the picture empty. */
+static const double narrowest_spire = 2;
+
 enum { LEAST_COLUMNS = 3, TITLE_COLUMNS = 130, TOOLTIP_COLUMNS = 400 };
 
 struct flame {
@@ -46,6 +49,20 @@ static void put_text(struct output *out, const char *text, size_t columns)
     }
     put_string(out, is_cut ? "…" : "");
     free(escaped);
+}
+
+/* Functions without a symbol differ only in their ends: [libfoo.so+0x1a2b0]. */
+static void put_label(struct output *out, const char *label, size_t columns)
+{
+    const char *offset = *label == '[' ? strrchr(label, '+') : NULL;
+    if (offset && escaped_width(label) > columns && escaped_width(offset) < columns) {
+        char *file = format_string("%.*s", (int)(offset - label), label);
+        put_text(out, file, columns - escaped_width(offset));
+        put_text(out, offset, columns);
+        free(file);
+    } else {
+        put_text(out, label, columns);
+    }
 }
 
 /* Warm for the program and cool for libraries, with a shade that is the same for a name in every
@@ -113,7 +130,7 @@ static void put_frame(const struct flame *flame, uint32_t id, double x, const ch
     put_string(flame->out, "\"/>");
     if (room >= LEAST_COLUMNS) {
         put_format(flame->out, "<text x=\"%.2f\" y=\"%u\">", x + TEXT_INSET, y + TEXT_BASE);
-        put_text(flame->out, label, (size_t)room);
+        put_label(flame->out, label, (size_t)room);
         put_string(flame->out, "</text>");
     }
     put_string(flame->out, "</g>\n");
@@ -129,7 +146,7 @@ static void put_frames(const struct flame *flame)
         const struct tree_node *node = &flame->tree.nodes.items[id];
         const double x = next_x[node->depth];
         next_x[node->depth] += width_of(flame, id);
-        if (width_of(flame, id) < narrowest) {
+        if (width_of(flame, id) < narrowest || node->depth == flame->rows) {
             id = node->end;
             continue;
         }
@@ -156,7 +173,8 @@ static void measure(struct flame *flame)
         *(parent == NO_ID ? &flame->whole : &flame->sizes[parent]) += flame->sizes[id];
     }
     for (uint32_t id = 0; id < tree->nodes.count; id++)
-        if (width_of(flame, id) >= narrowest && tree->nodes.items[id].depth >= flame->rows)
+        if (width_of(flame, id) >= (tree->nodes.items[id].depth ? narrowest_spire : narrowest) &&
+            tree->nodes.items[id].depth >= flame->rows)
             flame->rows = tree->nodes.items[id].depth + 1;
 }
 
@@ -195,7 +213,7 @@ bool write_svg(struct output *out, const struct request *request, struct error *
         return fail(error, "a flame graph is made of samples, and this profile has no events; for "
                            "its counts, try --format dot");
     struct tree_options options = {request->selection->function_shown, request->labels,
-                                   .by_label = true, .inverted = request->inverted};
+                                   .by_label = !request->inverted, .inverted = request->inverted};
     /* A filter leaves less than the whole to fill the width. */
     if (request->selection->functions.count == profile->functions.count &&
         !profile->events.items[0].left_out.value)

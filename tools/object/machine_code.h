@@ -16,3 +16,6 @@ struct machine_instruction {
 };
 
 struct machine_instruction decode_instruction(const struct elf_file *elf, uint64_t address);
+
+/* Where the instruction that ends at `end` leads if it is a direct call; otherwise 0. */
+uint64_t direct_call_target(const struct elf_file *elf, uint64_t end);

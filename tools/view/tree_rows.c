@@ -3,7 +3,7 @@
 #include "view/legend.h"
 #include "view/measures.h"
 
-enum { ROWS_BY_DEFAULT = 200 };
+enum { ROWS_BY_DEFAULT = 200, DEEP = 20 };
 
 /* Far too small for the default rows, so an inverted tree need not be followed further. */
 static const double negligible_share = 1e-5;
@@ -26,6 +26,10 @@ static void choose_nodes(struct tree_rows *rows, node_weight *weight_of, size_t 
     struct weighed_node *weighed = allocate(tree->nodes.count, sizeof *weighed);
     for (uint32_t id = 0; id < tree->nodes.count; id++)
         weighed[id] = (struct weighed_node){weight_of(tree, id), id};
+    /* Every stack leads to main, and one function's long way there must not take all the rows. */
+    for (size_t id = 0; rows->request->inverted && id < tree->nodes.count; id++)
+        weighed[id].weight /=
+            1.0 + (double)tree->nodes.items[id].depth * tree->nodes.items[id].depth / 4;
     for (size_t id = tree->nodes.count; id-- > 0;) {
         const uint32_t parent = tree->nodes.items[id].parent;
         if (parent != NO_ID && weighed[id].weight > weighed[parent].weight)
@@ -37,6 +41,36 @@ static void choose_nodes(struct tree_rows *rows, node_weight *weight_of, size_t 
         rows->hidden += i >= most_rows;
     }
     free(weighed);
+}
+
+static bool has_later_sibling(const struct tree_rows *rows, uint32_t id)
+{
+    const struct tree_node *nodes = rows->tree.nodes.items;
+    for (uint32_t next = nodes[id].end;
+         next < rows->tree.nodes.count && nodes[next].parent == nodes[id].parent;
+         next = nodes[next].end)
+        if (rows->shown[next])
+            return true;
+    return false;
+}
+
+static void indent(struct tree_rows *rows)
+{
+    const struct tree_node *nodes = rows->tree.nodes.items;
+    uint32_t *children = allocate(rows->tree.nodes.count, sizeof *children);
+    for (size_t id = 0; id < rows->tree.nodes.count; id++) {
+        rows->is_deep |= rows->shown[id] && nodes[id].depth > DEEP && !rows->request->style.csv;
+        if (rows->shown[id] && nodes[id].parent != NO_ID)
+            children[nodes[id].parent]++;
+    }
+    rows->levels = allocate(rows->tree.nodes.count, sizeof *rows->levels);
+    for (size_t id = 0; id < rows->tree.nodes.count; id++) {
+        const uint32_t parent = nodes[id].parent;
+        if (parent != NO_ID)
+            rows->levels[id] = rows->levels[parent] +
+                               (!rows->is_deep || children[parent] > 1 || !rows->levels[parent]);
+    }
+    free(children);
 }
 
 struct tree_rows tree_rows_choose(const struct request *request, node_weight *weight_of)
@@ -55,6 +89,7 @@ struct tree_rows tree_rows_choose(const struct request *request, node_weight *we
                  is_default             ? ROWS_BY_DEFAULT
                  : request->filter->top ? request->filter->top
                                         : SIZE_MAX);
+    indent(&rows);
     return rows;
 }
 
@@ -62,6 +97,7 @@ void tree_rows_free(struct tree_rows *rows)
 {
     call_tree_free(&rows->tree);
     free(rows->shown);
+    free(rows->levels);
     output_free(&rows->text);
 }
 
@@ -80,29 +116,20 @@ void cells_place(struct table *table, const struct tree_rows *rows, uint32_t nod
     cell_count(table, shown->depth);
 }
 
-static bool has_later_sibling(const struct tree_rows *rows, uint32_t id)
-{
-    const struct tree_node *nodes = rows->tree.nodes.items;
-    for (uint32_t next = nodes[id].end;
-         next < rows->tree.nodes.count && nodes[next].parent == nodes[id].parent;
-         next = nodes[next].end)
-        if (rows->shown[next])
-            return true;
-    return false;
-}
-
 void cell_tree_name(struct table *table, struct tree_rows *rows, uint32_t node)
 {
-    const size_t depth = table->style->csv ? 0 : rows->tree.nodes.items[node].depth;
-    if (depth && depth < LEVELS_DRAWN)
-        rows->guides[depth] = has_later_sibling(rows, node);
+    const struct tree_node *shown = &rows->tree.nodes.items[node];
+    const size_t levels = table->style->csv ? 0 : rows->levels[node];
+    const bool branches = levels && levels > rows->levels[shown->parent];
+    if (branches && levels < LEVELS_DRAWN)
+        rows->guides[levels] = has_later_sibling(rows, node);
     rows->text.size = 0;
-    for (size_t level = 1; level <= depth && level < LEVELS_DRAWN; level++)
-        put_string(&rows->text, level < depth         ? (rows->guides[level] ? "│ " : "  ")
-                                : rows->guides[level] ? "├ "
-                                                      : "└ ");
-    if (depth >= LEVELS_DRAWN)
-        put_format(&rows->text, "(depth %zu) ", depth);
+    for (size_t level = 1; level <= levels && level < LEVELS_DRAWN; level++)
+        put_string(&rows->text, level < levels || !branches ? (rows->guides[level] ? "│ " : "  ")
+                                : rows->guides[level]       ? "├ "
+                                                            : "└ ");
+    if (levels >= LEVELS_DRAWN)
+        put_format(&rows->text, "(depth %u) ", shown->depth);
     put_string(&rows->text, rows->request->labels[rows->tree.nodes.items[node].function]);
     cell_text(table, output_text(&rows->text));
 }
@@ -113,6 +140,8 @@ bool print_tree_rest(struct output *out, const struct tree_rows *rows)
         put_string(out, "(More not shown; --top 0 shows all)\n");
     else
         print_more_not_shown(out, &rows->request->style, rows->hidden);
+    if (rows->is_deep)
+        put_string(out, "(To save width, an only child is straight beneath its parent)\n");
     for (size_t id = 0; id < rows->tree.nodes.count; id++)
         if (rows->shown[id])
             return true;

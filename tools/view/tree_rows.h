@@ -10,6 +10,8 @@ struct tree_rows {
     const struct request *request;
     bool *shown;               /* By node. */
     size_t hidden;             /* By --top. */
+    uint32_t *levels;          /* By node: how far it is indented. */
+    bool is_deep;              /* So deep that an only child is not indented. */
     bool guides[LEVELS_DRAWN]; /* By level: a later sibling is to come there. */
     struct output text;
 };

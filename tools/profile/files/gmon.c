@@ -1,7 +1,7 @@
 /* gmon.c: adds a gmon.out to a profile, as calls and self time without stacks. */
+#include "object/machine_code.h"
 #include "object/object.h"
 #include "profile/files/gmon_records.h"
-#include <elf.h>
 #include <sys/stat.h>
 
 enum {
@@ -39,21 +39,6 @@ static bool records_fit(struct object *object, const struct gmon_records *record
         if (!elf_bytes_at(elf, records->arcs.items[i].to).size)
             return false;
     return !records->histograms.count || histogram_fits(elf, &records->histograms.items[0]);
-}
-
-/* Where the instruction that ends at `end` leads if it is a direct call; otherwise 0. */
-static uint64_t direct_call_target(const struct elf_file *elf, uint64_t end)
-{
-    enum { X86_CALL = 0xe8, X86_CALL_SIZE = 5, ARM_BL = 0x25, ARM_SIZE = 4, ARM_OFFSET_BITS = 26 };
-    bool is_x86 = elf->machine == EM_X86_64;
-    struct bytes code = elf_bytes_at(elf, end - (is_x86 ? X86_CALL_SIZE : ARM_SIZE));
-    struct cursor in = cursor_over(code.data, code.size);
-    if (is_x86 && cursor_uint(&in, 1) == X86_CALL)
-        return end + (uint64_t)(int32_t)cursor_uint(&in, sizeof(int32_t));
-    uint64_t word = cursor_uint(&in, ARM_SIZE), sign = 1U << (ARM_OFFSET_BITS - 1);
-    if (elf->machine != EM_AARCH64 || end % ARM_SIZE || word >> ARM_OFFSET_BITS != ARM_BL)
-        return 0;
-    return end - ARM_SIZE + ARM_SIZE * (((word & (2 * sign - 1)) ^ sign) - sign);
 }
 
 /* Undoes glibc's rounding, which can land on another line or in another function. Returns the

@@ -1,4 +1,6 @@
 /* process_stacks.c: turns the nodes of a process's stack tree into the builder's frames. */
+#include "object/machine_code.h"
+#include "object/object.h"
 #include "profile/files/process_reader.h"
 
 #include <string.h>
@@ -105,6 +107,25 @@ static uint32_t enter_callee(struct process_reader *reader, uint32_t parent, uin
     return builder_frame(builder, parent, callee->function, site);
 }
 
+/* A function that ends in a tail call has left the stack, but --count gives it that call, so it
+ * needs the time too. The instruction before the return address still names it. NO_ID if that
+ * instruction called `callee` itself, or does not say. */
+static uint32_t tail_caller(struct process_reader *reader, const struct cprof_stack_call *call,
+                            uint32_t callee)
+{
+    const struct code_address site = reader_address(reader, call->site_module, call->site);
+    if (!(reader->process.hooks & CPROF_HOOKS_PATCH) || site.image == NO_ID)
+        return NO_ID;
+    struct object *object = builder_profile(reader->builder)->images.items[site.image].object;
+    const uint64_t target = object ? direct_call_target(object_elf(object), site.address) : 0;
+    if (!target || !elf_bytes_at(object_elf(object), target).size)
+        return NO_ID;
+    const uint32_t called =
+        reader_function_at(reader, call->site_module, call->site + (target - site.address));
+    const struct function *function = function_of(reader, called);
+    return called != callee && function->calls_known && !function->seqs_known ? called : NO_ID;
+}
+
 static uint32_t push_call(struct process_reader *reader, uint32_t parent,
                           const struct cprof_stack_call *call)
 {
@@ -132,7 +153,14 @@ static uint32_t push_call(struct process_reader *reader, uint32_t parent,
                           reader_address(reader, call->site_module, call->site - 1),
                           LOCATION_OF_CALL)
             : NO_ID;
-    return enter_callee(reader, parent, caller.function, &callee, location);
+    const uint32_t between = call->site && caller.function != NO_ID && !callee.meaning
+                                 ? tail_caller(reader, call, callee.function)
+                                 : NO_ID;
+    if (between == NO_ID)
+        return enter_callee(reader, parent, caller.function, &callee, location);
+    parent =
+        enter_callee(reader, parent, caller.function, &(struct end){.function = between}, location);
+    return enter_callee(reader, parent, between, &callee, NO_ID);
 }
 
 bool reader_is_stack_call(const struct process_reader *reader, cprof_ref ref)

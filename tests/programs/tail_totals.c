@@ -1,0 +1,26 @@
+/* `wrapper` ends in a tail call, so it is never on the stack while `work` allocates. */
+#include <stdlib.h>
+
+static void *volatile block;
+
+__attribute__((noinline)) static void work(size_t size)
+{
+    block = malloc(size);
+    free(block);
+    block = NULL;
+}
+
+__attribute__((noinline)) static void wrapper(size_t size)
+{
+    block = NULL;
+    work(size + 1);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    for (int i = 0; i < 10; i++)
+        wrapper((size_t)argc * 99);
+    work((size_t)argc * 7);
+    return 0;
+}
