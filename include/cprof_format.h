@@ -58,6 +58,9 @@ enum cprof_tag {
     CPROF_TAG_PATCHED_MODULE = 20,
     CPROF_TAG_CALL = 21, /* This and the next belong to a thread. */
     CPROF_TAG_ROUTED_CALL = 22,
+    CPROF_TAG_SAMPLING = 28, /* This and the next two are in cprof_sampling.h. */
+    CPROF_TAG_TIMELINE = 29,
+    CPROF_TAG_MOMENT = 30,
     CPROF_TAG_FIRST_MERGED = 64, /* From here on, the records of merged files. */
 };
 
@@ -123,6 +126,7 @@ struct cprof_process {
     uint64_t wall_ns, cpu_ns; /* Since the start, as of the exit or a recent sample. */
     uint64_t paused_cpu_ns;   /* The part of cpu_ns with recording off. */
     uint64_t losses[CPROF_LOSS_SLOTS];
+    uint64_t paused_ns; /* The part of wall_ns with recording off. */
 };
 
 enum cprof_module_flags {
@@ -314,7 +318,7 @@ _Static_assert(sizeof(struct cprof_call) == 32, "call layout");
 _Static_assert(sizeof(struct cprof_routed_call) == 48, "routed call layout");
 _Static_assert(sizeof(struct cprof_file_header) == CPROF_RECORD_ALIGN, "header layout");
 _Static_assert(sizeof(struct cprof_record) == CPROF_RECORD_ALIGN, "record layout");
-_Static_assert(sizeof(struct cprof_process) == 200, "process layout");
+_Static_assert(sizeof(struct cprof_process) == 208, "process layout");
 _Static_assert(sizeof(struct cprof_module) == 80, "module layout");
 _Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
 _Static_assert(sizeof(struct cprof_arc) == 72, "arc layout");

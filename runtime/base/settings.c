@@ -67,13 +67,23 @@ static bool read_events(struct span value)
     return settings.events != 0;
 }
 
-static bool read_stacks_mb(struct span value)
+static bool read_megabytes(struct span value, uint64_t *bytes)
 {
     uint64_t megabytes;
     if (!parse_number(value, MAX_MEGABYTES, &megabytes))
         return false;
-    settings.stacks_bytes = megabytes << 20;
+    *bytes = megabytes << 20;
     return true;
+}
+
+static bool read_stacks_mb(struct span value)
+{
+    return read_megabytes(value, &settings.stacks_bytes);
+}
+
+static bool read_timeline_mb(struct span value)
+{
+    return read_megabytes(value, &settings.timeline_bytes);
 }
 
 static bool read_room_mb(struct span value)
@@ -148,6 +158,7 @@ static const struct variable {
      "a list of " CPROF_EVENT_TABLE(EVENT_USAGE) "separated by commas"},
     {"CPROF_STACKS_MB", read_stacks_mb, "256", "a whole number of megabytes"},
     {"CPROF_ROOM_MB", read_room_mb, "256", "a whole number of megabytes"},
+    {"CPROF_TIMELINE_MB", read_timeline_mb, "1", "a whole number of megabytes"},
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},
     {"CPROF_COUNT", read_count, "0", "0, 1 or a list of globs separated by commas"},

@@ -12,7 +12,7 @@ struct settings {
     uint64_t run_id;                     /* From cprof-run, or 0. */
     uint32_t events;                     /* A bit for each cprof_event_kind asked for. */
     uint64_t periods[CPROF_EVENT_KINDS]; /* 0 where exact or off. */
-    uint64_t stacks_bytes;
+    uint64_t stacks_bytes, timeline_bytes;
     uint64_t room_bytes;
     int sampling_signal;
     int toggle_signal;    /* 0 for none. */

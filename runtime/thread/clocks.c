@@ -5,12 +5,13 @@
 #include "base/fork.h"
 #include "base/recording.h"
 #include "file/store.h"
+#include "sample/timeline.h"
 
 static struct clocks {
     uint64_t first_wall_ns, first_cpu_ns;
     long first_waits;
-    struct lock lock; /* For the next two. */
-    uint64_t accounted_cpu_ns, paused_cpu_ns;
+    struct lock lock; /* For the next two, and the file's paused times. */
+    uint64_t accounted_cpu_ns, accounted_wall_ns;
 } clocks RESET_ON_FORK;
 
 static long waits(void)
@@ -25,22 +26,30 @@ bool clocks_saw_waits(void)
     return waits() > clocks.first_waits;
 }
 
+static void account(clockid_t clock, uint64_t *accounted_ns, uint64_t *paused_ns)
+{
+    const uint64_t now = clock_ns(clock);
+    if (!now)
+        return;
+    if (is_paused())
+        store_relaxed(paused_ns, *paused_ns + now - *accounted_ns);
+    *accounted_ns = now;
+}
+
 void clocks_update_pause(void)
 {
     lock_acquire(&clocks.lock);
-    const uint64_t now = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (now && is_paused()) {
-        clocks.paused_cpu_ns += now - clocks.accounted_cpu_ns;
-        store_relaxed(&stored_process->paused_cpu_ns, clocks.paused_cpu_ns);
+    account(CLOCK_PROCESS_CPUTIME_ID, &clocks.accounted_cpu_ns, &stored_process->paused_cpu_ns);
+    account(CLOCK_MONOTONIC, &clocks.accounted_wall_ns, &stored_process->paused_ns);
+    if (is_paused())
         or_relaxed(&stored_process->flags, CPROF_PROCESS_PAUSED);
-    }
-    clocks.accounted_cpu_ns = now ? now : clocks.accounted_cpu_ns;
     lock_release(&clocks.lock);
 }
 
 void clocks_begin(void)
 {
-    clocks.first_wall_ns = clock_ns(CLOCK_MONOTONIC);
+    clocks.first_wall_ns = clocks.accounted_wall_ns = clock_ns(CLOCK_MONOTONIC);
+    timeline_begin(clocks.first_wall_ns);
     clocks.first_cpu_ns = clocks.accounted_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     clocks.first_waits = waits();
     if (is_paused())

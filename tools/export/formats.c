@@ -32,6 +32,11 @@ const struct format formats[] = {
      .is_flame_graph = true,
      .lacks_diff = true},
     {"svg", {"*.svg"}, write_svg, .is_flame_graph = true, .lacks_diff = true},
+    {"speedscope",
+     {"*.speedscope.json", "*.speedscope"},
+     write_speedscope,
+     .needs_timeline = true,
+     .lacks_diff = true},
     {"gprof", {"*.gprof"}, write_gprof, .lacks_diff = true},
     {"gmon",
      {"*.gmon", "gmon.out", "gmon.sum"},
@@ -42,6 +47,7 @@ const struct format formats[] = {
     {"cprof",
      {"*.cprof", "cprof.out", "cprof.sum"},
      write_cprof,
+     .needs_timeline = true,
      .binary = true,
      .lacks_diff = true,
      .needs_site_lines = true},
@@ -59,9 +65,17 @@ const struct format *format_named(const char *name)
 const struct format *format_for_path(const char *path)
 {
     const char *name = last_component(path);
-    for (const struct format *format = formats; format->name; format++)
-        for (size_t i = 0; i < FORMAT_PATTERNS_MAX && format->patterns[i]; i++)
-            if (fnmatch(format->patterns[i], name, FNM_CASEFOLD) == 0)
-                return format;
-    return NULL;
+    const struct format *chosen = NULL;
+    size_t longest = 0; /* So that *.speedscope.json is not taken for *.json. */
+    for (const struct format *format = formats; format->name; format++) {
+        for (size_t i = 0; i < FORMAT_PATTERNS_MAX && format->patterns[i]; i++) {
+            const char *pattern = format->patterns[i];
+            const size_t length = pattern[0] == '*' ? strlen(pattern) : 1;
+            if (length > longest && fnmatch(pattern, name, FNM_CASEFOLD) == 0) {
+                chosen = format;
+                longest = length;
+            }
+        }
+    }
+    return chosen;
 }

@@ -13,7 +13,7 @@ struct format {
     format_writer *write;
     bool binary; /* Never written to a terminal. */
     bool needs_site_lines;
-    bool needs_thread_calls;
+    bool needs_thread_calls, needs_timeline;
     bool lacks_diff;     /* It has no way to show a change. */
     bool is_flame_graph; /* It shows the tree without --tree. */
     bool holds_notes;    /* Otherwise the profile's notes go to stderr. */
@@ -26,6 +26,6 @@ extern const struct format formats[];
 const struct format *format_named(const char *name);
 const struct format *format_for_path(const char *path);
 
-format_writer write_text, write_csv, write_json, write_cprof;
+format_writer write_speedscope, write_text, write_csv, write_json, write_cprof;
 format_writer write_html, write_pprof, write_callgrind, write_dot, write_folded, write_svg,
     write_gprof, write_gmon;

@@ -164,6 +164,8 @@ bool write_json(struct output *out, const struct request *request, struct error 
     write_arcs(&report, selection);
     json_images(json, request);
     json_threads(json, profile);
+    if (request_view(request, "timeline"))
+        json_timeline(json, profile);
     if (request_view(request, "tree"))
         json_tree(&report);
     bool written = json_source(&report, error);

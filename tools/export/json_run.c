@@ -1,5 +1,6 @@
 /* json_run.c: the sections of the JSON report that describe the run rather than its functions. */
 #include "export/json_sections.h"
+#include "profile/shortfalls.h"
 
 static const double ns_per_second = 1e9;
 
@@ -11,6 +12,8 @@ static void write_summary_figures(struct json *json, const struct summary *summa
     else
         json_null(json, "calls_exact");
     json_count(json, "threads", summary->threads);
+    json_known_number(json, "paused_seconds", (double)summary->paused_ns / ns_per_second,
+                      summary->clocks_known && !summary->paused_unknown);
     json_known_number(json, "wall_seconds", (double)summary->wall_ns / ns_per_second,
                       summary->clocks_known);
     json_known_number(json, "cpu_seconds", (double)summary->cpu_ns / ns_per_second,
@@ -49,7 +52,20 @@ static void write_process(struct json *json, const struct profile *profile,
     json_close(json, '}');
 }
 
-static void write_event(struct json *json, const struct event *event)
+static void write_causes(struct json *json, const struct profile *profile,
+                         const struct event *event)
+{
+    json_open(json, "unsampled_causes", '{');
+    for (enum cprof_cause cause = 0; cause < CPROF_CAUSES; cause++) {
+        const uint32_t id = (uint32_t)(event - profile->events.items);
+        const uint64_t amount = profile_shortfall(profile, id, cause).amount;
+        if (amount)
+            json_event_value(json, cause_name(cause), event, amount);
+    }
+    json_close(json, '}');
+}
+
+static void write_event(struct json *json, const struct profile *profile, const struct event *event)
 {
     static const char *const figures[] = {"period", "samples", "total", "overhead", "unsampled"};
     json_open(json, NULL, '{');
@@ -66,6 +82,7 @@ static void write_event(struct json *json, const struct event *event)
         json_event_value(json, "total", event, event->total.value);
         json_event_value(json, "overhead", event, event->overhead.value);
         json_event_value(json, "unsampled", event, event->unsampled);
+        write_causes(json, profile, event);
         json_bool(json, "exact", event->exact);
     }
     json_close(json, '}');
@@ -80,9 +97,9 @@ void json_run(struct json *json, const struct profile *profile)
     json_close(json, ']');
     json_open(json, "events", '[');
     for (size_t i = 0; i < profile->events.count; i++)
-        write_event(json, &profile->events.items[i]);
+        write_event(json, profile, &profile->events.items[i]);
     for (size_t i = 0; i < profile->missing_events.count; i++)
-        write_event(json, &profile->missing_events.items[i]);
+        write_event(json, profile, &profile->missing_events.items[i]);
     json_close(json, ']');
 }
 

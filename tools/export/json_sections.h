@@ -25,6 +25,7 @@ void json_run(struct json *json, const struct profile *profile);
 
 void json_images(struct json *json, const struct request *request);
 void json_threads(struct json *json, const struct profile *profile);
+void json_timeline(struct json *json, const struct profile *profile);
 void json_tree(struct json_report *report);
 void json_notes(struct json_report *report);
 

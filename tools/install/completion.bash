@@ -11,12 +11,12 @@ _cprof_value() {
     local events='cpu wall heap page-faults cycles instructions cache-misses branch-misses'
     case $1 in
     --event | --events) _cprof_offer -W "$events" -P "${2%"${2##*,}"}" -- "${2##*,}" ;;
-    --format) _cprof_offer -W 'text json csv html pprof callgrind dot folded gprof gmon cprof' -- "$2" ;;
+    --format) _cprof_offer -W 'text json csv html pprof callgrind dot folded speedscope gprof gmon cprof' -- "$2" ;;
     --sort) _cprof_offer -W 'self total calls seqs first name' -- "$2" ;;
     --color) _cprof_offer -W 'auto always never' -- "$2" ;;
     --toggle | --signal) _cprof_offer -W 'USR1 USR2 PROF VTALRM URG WINCH RTMIN RTMAX' -- "$2" ;;
     --debug-dir | --source-dir) compopt -o dirnames +o default 2>/dev/null || true ;;
-    -o | --output | --hz | --stacks-mb) ;;
+    -o | --output | --hz | --during | --stacks-mb | --timeline-mb) ;;
     *) return 1 ;;
     esac
 }
@@ -41,7 +41,7 @@ _cprof_run() {
     for ((at = 1; at < COMP_CWORD; at++)); do
         case ${COMP_WORDS[at]} in
         --) ((++at)) && break ;;
-        -o | --output | --hz | --event | --events | --toggle | --signal | --stacks-mb)
+        -o | --output | --hz | --event | --events | --toggle | --signal | --stacks-mb | --timeline-mb)
             [[ ${COMP_WORDS[at + 1]} == = ]] || ((++at))
             ;;
         = | :) ((++at)) ;;

@@ -11,6 +11,8 @@ enum fact_kind {
     FACT_BLOCK,
     FACT_CONTEXT,
     FACT_POOLED_THREAD,
+    FACT_SHORTFALL,
+    FACT_MOMENT,
     FACT_KINDS,
 };
 

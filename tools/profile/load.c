@@ -38,7 +38,13 @@ static bool read_bytes(struct builder *builder, const char *path, struct words p
 static struct profile *read_sum(const struct load_options *options, const struct inputs *inputs,
                                 struct words programs, struct error *error)
 {
-    struct builder *builder = builder_new(options, programs);
+    /* Timelines do not add up as samples do, so many inputs are thinned to share this much room. */
+    enum { MOMENTS = 1 << 20, FEWEST_MOMENTS = 64 };
+    struct load_options reading = *options;
+    if (options->timeline)
+        reading.moments_per_input =
+            FEWEST_MOMENTS + MOMENTS / (inputs->profiles.count ? inputs->profiles.count : 1);
+    struct builder *builder = builder_new(&reading, programs);
     for (size_t i = 0; i < inputs->profiles.count; i++) {
         if (!read_bytes(builder, inputs->profiles.items[i], programs, error)) {
             builder_discard(builder);
@@ -89,6 +95,13 @@ static struct load_options before_slicing(const struct load_options *options)
 }
 
 /* Each of these frees `profile`. */
+static struct profile *in_range(struct profile *profile, const struct load_options *options,
+                                struct error *error)
+{
+    const struct time_range range = {options->from_ns, options->to_ns};
+    return profile && range.to ? profile_during(profile, range, options, error) : profile;
+}
+
 static struct profile *since_snapshot(struct profile *profile, const struct load_options *options,
                                       struct words programs, struct error *error)
 {
@@ -103,7 +116,8 @@ static struct profile *since_snapshot(struct profile *profile, const struct load
 static struct profile *with_other_time(struct profile *profile, const struct load_options *options,
                                        struct words programs, struct error *error)
 {
-    struct profile *timed = read_named(options, options->time_from, programs, error);
+    struct profile *timed =
+        in_range(read_named(options, options->time_from, programs, error), options, error);
     if (timed)
         return profile_borrow_time(profile, timed, options, error);
     profile_free(profile);
@@ -120,6 +134,7 @@ static struct profile *load_chosen(const struct load_options *options, const str
     struct profile *profile = read_sum(&reading, inputs, programs, error);
     if (profile && options->since)
         profile = since_snapshot(profile, &steps, programs, error);
+    profile = in_range(profile, &steps, error);
     if (profile && options->time_from)
         profile = with_other_time(profile, &steps, programs, error);
     if (profile && options->inlines)
@@ -151,6 +166,9 @@ static bool add_base(struct profile *profile, const struct load_options *options
 {
     const struct load_options base_options = {.debug_dirs = options->debug_dirs,
                                               .threads = options->threads,
+                                              .from_ns = options->from_ns,
+                                              .to_ns = options->to_ns,
+                                              .timeline = options->to_ns,
                                               .no_demangle = options->no_demangle,
                                               .inlines = options->inlines,
                                               .progress = options->progress};

@@ -75,6 +75,9 @@ struct process {
     const char *host, *directory; /* Never NULL. */
     struct id_list command;       /* Ids in `strings`: see process_argument. */
     uint64_t run_id, start_ns, wall_ns, cpu_ns, paused_cpu_ns;
+    uint64_t paused_ns;   /* The part of wall_ns with recording off. */
+    uint64_t timeline_ns; /* Where `start_ns` is on the timeline. */
+    uint64_t copied_ns;   /* If its file is a copy, when that was made; since 1970. */
 };
 
 struct thread {
@@ -226,11 +229,30 @@ struct pooled_thread {
     uint32_t thread, pool;
 };
 
+/* Some of an event that no sample stands for: see shortfalls.h. */
+struct shortfall {
+    uint32_t event;
+    uint64_t cause, amount, detail;
+};
+
+/* A stretch of a thread's life in one place, over which `value` is spread evenly. */
+struct moment {
+    uint32_t thread, event;
+    uint32_t frame, location;  /* As in a sample; the frame of overhead is NO_ID. */
+    uint64_t start_ns, end_ns; /* From the start of the run. A counter's may be equal. */
+    uint64_t clock; /* For a reader: 1 + the process whose start its times count from instead. */
+    uint64_t value, hits;
+    uint64_t
+        level; /* How often its timeline was thinned: `value` includes the entries that went. */
+};
+
 struct note {
     const char *code, *message;
 };
 
 struct summary {
+    uint64_t paused_ns;  /* For each run, the most that a process was paused. */
+    bool paused_unknown; /* Older files say only that there was a pause. */
     uint64_t calls, threads;
     uint64_t inexact_functions;                 /* Those whose calls are a lower bound. */
     uint64_t wall_ns, cpu_ns;                   /* Wall time: each run's span, summed. */
@@ -263,6 +285,8 @@ struct profile {
     ARRAY(struct context) contexts;
     ARRAY(struct pooled_thread) pooled_threads;
     ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
+    ARRAY(struct shortfall) shortfalls;
+    ARRAY(struct moment) moments; /* If asked for at load. By thread, then by start. */
     ARRAY(struct note) notes;
     ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
     struct profile *base;       /* Owned; NULL without a diff. */

@@ -55,6 +55,9 @@ static struct profile *load(const struct options *options, struct error *error)
         .since = options->since,
         .time_from = options->time_from,
         .diff = options->diff,
+        .from_ns = options->from_ns,
+        .to_ns = options->to_ns,
+        .timeline = options->to_ns || options->format->needs_timeline,
         .no_demangle = options->no_demangle,
         .inlines = options->inlines,
         .site_lines = options->call_sites || options->format->needs_site_lines,
@@ -64,6 +67,8 @@ static struct profile *load(const struct options *options, struct error *error)
     };
     for (size_t i = 0; i < options->views.count; i++)
         wanted.site_lines |= options->views.items[i].view->needs_site_lines;
+    for (size_t i = 0; i < options->views.count; i++)
+        wanted.timeline |= options->views.items[i].view->print == print_timeline;
     warn_of_missing_folders("--debug-dir", wanted.debug_dirs);
     warn_of_missing_folders("--source-dir", words_of(options->source_dirs));
     struct profile *profile = profile_load(&wanted, error);

@@ -20,6 +20,8 @@ const struct option_row option_rows[] = {
     {"thread", 0, "GLOB", "keep threads that match by name or id", LIST(threads)},
     {"events", 0, "A,B", "show only these events (also --event)", LIST(events)},
     {"event", 0, "A,B", NULL, LIST(events)},
+    {"during", 0, "FROM..TO", "keep the samples between these seconds of the run",
+     .id = OPTION_DURING},
     {"sort", 0, "KEY", "self, total, calls, seqs, first or name", .id = OPTION_SORT},
     {"top", 0, "N", "show only the first N rows; 0 shows all", .id = OPTION_TOP},
 

@@ -9,6 +9,7 @@ enum option_id {
     OPTION_VIEW,
     OPTION_SORT,
     OPTION_TOP,
+    OPTION_DURING,
     OPTION_FAIL_ABOVE,
     OPTION_FORMAT,
     OPTION_COLOR,

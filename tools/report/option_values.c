@@ -46,6 +46,40 @@ static bool set_color(struct options *options, const char *word, struct error *e
     return fail(error, "unknown --color '%s'; use auto, always or never", word);
 }
 
+/* A number of seconds, with or without `s` or `ms`. An empty text leaves `ns` as it is. */
+static bool parse_seconds(const char *text, size_t length, uint64_t *ns)
+{
+    char copy[64] = "", *end;
+    if (length >= sizeof copy)
+        return false;
+    memcpy(copy, text, length);
+    if (!copy[strspn(copy, " ")])
+        return true;
+    double seconds = strtod(copy, &end);
+    if (end == copy)
+        return false;
+    end += strspn(end, " ");
+    if (!strncasecmp(end, "ms", 2))
+        seconds /= 1000, end++;
+    end += *end == 's' || *end == 'S';
+    if (end[strspn(end, " ")] || !(seconds >= 0 && seconds < 1e9))
+        return false;
+    *ns = (uint64_t)(seconds * NS_PER_SECOND + 0.5);
+    return true;
+}
+
+static bool set_during(struct options *options, const char *word, struct error *error)
+{
+    const char *dots = strstr(word, "..");
+    options->from_ns = 0;
+    options->to_ns = UINT64_MAX;
+    if (!dots || dots[2] == '.' || !parse_seconds(word, (size_t)(dots - word), &options->from_ns) ||
+        !parse_seconds(dots + 2, strlen(dots + 2), &options->to_ns))
+        return fail(error, "bad --during '%s'; give seconds, as in 1.5..3, 10.. or ..0.2", word);
+    return options->from_ns < options->to_ns ||
+           fail(error, "bad --during '%s': the range must end after it starts", word);
+}
+
 static bool set_top(struct options *options, const char *word, struct error *error)
 {
     if (word[strspn(word, "0123456789")] || !*word)
@@ -82,6 +116,8 @@ static bool set_keyword(struct options *options, enum option_id id, const char *
         good = set_format(options, word, error);
     else if (id == OPTION_COLOR)
         good = set_color(options, word, error);
+    else if (id == OPTION_DURING)
+        good = set_during(options, word, error);
     else if (id == OPTION_TOP)
         good = set_top(options, word, error);
     else if (id == OPTION_FAIL_ABOVE)

@@ -32,7 +32,8 @@ struct options {
     const struct format *format;
     enum sort_key sort;
     enum color_when color;
-    size_t top; /* 0 if not given; SIZE_MAX for all. */
+    size_t top;              /* 0 if not given; SIZE_MAX for all. */
+    uint64_t from_ns, to_ns; /* Of --during. */
     double fail_above;
     bool gated; /* There is a `fail_above`. */
     bool views_are_default, dump, call_sites, no_demangle, brief, help, version;

@@ -28,6 +28,8 @@ static const struct setting settings[] = {
     {"--toggle", NULL, "CPROF_TOGGLE", read_signal, "SIGNAL",
      "Pause and resume on this signal, such as USR2", false},
     {"--signal", NULL, "CPROF_SIGNAL", read_signal, "SIGNAL", "The sampling signal (PROF)", false},
+    {"--timeline-mb", NULL, "CPROF_TIMELINE_MB", read_megabytes, "N",
+     "Room for the times of samples, in megabytes (1)", false},
     {"--stacks-mb", NULL, "CPROF_STACKS_MB", read_megabytes, "N",
      "Room for sampled stacks, in megabytes (256)", false},
 };

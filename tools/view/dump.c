@@ -1,5 +1,6 @@
 #include "view/dump.h"
 #include "base/cursor.h"
+#include "cprof_sampling.h"
 #include "profile/files/file.h"
 #include "profile/files/format_2.h"
 #include "profile/files/inputs.h"
@@ -34,6 +35,8 @@ struct field {
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
 #define LIBCALL(member, notation) FIELD(LIBCALL, cprof_libcall, member, notation)
+#define SAMPLING(member, notation) FIELD(SAMPLING, cprof_sampling, member, notation)
+#define MOMENT(member) FIELD(MOMENT, cprof_moment, member, DECIMAL)
 
 /* clang-format off */
 static const struct field fields[] = {
@@ -41,7 +44,7 @@ static const struct field fields[] = {
     PROCESS(hooks, HEX), PROCESS(flags, HEX), PROCESS(machine, DECIMAL), PROCESS(host, TEXT_REF),
     PROCESS(directory, TEXT_REF), PROCESS(command, TEXT_REF), PROCESS(argument_count, DECIMAL),
     PROCESS(start_ns, DECIMAL), PROCESS(wall_ns, DECIMAL), PROCESS(cpu_ns, DECIMAL),
-    PROCESS(paused_cpu_ns, DECIMAL), PROCESS(losses, DECIMAL),
+    PROCESS(paused_cpu_ns, DECIMAL), PROCESS(losses, DECIMAL), PROCESS(paused_ns, DECIMAL),
     MODULE(id, DECIMAL), MODULE(path, TEXT_REF), MODULE(bias, HEX), MODULE(start, HEX),
     MODULE(end, HEX), MODULE(flags, HEX), MODULE(file_size, DECIMAL),
     MODULE(file_mtime_ns, DECIMAL), MODULE(build_id_size, DECIMAL), MODULE(build_id, BYTES),
@@ -69,6 +72,12 @@ static const struct field format_2_fields[] = {
     OLD_ARC(pc, HEX), OLD_ARC(pc_module, DECIMAL), OLD_ARC(site, HEX),
     OLD_ARC(site_module, DECIMAL), TALLY(ARC), OLD_ARC(first_seq, DECIMAL), OLD_ARC(flags, HEX),
     TALLY(SLOT),
+    SAMPLING(event, DECIMAL), SAMPLING(unsampled, DECIMAL), SAMPLING(in_step_ns, DECIMAL),
+    SAMPLING(threads_without_counter, DECIMAL), SAMPLING(counter_error, DECIMAL),
+    SAMPLING(handled_signals, HEX), SAMPLING(blocked_signals, HEX),
+    FIELD(TIMELINE, cprof_timeline, level, DECIMAL),
+    MOMENT(item), MOMENT(start_high), MOMENT(start_low), MOMENT(span_us), MOMENT(value),
+    MOMENT(spared), MOMENT(rank),
 };
 /* clang-format on */
 

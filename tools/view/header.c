@@ -89,6 +89,8 @@ static void put_run(struct output *out, const struct profile *profile)
     const struct summary *summary = &profile->summary;
     put_format(out, "%s wall, %s CPU, ", clock_text(summary->wall_ns).text,
                clock_text(summary->cpu_ns).text);
+    if (summary->paused_ns && !summary->paused_unknown)
+        put_format(out, "recording paused for %s, ", clock_text(summary->paused_ns).text);
     put_counted(out, summary->threads, "thread", "threads");
     put_endings(out, profile);
     bool is_since = false;

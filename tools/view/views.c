@@ -13,6 +13,8 @@ const struct view views[] = {
     {"disassemble", "NAME", "its instructions, with their samples", .print = print_disassemble},
     {"images", .help = "samples per program and shared object", .print = print_images},
     {"threads", .help = "a row per thread", .print = print_threads},
+    {"timeline", .help = "each thread's load and leading functions, interval by interval",
+     .print = print_timeline},
     {"overhead", .help = "what counting cost, and how to cut it", .print = print_overhead},
     {0},
 };

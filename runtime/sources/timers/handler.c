@@ -14,7 +14,7 @@
 
 enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 25 };
 
-struct moment {
+struct interruption {
     struct thread *thread;
     struct thread_timers *timers;
     const ucontext_t *context;
@@ -32,20 +32,21 @@ static bool is_runtime_code(uintptr_t pc)
     return module_is_runtime_code(module_at(pc), pc);
 }
 
-static void record(const struct moment *now, enum cprof_event_kind event, uintptr_t pc,
+static void record(const struct interruption *now, enum cprof_event_kind event, uintptr_t pc,
                    uint64_t value)
 {
     if (!value || is_paused())
         return;
     struct sample_table *table = &now->thread->samples[SAMPLES_OF_SIGNALS];
     const struct shadow_stack *shadow = &lane_current(now->thread->lanes)->stack;
-    samples_add(table, &(struct sample){.place = stack_of_signal(table, shadow, now->context, pc),
-                                        .event = event,
-                                        .value = value});
+    const struct sample sample = {
+        .place = stack_of_signal(table, shadow, now->context, pc), .event = event, .value = value};
+    const struct cprof_sample *item = samples_add(table, &sample);
+    timeline_add(&now->timers->streams[event], event, item ? item->self : 0, now->now_ns, value);
 }
 
 /* Books all but `kept` of the thread's balance as unsampled. */
-static void write_off(const struct moment *now, enum cprof_cause cause, uint64_t kept)
+static void write_off(const struct interruption *now, enum cprof_cause cause, uint64_t kept)
 {
     struct ledger *ledger = &now->timers->ledger;
     const uint64_t balance = ledger_balance(ledger, now->used_ns);
@@ -56,13 +57,13 @@ static void write_off(const struct moment *now, enum cprof_cause cause, uint64_t
 }
 
 /* Time that passed with the signal blocked must not go to whoever unblocks it. */
-static bool was_blocked(const struct moment *now)
+static bool was_blocked(const struct interruption *now)
 {
     return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime;
 }
 
 /* Many ticks with no signal mean a long system call, or else a handler that blocked it. */
-static bool was_held_by_handler(const struct moment *now, uint64_t ticked)
+static bool was_held_by_handler(const struct interruption *now, uint64_t ticked)
 {
     if (ticked <= 2 * now->timers->period + LATE_TICKS * sampler_tick() ||
         now->last_syscall == SYSCALL_OTHER)
@@ -73,7 +74,7 @@ static bool was_held_by_handler(const struct moment *now, uint64_t ticked)
 }
 
 /* Reading a clock takes the vDSO and no system call. */
-static bool polls_clock(const struct moment *now)
+static bool polls_clock(const struct interruption *now)
 {
     enum { VDSO_SIZE = 16 << 10 };
     return now->at.pc - vdso_address < VDSO_SIZE && now->last_syscall == SYSCALL_NONE &&
@@ -81,7 +82,7 @@ static bool polls_clock(const struct moment *now)
 }
 
 /* `used` and `ticked` are since the timer last fired. */
-static void sample_by_timer(const struct moment *now, uint64_t used, uint64_t ticked)
+static void sample_by_timer(const struct interruption *now, uint64_t used, uint64_t ticked)
 {
     struct thread_timers *timers = now->timers;
     const uint64_t tick = sampler_tick(), period = timers->period;
@@ -109,7 +110,7 @@ static void sample_by_timer(const struct moment *now, uint64_t used, uint64_t ti
 
 /* The counter's overflows in the kernel are dropped, which leaves their time in the ledger. It goes
  * to the next tick that finds the thread there, at the instruction that the kernel returns to. */
-static void sample_kernel_time(const struct moment *now, bool ticked_in_kernel)
+static void sample_kernel_time(const struct interruption *now, bool ticked_in_kernel)
 {
     struct thread_timers *timers = now->timers;
     const struct counter *counter = &timers->counters[CPROF_EVENT_CPU];
@@ -126,7 +127,7 @@ static void sample_kernel_time(const struct moment *now, bool ticked_in_kernel)
                ledger_take(&timers->ledger, now->used_ns, balance - next_overflows));
 }
 
-static void take_timer(const struct moment *now, struct cpu_clocks clocks)
+static void take_timer(const struct interruption *now, struct cpu_clocks clocks)
 {
     struct thread_timers *timers = now->timers;
     const struct cpu_clocks last = timers->at_timer;
@@ -145,7 +146,7 @@ static void take_timer(const struct moment *now, struct cpu_clocks clocks)
     timers->has_fired = true;
 }
 
-static void take_cpu_overflow(const struct moment *now, const struct overflow *overflow,
+static void take_cpu_overflow(const struct interruption *now, const struct overflow *overflow,
                               uint64_t period, bool blocked)
 {
     struct thread_timers *timers = now->timers;
@@ -157,7 +158,8 @@ static void take_cpu_overflow(const struct moment *now, const struct overflow *o
     record(now, CPROF_EVENT_CPU, overflow->pc, ledger_take(&timers->ledger, now->used_ns, period));
 }
 
-static void take_ring(const struct moment *now, const struct counter *counter, struct ring *ring)
+static void take_ring(const struct interruption *now, const struct counter *counter,
+                      struct ring *ring)
 {
     const enum cprof_event_kind kind = counter->request.kind;
     const bool blocked = was_blocked(now) || now->blocked & signal_bit(counter->request.signal);
@@ -176,7 +178,7 @@ static void take_ring(const struct moment *now, const struct counter *counter, s
     }
 }
 
-static void take_counters(const struct moment *now)
+static void take_counters(const struct interruption *now)
 {
     for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++) {
         struct counter *counter = &now->timers->counters[kind];
@@ -189,7 +191,7 @@ static void take_counters(const struct moment *now)
     }
 }
 
-static void take_samples(struct moment *now, bool from_timer)
+static void take_samples(struct interruption *now, bool from_timer)
 {
     struct thread_timers *timers = now->timers;
     struct cpu_clocks clocks = from_timer
@@ -204,7 +206,7 @@ static void take_samples(struct moment *now, bool from_timer)
 }
 
 /* So that a process that is killed, or is read while it runs, has recent times and names. */
-static void update_records(const struct moment *now)
+static void update_records(const struct interruption *now)
 {
     static uint64_t last_update_ns;
     if (now->now_ns - now->timers->last_update_ns < UPDATE_INTERVAL_NS)
@@ -229,13 +231,13 @@ static void on_own_stack(int number, siginfo_t *info, void *interrupted)
     if (!thread || !thread->timers || lock_is_mine(&thread->timers->lock))
         return;
     masks_hide_more(context, signals_sampling());
-    struct moment now = {.thread = thread,
-                         .timers = thread->timers,
-                         .context = context,
-                         .at = arch_registers(context),
-                         .last_syscall = arch_last_syscall(context),
-                         .blocked = mask_of(&context->uc_sigmask) & ~signal_bit(number),
-                         .now_ns = clock_ns(CLOCK_MONOTONIC)};
+    struct interruption now = {.thread = thread,
+                               .timers = thread->timers,
+                               .context = context,
+                               .at = arch_registers(context),
+                               .last_syscall = arch_last_syscall(context),
+                               .blocked = mask_of(&context->uc_sigmask) & ~signal_bit(number),
+                               .now_ns = clock_ns(CLOCK_MONOTONIC)};
     now.in_runtime = is_runtime_code(now.at.pc);
     lock_acquire(&now.timers->lock);
     take_samples(&now, info->si_code == SI_TIMER);

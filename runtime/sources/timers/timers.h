@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/system.h"
+#include "sample/timeline.h"
 #include "sources/timers/counters.h"
 #include "sources/timers/ledger.h"
 #include "sources/timers/rhythm.h"
@@ -33,6 +34,7 @@ struct thread_timers {
     struct rhythm rhythm;
     uint64_t sleeps, last_update_ns;
     struct counter counters[CPROF_EVENT_KINDS];
+    struct timeline_stream streams[CPROF_EVENT_KINDS];
 };
 
 /* Once, with the handler for the signals. */

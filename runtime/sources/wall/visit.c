@@ -1,5 +1,6 @@
 #include "sources/wall/visit.h"
 
+#include "sample/timeline.h"
 #include "sources/wall/thread_state.h"
 #include "stack/liveness.h"
 
@@ -12,6 +13,8 @@ struct thread_wall {
     struct stack_place place;           /* If it is blocked. */
     struct machine_stack machine_stack; /* A copy, since only the thread may change its own. */
     uint64_t unplaced;                  /* Running time from before its first sample. */
+    uint64_t now_ns;                    /* Of the latest visit. */
+    struct timeline_stream stream;
 };
 
 static struct arena arena RESET_ON_FORK;
@@ -60,8 +63,11 @@ static struct stack_place place_by_hooks(struct thread *thread)
 
 static void add(struct thread *thread, struct stack_place place, uint64_t elapsed, uint64_t wait)
 {
-    samples_add(&thread->samples[SAMPLES_OF_WALL],
-                &(struct sample){place, CPROF_EVENT_WALL, elapsed, wait});
+    const struct cprof_sample *item =
+        samples_add(&thread->samples[SAMPLES_OF_WALL],
+                    &(struct sample){place, CPROF_EVENT_WALL, elapsed, wait});
+    timeline_add(&thread->wall->stream, CPROF_EVENT_WALL, item ? item->self : 0,
+                 thread->wall->now_ns, elapsed);
 }
 
 /* Nothing tells where a running thread is but its own samples. */
@@ -78,7 +84,16 @@ static void add_running(struct thread *thread, struct thread_wall *last, uint64_
     }
 }
 
-void wall_visit(struct thread *thread, uint64_t elapsed)
+/* Where a thread ran before it blocked says nothing about where it will run afterwards. */
+static void end_running(struct thread *thread, struct thread_wall *last)
+{
+    const struct cprof_sample **latest = &thread->samples[SAMPLES_OF_SIGNALS].latest;
+    if (last->unplaced && load_relaxed(latest))
+        add_running(thread, last, 0);
+    store_relaxed(latest, NULL);
+}
+
+void wall_visit(struct thread *thread, uint64_t now_ns, uint64_t elapsed)
 {
     thread->wall = thread->wall ? thread->wall : arena_take(&arena, sizeof *thread->wall);
     struct thread_wall *last = thread->wall;
@@ -86,9 +101,11 @@ void wall_visit(struct thread *thread, uint64_t elapsed)
         store_loss(CPROF_LOSS_SAMPLES, 1);
         return;
     }
+    last->now_ns = now_ns;
     const uint64_t cpu_before = last->cpu_ns;
     look(thread, last);
     if (last->state.activity == THREAD_BLOCKED) {
+        end_running(thread, last);
         last->place.flags |= CPROF_SAMPLE_BLOCKED;
         add(thread, last->place, elapsed, last->state.wait);
     } else if (last->state.activity == THREAD_RUNNING || last->cpu_ns - cpu_before > elapsed / 2) {
@@ -109,5 +126,5 @@ void wall_forget(struct thread *finished)
     if (finished->wall->unplaced)
         add(finished, (struct stack_place){.flags = CPROF_SAMPLE_NO_PC}, finished->wall->unplaced,
             0);
-    *finished->wall = (struct thread_wall){0};
+    *finished->wall = (struct thread_wall){.stream = finished->wall->stream};
 }

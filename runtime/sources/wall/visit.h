@@ -3,5 +3,5 @@
 #include "thread/thread.h"
 
 /* Neither may run while the other does, nor while the thread's stack can be freed. */
-void wall_visit(struct thread *thread, uint64_t elapsed);
+void wall_visit(struct thread *thread, uint64_t now_ns, uint64_t elapsed);
 void wall_forget(struct thread *finished);

@@ -38,7 +38,7 @@ static void on_thread_finished(struct thread *finished)
 }
 
 /* False once no thread is left to sample. */
-static bool visit_threads(uint64_t elapsed)
+static bool visit_threads(uint64_t now_ns, uint64_t elapsed)
 {
     bool any = false;
     for (struct thread *thread = threads_first(); thread;) {
@@ -46,7 +46,7 @@ static bool visit_threads(uint64_t elapsed)
         for (unsigned i = 0; thread && i < BATCH; i++, thread = thread->next) {
             const bool alive = !load_published(&thread->finished);
             if (alive && !is_paused())
-                wall_visit(thread, elapsed);
+                wall_visit(thread, now_ns, elapsed);
             any |= alive;
         }
         lock_release(&wall.lock);
@@ -71,7 +71,7 @@ static void sample_until_alone(void)
             descriptors_detach();
         const uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - sampled_until;
         sampled_until += elapsed;
-        idle = visit_threads(elapsed) ? 0 : idle + elapsed;
+        idle = visit_threads(sampled_until, elapsed) ? 0 : idle + elapsed;
         clocks_update();
         const uint64_t cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - used;
         unsampled_add(CPROF_EVENT_CPU, CPROF_CAUSE_WALL_THREAD, cost);

@@ -43,6 +43,11 @@ void builder_discard(struct builder *builder)
     free(builder);
 }
 
+const struct load_options *builder_options(const struct builder *builder)
+{
+    return builder->options;
+}
+
 struct profile *builder_profile(struct builder *builder)
 {
     return builder->profile;

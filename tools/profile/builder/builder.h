@@ -17,6 +17,8 @@ void builder_discard(struct builder *builder);
 /* The profile so far, for profile_note and to look ids up. Adding moves its arrays. */
 struct profile *builder_profile(struct builder *builder);
 
+const struct load_options *builder_options(const struct builder *builder);
+
 /* Call first for each input. */
 void builder_begin_input(struct builder *builder, const char *path);
 

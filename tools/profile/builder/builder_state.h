@@ -80,4 +80,5 @@ void explain_borrowing(struct profile *profile);
 void explain_uncounted(struct profile *profile);
 void explain_counts(struct profile *profile);
 void explain_stacks(struct profile *profile);
+void explain_sampling(struct profile *profile);
 void explain_profile(struct profile *profile);

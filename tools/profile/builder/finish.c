@@ -1,5 +1,7 @@
 /* finish.c: turns what the builder gathered into a checked profile. */
 #include "profile/builder/builder_state.h"
+#include "profile/shortfalls.h"
+#include "profile/timeline.h"
 
 /* No real sum reaches 2^63. One that does is damage, or a later snapshot taken from an earlier. */
 static bool add_checked(uint64_t *sum, uint64_t more)
@@ -109,7 +111,9 @@ static void derive(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     settle_events(builder);
+    settle_shortfalls(profile);
     summarize_runs(profile);
+    settle_timeline(profile);
     if (builder->options->uncalled)
         add_uncalled_functions(builder);
     /* The largest tables go before more are made. */

@@ -3,6 +3,7 @@
 
 struct run {
     uint64_t start_ns, end_ns;
+    uint64_t paused_ns;
     uint32_t first; /* The process that started earliest. */
 };
 
@@ -19,6 +20,8 @@ static void extend_run(struct profile *profile, struct run *run, uint32_t id)
         run->start_ns = process->start_ns;
         run->first = id;
     }
+    if (process->paused_ns > run->paused_ns)
+        run->paused_ns = process->paused_ns;
     if (process->start_ns + process->wall_ns > run->end_ns)
         run->end_ns = process->start_ns + process->wall_ns;
 }
@@ -69,14 +72,16 @@ static void add_runs(struct profile *profile)
         const uint32_t run =
             map_intern(&run_ids, process->run_id, original == id ? NO_ID : id, count);
         if (run == count)
-            runs[count++] = (struct run){process->start_ns, process->start_ns, id};
+            runs[count++] = (struct run){process->start_ns, process->start_ns, 0, id};
         extend_run(profile, &runs[run], id);
     }
     for (size_t i = 0; i < count; i++) {
         struct process *first = &profile->processes.items[runs[i].first];
         first->is_first = true;
-        if (keeps_time(profile, first))
+        if (keeps_time(profile, first)) {
             profile->summary.wall_ns += runs[i].end_ns - runs[i].start_ns;
+            profile->summary.paused_ns += runs[i].paused_ns;
+        }
     }
     free(runs);
     map_free(&run_ids);
@@ -95,6 +100,8 @@ void summarize_runs(struct profile *profile)
             summary->hooks |= process->hooks;
         if (keeps_time(profile, process)) {
             summary->cpu_ns += process->cpu_ns;
+            summary->paused_unknown |= process->flags & CPROF_PROCESS_PAUSED &&
+                                       !process->paused_ns && !process->was_subtracted;
             summary->clocks_known |= process->start_ns || process->cpu_ns || process->wall_ns;
         }
     }

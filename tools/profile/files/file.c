@@ -1,5 +1,6 @@
 #include "profile/files/file.h"
 
+#include "cprof_sampling.h"
 #include "cprof_writer.h"
 #include "profile/facts.h"
 #include "profile/files/format_2.h"
@@ -15,7 +16,7 @@ static const struct {
     size_t item_size; /* As first defined: a record with shorter items is damaged. */
 } tags[MERGED_TAG_LIMIT] = {
     [CPROF_TAG_PADDING] = {"padding", 0},
-    [CPROF_TAG_PROCESS] = {"process", sizeof(struct cprof_process)},
+    [CPROF_TAG_PROCESS] = {"process", offsetof(struct cprof_process, paused_ns)},
     [CPROF_TAG_TEXT] = {"text", 1},
     [CPROF_TAG_MODULE] = {"module", sizeof(struct cprof_module)},
     [CPROF_TAG_EVENT] = {"event", sizeof(struct cprof_event)},
@@ -27,8 +28,11 @@ static const struct {
     [CPROF_TAG_LIBCALL] = {"libcall", sizeof(struct cprof_libcall)},
     [CPROF_TAG_SLOT] = {"slot", sizeof(struct format_2_slot)},
     [CPROF_TAG_WRITER] = {"writer", sizeof(struct cprof_writer)},
+    [CPROF_TAG_SAMPLING] = {"sampling", sizeof(struct cprof_sampling)},
+    [CPROF_TAG_TIMELINE] = {"timeline", sizeof(struct cprof_timeline)},
+    [CPROF_TAG_MOMENT] = {"moment", sizeof(struct cprof_moment)},
     [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
-    [MERGED_TAG_PROCESS] = {"merged-process", sizeof(struct merged_process)},
+    [MERGED_TAG_PROCESS] = {"merged-process", offsetof(struct merged_process, paused_ns)},
     [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},
     [MERGED_TAG_EVENT] = {"merged-event", sizeof(struct merged_event)},
     [MERGED_TAG_FUNCTION] = {"merged-function", sizeof(struct merged_function)},

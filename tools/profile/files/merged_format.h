@@ -46,6 +46,7 @@ struct merged_process {
     uint32_t pid, parent_pid, program, hooks, process_flags, state, flags;
     cprof_ref host, directory, command;
     uint32_t argument_count, reserved;
+    uint64_t paused_ns, timeline_ns;
 };
 
 struct merged_thread {

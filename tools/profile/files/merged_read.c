@@ -98,6 +98,8 @@ static uint32_t read_process(struct reader *reader, const union item *item)
         .wall_ns = stored->wall_ns,
         .cpu_ns = stored->cpu_ns,
         .paused_cpu_ns = stored->paused_cpu_ns,
+        .paused_ns = stored->paused_ns,
+        .timeline_ns = stored->timeline_ns,
     };
     /* Commands that overlap could fill memory many times the file's size. */
     reader->arguments += stored->argument_count;

@@ -99,6 +99,8 @@ static void put_process(struct writer *writer, const struct process *process)
         .flags =
             flag(process->lends_time, MERGED_BORROWED) | flag(process->is_damaged, MERGED_DAMAGED),
         .argument_count = process->command.count,
+        .paused_ns = process->paused_ns,
+        .timeline_ns = process->timeline_ns,
     };
     item.host = text_ref(writer, process->host);
     item.directory = text_ref(writer, process->directory);

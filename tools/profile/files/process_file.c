@@ -88,7 +88,7 @@ static enum ending ending_of(const struct process_reader *reader)
 static void read_process(struct process_reader *reader, uint32_t program)
 {
     const struct cprof_process *stored = &reader->process;
-    const struct process process = {
+    struct process process = {
         .pid = stored->pid,
         .parent_pid = stored->parent_pid,
         .program = program,
@@ -104,7 +104,11 @@ static void read_process(struct process_reader *reader, uint32_t program)
         .wall_ns = stored->wall_ns,
         .cpu_ns = stored->cpu_ns,
         .paused_cpu_ns = stored->paused_cpu_ns,
+        .paused_ns = stored->paused_ns,
+        .timeline_ns = NOT_PLACED,
+        .copied_ns = copied_at(reader->file->path),
     };
+    process.wall_ns = elapsed_so_far(&process);
     const char **command = NULL;
     const size_t count =
         profile_file_words(reader->file, stored->command, stored->argument_count, &command);
@@ -225,7 +229,10 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     survey_arcs(&reader);
     read_process(&reader, program);
     read_events(&reader);
+    read_shortfalls(&reader);
+    reader.timeline = timeline_gather(file, builder_options(builder)->moments_per_input);
     read_threads(&reader);
+    timeline_finish(&reader.timeline, builder, reader.process_id);
     if (reader.process.flags & CPROF_PROCESS_UNWOUND && !reader.old_arcs)
         mark_indirect_arcs(&reader);
     note_losses(&reader);

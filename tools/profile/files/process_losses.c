@@ -14,13 +14,12 @@ static const struct {
     [CPROF_LOSS_SIGNAL_TAKEN] =
         {"signal-taken", NULL,
          "The program took the sampling signal for itself, so time was not sampled from then on. "
-         "Counts are unaffected. Set CPROF_SIGNAL to another signal."},
+         "Counts are unaffected."},
     [CPROF_LOSS_SIGNAL_BLOCKED] = {"signal-blocked", "Samples dropped",
                                    "They fell due while the sampling signal was blocked, and their "
-                                   "time is in no function. CPROF_SIGNAL picks another signal."},
-    [CPROF_LOSS_TIMERS] =
-        {"no-timer", "Threads not sampled",
-         "The kernel gave them no timer or counter; see ulimit -i and -n. Counts are unaffected."},
+                                   "time is in no function."},
+    [CPROF_LOSS_TIMERS] = {"no-timer", "Threads not sampled",
+                           "The kernel gave them no timer or counter. Counts are unaffected."},
     [CPROF_LOSS_STACK_SWITCHES] = {"stack-switches", "Switches between stacks",
                                    "Each function's calls are exact, but near a switch callers, "
                                    "call_seqs and totals are approximate."},

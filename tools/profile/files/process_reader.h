@@ -2,6 +2,8 @@
 #pragma once
 #include "profile/builder/symbolize.h"
 #include "profile/files/process_file.h"
+#include "profile/files/process_timeline.h"
+#include "profile/timeline.h"
 
 struct module {
     uint64_t bias, start, end;
@@ -57,6 +59,7 @@ struct process_reader {
     uint32_t *node_frames;      /* See process_stacks.c. */
     /* A builder's arc at twice its id, a function at that plus 1. */
     ARRAY(struct given_seqs) given;
+    struct process_timeline timeline;
     uint32_t threads_read;
     uint64_t broken_references, lost_calls, cut_samples;
     struct map hook_kinds; /* By function: whether -pg's. */
@@ -131,5 +134,13 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
 void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
                         uint64_t calls_made);
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records);
+void read_shortfalls(struct process_reader *reader);
+
+/* The file has the wall time of the last sample. For a running process, this is the time now. */
+uint64_t elapsed_so_far(const struct process *process);
+
+/* When the file last changed, since 1970; 0 if that is not known. */
+uint64_t copied_at(const char *path);
+
 bool has_lost_calls(const struct cprof_process *process);
 void note_losses(const struct process_reader *reader);

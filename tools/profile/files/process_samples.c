@@ -98,7 +98,7 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
                         const struct file_record *record, uint32_t at)
 {
     struct cprof_sample stored;
-    profile_file_item(reader->file, record, at, &stored, sizeof stored);
+    const cprof_ref ref = profile_file_item(reader->file, record, at, &stored, sizeof stored);
     /* A live file may show an item before its first hit. */
     if (!stored.hits)
         return;
@@ -109,6 +109,8 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
             continue;
         sample.event = reader->events[type];
         sample.amount = amount_of(&stored, &event_types[type]);
+        if (sample.event != NO_ID)
+            timeline_see_sample(&reader->timeline, ref, &sample);
         if (is_overhead)
             builder_overhead(reader->builder, thread, sample.event, sample.amount);
         else

@@ -101,6 +101,8 @@ static void copy_calls_into(const struct copy *copy, const struct function *call
 
 void copy_counts(struct copy *copy)
 {
+    if (copy->from->summary.hooks & HOOKS_THAT_COUNT && !copy->from->summary.calls_known)
+        builder_forget_calls(copy->builder);
     const struct profile *from = copy->from;
     builder_count_for(copy->builder, NO_ID);
     for (size_t id = 0; id < from->functions.count; id++) {

@@ -14,11 +14,24 @@ static uint64_t process_key(const struct process *process)
     return process->run_id * 31 + process->start_ns;
 }
 
+/* A file has the time of its last sample, which for an idle process is long before it was copied.
+ */
+static uint64_t elapsed_at(const struct process *snapshot, const struct process *process)
+{
+    const uint64_t copied = less(snapshot->copied_ns, snapshot->start_ns);
+    const bool is_copy = snapshot->ended == ENDED_UNFINISHED && !snapshot->is_snapshot;
+    return is_copy && copied > snapshot->wall_ns && copied <= process->wall_ns ? copied
+                                                                               : snapshot->wall_ns;
+}
+
 static void subtract_process(struct process *process, const struct process *snapshot)
 {
+    const uint64_t elapsed = elapsed_at(snapshot, process);
     process->was_subtracted = true;
-    process->start_ns += snapshot->wall_ns;
-    process->wall_ns = less(process->wall_ns, snapshot->wall_ns);
+    process->start_ns += elapsed;
+    process->timeline_ns += elapsed;
+    process->wall_ns = less(process->wall_ns, elapsed);
+    process->paused_ns = less(process->paused_ns, snapshot->paused_ns);
     process->cpu_ns = less(process->cpu_ns, snapshot->cpu_ns);
     process->paused_cpu_ns = less(process->paused_cpu_ns, snapshot->paused_cpu_ns);
 }
@@ -142,8 +155,22 @@ static void note_whole_processes(struct profile *sum)
                      whole);
 }
 
+/* Thinning changes a timeline's entries, so it is cut at the snapshot rather than subtracted. */
+static void cut_timeline(struct profile *sum)
+{
+    for (size_t i = 0; i < sum->moments.count; i++) {
+        struct moment *moment = &sum->moments.items[i];
+        const struct process *process =
+            &sum->processes.items[sum->threads.items[moment->thread].process];
+        if (process->was_subtracted)
+            *moment = moment_part(moment, (struct time_range){process->timeline_ns, UINT64_MAX});
+    }
+}
+
 static void subtract_figures(struct copy *earlier)
 {
+    earlier->from->moments.count = 0;
+    cut_timeline(builder_profile(earlier->builder));
     subtract_threads(earlier);
     subtract_events(earlier);
     copy_stacks(earlier);

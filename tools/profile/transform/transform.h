@@ -3,7 +3,7 @@
 #pragma once
 #include "base/error.h"
 #include "profile/load_options.h"
-#include "profile/profile.h"
+#include "profile/timeline.h"
 
 /* What happened after the snapshot. Load both with `threads_apart` and `keep_tids`. */
 struct profile *profile_subtract(struct profile *profile, struct profile *snapshot,
@@ -16,6 +16,10 @@ struct profile *profile_borrow_time(struct profile *counted, struct profile *tim
 /* Inlined functions get rows and frames of their own. Load the profile with `site_lines`. */
 struct profile *profile_expand_inlines(struct profile *profile, const struct load_options *options,
                                        struct error *error);
+
+/* The samples of part of the run, and no counts. Load the profile with `timeline`. */
+struct profile *profile_during(struct profile *profile, struct time_range range,
+                               const struct load_options *options, struct error *error);
 
 /* Zero keeps everything, with the events in their usual order. */
 struct slice {

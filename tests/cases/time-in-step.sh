@@ -1,0 +1,33 @@
+# shellcheck shell=sh
+# modes: cc-O2
+# all-modes: gcc-O2-pg
+
+# right_or_said [confine RESTRICTION] ./periodic ARGUMENTS...
+right_or_said() {
+    echo "$*"
+    profile "$@"
+    if [ "$(query notes 'message~*in step*' :count)" -gt 0 ]; then
+        pass
+        return
+    fi
+    for half in first second; do
+        assert_between "$half over its true time" \
+            "$(calculate "$(figure $half total.cpu) / $(cat stdout)")" 0.5 1.5
+    done
+}
+
+program periodic
+right_or_said ./periodic sleeps 50
+if can_confine no-perf; then
+    right_or_said confine no-perf ./periodic sleeps 125
+fi
+if [ -n "${ALL:-}" ]; then
+    right_or_said ./periodic sleeps 250
+    right_or_said ./periodic polls 125
+fi
+
+echo 'A counter does not stay in step with a loop whose length is its period.'
+need_perf_events
+program faults_in_step
+profile CPROF_EVENTS=page-faults ./faults_in_step
+assert_between "one half's share" "$(percent "$(figure first self.page-faults)" page-faults)" 15 85

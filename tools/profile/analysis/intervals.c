@@ -1,0 +1,85 @@
+#include "profile/analysis/intervals.h"
+
+enum { MOST_INTERVALS = 24 };
+
+/* One function's self in one row. */
+struct share {
+    uint32_t row;
+    struct leader leader;
+};
+
+struct cutter {
+    const struct profile *profile;
+    struct intervals intervals;
+    struct time_range whole;
+    struct map row_ids, share_ids;
+    ARRAY(struct share) shares;
+};
+
+static void add_to_interval(struct cutter *cutter, const struct moment *moment, uint64_t from)
+{
+    const struct time_range range = {from, from + cutter->intervals.length_ns};
+    const uint64_t value = moment_part(moment, range).value;
+    if (!value)
+        return;
+    const uint32_t row =
+        map_intern(&cutter->row_ids, from, moment->thread, (uint32_t)cutter->intervals.rows.count);
+    /* The first and last are cut short, so that their load is not understated. */
+    if (row == cutter->intervals.rows.count)
+        array_push(&cutter->intervals.rows,
+                   (struct interval){
+                       moment->thread,
+                       .range = {from > cutter->whole.from ? from : cutter->whole.from,
+                                 range.to < cutter->whole.to ? range.to : cutter->whole.to}});
+    cutter->intervals.rows.items[row].values[moment->event] += value;
+    if (moment->event != 0 || moment->frame == NO_ID)
+        return;
+    const uint32_t function = cutter->profile->frames.items[moment->frame].function;
+    const uint32_t id =
+        map_intern(&cutter->share_ids, row, function, (uint32_t)cutter->shares.count);
+    if (id == cutter->shares.count)
+        array_push(&cutter->shares, (struct share){row, {function, 0}});
+    cutter->shares.items[id].leader.value += value;
+}
+
+static void rank_leader(struct interval *row, struct leader candidate)
+{
+    for (size_t i = 0; i < LEADERS; i++) {
+        if (candidate.value > row->leaders[i].value) {
+            const struct leader displaced = row->leaders[i];
+            row->leaders[i] = candidate;
+            candidate = displaced;
+        }
+    }
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct interval *a = left, *b = right;
+    if (a->range.from != b->range.from)
+        return COMPARE(a->range.from, b->range.from);
+    return a->values[0] != b->values[0] ? COMPARE(b->values[0], a->values[0])
+                                        : COMPARE(a->thread, b->thread);
+}
+
+struct intervals timeline_intervals(const struct profile *profile)
+{
+    const uint64_t length = timeline_interval(profile, MOST_INTERVALS);
+    struct cutter cutter = {profile, {.length_ns = length}, .whole = timeline_range(profile)};
+    /* A run starts a little before its first sample. */
+    cutter.whole.from = cutter.whole.from < length / 10 ? 0 : cutter.whole.from;
+    for (size_t i = 0; i < profile->moments.count; i++) {
+        const struct moment *moment = &profile->moments.items[i];
+        for (uint64_t from = moment->start_ns / length * length; from <= moment->end_ns;
+             from += length)
+            add_to_interval(&cutter, moment, from);
+    }
+    for (size_t i = 0; i < cutter.shares.count; i++)
+        rank_leader(&cutter.intervals.rows.items[cutter.shares.items[i].row],
+                    cutter.shares.items[i].leader);
+    array_sort(&cutter.intervals.rows, compare_rows);
+    array_free(&cutter.shares);
+    map_free(&cutter.row_ids);
+    map_free(&cutter.share_ids);
+    return cutter.intervals;
+}
