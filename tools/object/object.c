@@ -1,5 +1,6 @@
 #include "object/object.h"
 
+#include "object/data_symbols.h"
 #include "object/debug_file.h"
 #include "object/debuginfod.h"
 #include "object/dwarf/dwarf.h"
@@ -175,6 +176,12 @@ struct symbol object_nameless_at(struct object *object, uint64_t address)
     const struct address_range *found = frame_table_find(&object->frames, &object->elf, address);
     return found ? (struct symbol){.address = found->start, .size = found->end - found->start}
                  : (struct symbol){0};
+}
+
+bool object_variable_at(struct object *object, uint64_t address, struct symbol *variable)
+{
+    return find_data_symbol(&object->elf, address, variable) ||
+           find_data_symbol(debug_file(object), address, variable);
 }
 
 bool object_is_stripped(struct object *object)

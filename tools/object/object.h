@@ -63,6 +63,9 @@ const struct symbol *object_symbol_at(struct object *object, uint64_t address);
  */
 struct symbol object_nameless_at(struct object *object, uint64_t address);
 
+/* Sets the name, address and size of the variable that contains the address, if there is one. */
+bool object_variable_at(struct object *object, uint64_t address, struct symbol *variable);
+
 /* A defined function by any of its aliases, a global one first; never a stub. NULL if none. */
 const struct symbol *object_symbol_named(struct object *object, const char *name);
 

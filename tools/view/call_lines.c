@@ -1,4 +1,5 @@
 #include "view/call_lines.h"
+#include "profile/source/user_code.h"
 #include <string.h>
 
 static int compare_places(const void *left, const void *right)
@@ -13,8 +14,10 @@ static struct call_line line_of(const struct profile *profile, const struct site
 {
     struct call_line line = {.calls = site->calls};
     if (site->location != NO_ID) {
-        line.file = profile->locations.items[site->location].file;
-        line.line = profile->locations.items[site->location].line;
+        const struct location location =
+            users_line(profile, profile->arcs.items[site->arc].caller, site->location);
+        line.file = location.file;
+        line.line = location.line;
     }
     for (size_t event = 0; event < profile->events.count; event++)
         line.totals[event] = profile_amount(profile, site->total, event);

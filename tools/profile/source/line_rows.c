@@ -1,6 +1,7 @@
 #include "profile/source/line_rows.h"
 
 #include "profile/source/line_owner.h"
+#include "profile/source/user_code.h"
 
 #include <string.h>
 
@@ -81,17 +82,31 @@ static void place_location(struct line_rows *rows, struct line_cost *place,
     place->inlined_from = foreign_host(rows, owner, location);
 }
 
-uint32_t line_row_at(struct line_rows *rows, uint32_t function, uint32_t location)
+static uint32_t row_at(struct line_rows *rows, uint32_t function, uint32_t location, bool is_call)
 {
-    const uint32_t known = map_get(&rows->by_location, location, function);
+    const uint64_t key = (uint64_t)is_call << 32 | location;
+    const uint32_t known = map_get(&rows->by_location, key, function);
     if (known != NO_ID)
         return known;
     const struct profile *profile = rows->costs->profile;
     struct line_cost place = {.function = function,
                               .image = profile->functions.items[function].image};
-    if (location != NO_ID)
-        place_location(rows, &place, &profile->locations.items[location]);
-    return map_intern(&rows->by_location, location, function, line_row(rows, place));
+    if (location != NO_ID) {
+        const struct location shown =
+            is_call ? users_line(profile, function, location) : profile->locations.items[location];
+        place_location(rows, &place, &shown);
+    }
+    return map_intern(&rows->by_location, key, function, line_row(rows, place));
+}
+
+uint32_t line_row_at(struct line_rows *rows, uint32_t function, uint32_t location)
+{
+    return row_at(rows, function, location, false);
+}
+
+uint32_t line_row_of_call(struct line_rows *rows, uint32_t function, uint32_t location)
+{
+    return row_at(rows, function, location, true);
 }
 
 struct amount *line_rows_amounts(struct line_rows *rows, struct measure *measure)

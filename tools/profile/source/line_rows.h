@@ -14,6 +14,8 @@ uint32_t line_row(struct line_rows *rows, struct line_cost place);
 
 /* The row for a location, which may be NO_ID, as part of a function. */
 uint32_t line_row_at(struct line_rows *rows, uint32_t function, uint32_t location);
+/* The same for a call, which an inlined system header makes on behalf of the user's line. */
+uint32_t line_row_of_call(struct line_rows *rows, uint32_t function, uint32_t location);
 
 /* What people call a symbol that belongs to an object; remembered by its address. */
 const char *line_rows_name(struct line_rows *rows, const char *symbol);

@@ -25,7 +25,7 @@ static void add_calls(struct line_rows *rows)
         const uint32_t caller = profile->arcs.items[site->arc].caller;
         if (caller == NO_ID || !site->calls)
             continue;
-        const uint32_t row = line_row_at(rows, caller, site->location);
+        const uint32_t row = line_row_of_call(rows, caller, site->location);
         rows->costs->rows.items[row].calls += site->calls;
         rows->costs->rows.items[row].has_calls = true;
     }

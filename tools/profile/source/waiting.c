@@ -48,7 +48,8 @@ static void link_frames(struct walk *walk)
         const uint32_t caller = site ? profile->arcs.items[site->arc].caller
                                      : profile->frames.items[frame->parent].function;
         if (hits && caller != NO_ID)
-            walk->frames[id].row = line_row_at(walk->rows, caller, site ? site->location : NO_ID);
+            walk->frames[id].row =
+                line_row_of_call(walk->rows, caller, site ? site->location : NO_ID);
     }
 }
 
