@@ -1,6 +1,7 @@
 #include "sample/samples.h"
 
 #include "file/stack_budget.h"
+#include "sample/known_stacks.h"
 #include "unwind/stubs.h"
 
 /* The frames of long walks that each may add to its usual cost. */
@@ -9,7 +10,7 @@ enum { SIGNAL_ALLOWANCE = 1024, CALL_ALLOWANCE = 8 };
 void samples_reset(struct sample_table *table, cprof_ref thread)
 {
     walker_reset(&table->walker, thread);
-    table->items = (struct index){0};
+    table->items = table->known_stacks = (struct index){0};
     table->latest = NULL;
     table->list = ITEM_LIST(CPROF_TAG_SAMPLE, struct cprof_sample);
     table->list.thread = thread;
@@ -29,14 +30,32 @@ static inline struct hooked_frames open_frames(const struct shadow_stack *shadow
     return frames;
 }
 
+static __attribute__((noinline)) struct stack_place unwind_call(struct sample_table *table,
+                                                                const struct shadow_stack *shadow,
+                                                                const struct registers *caller,
+                                                                const struct known_miss *miss)
+{
+    struct walk_start start;
+    const struct address_range stack = own_stack(shadow, caller->sp);
+    unwind_from_call(&start.cursor, caller, stack);
+    start.hooked = open_frames(shadow);
+    start.allowance = CALL_ALLOWANCE;
+    const struct stack_place place = walk_stack(&table->walker, &start);
+    if (miss)
+        known_add(&table->known_stacks, &table->walker, miss,
+                  (struct address_range){caller->sp, stack.end}, place);
+    return place;
+}
+
 struct stack_place stack_of_call(struct sample_table *table, const struct shadow_stack *shadow,
                                  const struct registers *caller)
 {
-    struct walk_start start;
-    unwind_from_call(&start.cursor, caller, own_stack(shadow, caller->sp));
-    start.hooked = open_frames(shadow);
-    start.allowance = CALL_ALLOWANCE;
-    return walk_stack(&table->walker, &start);
+    const struct address_range stack = shadow->machine->known;
+    if (!range_has(stack, caller->sp))
+        return unwind_call(table, shadow, caller, NULL);
+    struct known_miss miss;
+    const struct known_stack *known = known_find(&table->known_stacks, caller, stack.end, &miss);
+    return known ? known->place : unwind_call(table, shadow, caller, &miss);
 }
 
 /* Where in the program an instruction is, or was moved from. 0 for cprof's own. */
@@ -69,8 +88,7 @@ struct stack_place stack_of_signal(struct sample_table *table, const struct shad
 
 static inline struct index_key key_of(const struct sample *sample, struct stack_place place)
 {
-    return (struct index_key){place.pc ^ (uint64_t)sample->event << 56 ^
-                                  (uint64_t)place.flags << 48,
+    return (struct index_key){place.pc ^ (uint64_t)sample->event << 56 ^ place.flags << 48,
                               sample->detail, (uint64_t)place.node << 32 | place.top};
 }
 
@@ -107,7 +125,7 @@ static __attribute__((noinline)) struct cprof_sample *add_item(struct sample_tab
                                   .top = place.top,
                                   .pc_module = place.pc ? module_at(address) : 0,
                                   .event = (uint8_t)sample.event,
-                                  .flags = place.flags,
+                                  .flags = (uint8_t)place.flags,
                                   .self = self};
     list_commit(&table->list);
     index_put(&table->items, &table->walker.arena, key_of(&sample, place), (uintptr_t)item);
@@ -116,8 +134,13 @@ static __attribute__((noinline)) struct cprof_sample *add_item(struct sample_tab
 
 struct cprof_sample *samples_add(struct sample_table *table, const struct sample *sample)
 {
-    struct cprof_sample *item = find_item(table, sample, sample->place);
-    item = item ? item : add_item(table, *sample);
+    struct cprof_sample **kept = sample->place.item, *item = kept ? *kept : NULL;
+    if (!item || item->event != sample->event || item->site != sample->detail) {
+        item = find_item(table, sample, sample->place);
+        item = item ? item : add_item(table, *sample);
+        if (kept)
+            *kept = item;
+    }
     if (!item) {
         store_loss(CPROF_LOSS_SAMPLES, 1);
         return NULL;

@@ -5,7 +5,7 @@
 /* One writer at a time, so a thread has one for each way of being sampled. */
 struct sample_table {
     struct walker walker;
-    struct index items;
+    struct index items, known_stacks;
     struct item_list list;
     const struct cprof_sample *latest; /* Of `cpu`, for another thread to read. */
 };

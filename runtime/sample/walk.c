@@ -225,8 +225,17 @@ static inline void add_steps(struct walk *walk)
 
 struct stack_place walk_stack(struct walker *walker, struct walk_start *start)
 {
-    struct walk walk = {
-        .walker = walker, .cursor = &start->cursor, .hooked = start->hooked, .is_memorable = true};
+    /* As in unwind_from_call. */
+    struct walk walk;
+    walk.walker = walker;
+    walk.cursor = &start->cursor;
+    walk.hooked = start->hooked;
+    walk.outermost = NULL;
+    walk.place.node = walk.place.top = walk.candidates = walk.intact = walk.length = 0;
+    walk.has_joined = false;
+    walk.is_memorable = true;
+    walk.place.item = NULL;
+    walker->last_is_whole = false;
     const uint32_t generation = load_relaxed(&modules_generation);
     if (walker->generation != generation)
         walker->last.count = walker->deep.count = 0;
@@ -247,5 +256,7 @@ struct stack_place walk_stack(struct walker *walker, struct walk_start *start)
     add_steps(&walk);
     if (walk.length >= LONG_WALK)
         path_copy(&walker->deep, &walker->last, walker->last.count, &walker->arena);
+    walker->last_is_whole = walk.is_memorable && !walker->last.is_of_shadow_frames &&
+                            !(walk.place.flags & CPROF_SAMPLE_CUT) && walk.length < LONG_WALK;
     return walk.place;
 }

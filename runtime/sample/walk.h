@@ -4,6 +4,14 @@
 #include "sample/last_path.h"
 #include "sample/steps.h"
 
+/* A stack, as struct cprof_sample has it. */
+struct stack_place {
+    uintptr_t pc; /* In the innermost frame that is not cprof's. */
+    cprof_ref node, top;
+    uint64_t flags;
+    struct cprof_sample **item; /* Where samples_add may keep its last answer for it, or NULL. */
+};
+
 /* One user at a time. */
 struct walker {
     struct arena arena;
@@ -13,19 +21,13 @@ struct walker {
     struct last_path deep; /* The last of the paths that took a long walk. */
     uint32_t generation;   /* Of the modules, when those two were found. */
     uint32_t debt;         /* Frames of long walks that later samples have yet to pay for. */
+    bool last_is_whole;    /* `last` is the machine stack that the latest walk found. */
 };
 
 struct walk_start {
     struct unwind_cursor cursor;
     struct hooked_frames hooked;
     uint32_t allowance; /* Frames of long walks that this sample pays for. */
-};
-
-/* A stack, as struct cprof_sample has it. */
-struct stack_place {
-    uintptr_t pc; /* In the innermost frame that is not cprof's. */
-    cprof_ref node, top;
-    uint8_t flags;
 };
 
 void walker_reset(struct walker *walker, cprof_ref thread);

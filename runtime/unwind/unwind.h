@@ -53,8 +53,14 @@ enum unwind_result {
 static inline void unwind_from_call(struct unwind_cursor *cursor, const struct registers *at,
                                     struct address_range stack)
 {
-    *cursor = (struct unwind_cursor){
-        .pc = at->pc, .sp = at->sp, .fp = at->fp, .stack = stack_memory_above(at->sp, stack)};
+    /* Field by field, or gcc would clear it all with an instruction that is slow to start. */
+    cursor->pc = at->pc;
+    cursor->sp = at->sp;
+    cursor->fp = at->fp;
+    cursor->base = cursor->link = cursor->context = 0;
+    cursor->is_interrupted = cursor->sp_is_guess = false;
+    cursor->jumps = 0;
+    cursor->stack = stack_memory_above(at->sp, stack);
 }
 
 /* From where a signal interrupted the thread. */
