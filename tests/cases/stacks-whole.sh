@@ -46,6 +46,12 @@ assert_equal left "$(stacks_like 'main;alternate;left;shared;allocates')" 1000
 assert_equal right "$(stacks_like 'main;alternate;right;shared;allocates')" 2000
 
 mode_has musl && finish
+echo 'Arguments on the stack are not taken for return addresses.'
+program stack_arguments
+profile CPROF_EVENTS=heap ./stack_arguments
+assert_between "main's allocations" "$(figure main total.heap-allocations)" 30000 120000
+assert_between 'items' "$(cprof-report --dump | grep -c 'hits=')" 1 10
+
 echo "A fibre's stack is its own. Hooks know what switched to it."
 profile CPROF_EVENTS=cpu,heap ./whole_stacks fibre
 fold

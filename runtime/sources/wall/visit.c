@@ -75,7 +75,7 @@ static void add_running(struct thread *thread, struct thread_wall *last, uint64_
 {
     const struct cprof_sample *own = load_published(&thread->samples[SAMPLES_OF_SIGNALS].latest);
     const struct stack_place place =
-        own ? (struct stack_place){own->pc, own->node, own->top, own->flags}
+        own ? (struct stack_place){own->pc, own->node, own->top, own->flags, NULL}
             : place_by_hooks(thread);
     last->unplaced += elapsed;
     if (own || place.top) {
