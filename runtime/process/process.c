@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/next.h"
+#include "base/own_code.h"
 #include "base/recording.h"
 #include "base/settings.h"
 #include "base/startup.h"
@@ -117,6 +118,7 @@ void process_start(void (*library_loaded)(void))
     recording_paused = settings.paused;
     begin_profile();
     modules_scan();
+    module_set_runtime_code(own_code());
     sampler_start();
     if (settings.toggle_signal &&
         !signals_claim(CLAIM_TOGGLE, settings.toggle_signal, on_toggle, warn_of_lost_toggle))

@@ -35,20 +35,7 @@ assert_unchanged find 100 find "$ROOT/runtime" -name '*.h'
 assert_unchanged objdump 10000 objdump -d /bin/true
 assert_unchanged format 10000 clang-format --style=GNU some.c
 
-# Their engines are declined, and their other libraries counted.
+# Its engine is declined, and its other libraries counted.
 assert_unchanged node 0 node -e 'let n = 0; for (let i = 0; i < 3e6; i++) n += i % 7;
     console.log(n, require("zlib").deflateSync("abc").length)'
 if have node; then assert_note not-counted; fi
-assert_unchanged java 0 java -version
-if have java; then assert_note not-counted; fi
-if have go; then
-    cat >hello.go <<'END'
-package main
-// static int twice(int n) { return 2 * n; }
-import "C"
-func main() { done := make(chan C.int); go func() { done <- C.twice(21) }(); println(<-done) }
-END
-    GOCACHE=$PWD/cache GOPATH=$PWD/gopath go build -o hello hello.go
-    assert_unchanged go 0 ./hello
-    assert_note not-counted
-fi

@@ -79,6 +79,8 @@ void code_site_counter(struct code *code, uint32_t number, uintptr_t fallback);
 /* Lets only calls that will return to `site` through, and sends the others to the probe. Returns
  * the long branch that nearly all of those take. */
 uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe);
+/* Goes to the PLT entry after all, if the program has changed its slot to lead elsewhere. */
+void code_slot_guard(struct code *code, uintptr_t slot, uintptr_t expected, uintptr_t plt);
 
 void code_jump(struct code *code, uintptr_t target);
 void code_short_jump(struct code *code, uintptr_t target);

@@ -28,25 +28,44 @@ struct position {
     const struct hot_site *found;
     uintptr_t branch; /* 0 if it can have none. */
     bool is_guarded;
+    uintptr_t slot; /* If the call goes through the PLT, the word that leads on from there. */
 };
+
+/* A library calls its own functions through its PLT, since another may take their place. */
+static uintptr_t slot_leading_to(const struct patched *image, uintptr_t called,
+                                 const struct probe *probe)
+{
+    uintptr_t end;
+    const uintptr_t slot =
+        range_has(image->code, called) ? code_plt_slot(called, image->code.end - called, &end) : 0;
+    return range_has(image->extent, slot) && load_relaxed((const uintptr_t *)slot) == probe->called
+               ? slot
+               : 0;
+}
 
 static struct position locate(const struct patched *image, const struct probe *probe,
                               uintptr_t site)
 {
     if (!site)
-        return (struct position){hot_site_behind(image, probe->branch), probe->branch, false};
+        return (struct position){.found = hot_site_behind(image, probe->branch),
+                                 .branch = probe->branch};
     const uintptr_t call = probe->jump ? 0 : direct_call_at(image, site);
-    const uintptr_t called = call ? code_branch_target(call) : 0;
-    if (call && (called == probe->stub || called == probe->called))
-        return (struct position){NULL, call, false};
     const struct hot_site *hot = call ? hot_site_behind(image, call) : NULL;
     if (hot && hot->key == patched_key(image, probe))
-        return (struct position){hot, call, false};
+        return (struct position){.found = hot, .branch = call};
+    if (call && !hot) {
+        const uintptr_t called = code_branch_target(call);
+        if (called == probe->stub || called == probe->called)
+            return (struct position){.branch = call};
+        const uintptr_t slot = slot_leading_to(image, called, probe);
+        if (slot)
+            return (struct position){.branch = call, .slot = slot};
+    }
     uintptr_t branch = probe->branch;
     for (size_t guards = 0; branch && guards < GUARDS_MAX; guards++, branch = hot->others) {
         hot = hot_site_behind(image, branch);
         if (!hot || hot->site == site)
-            return (struct position){hot, branch, true};
+            return (struct position){.found = hot, .branch = branch, .is_guarded = true};
     }
     return (struct position){0};
 }
@@ -108,6 +127,8 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t site
     code_put_word(&code, number);
     const uintptr_t others = at.is_guarded ? code_site_guard(&code, site, probe->stub) : 0;
     hot_sites[number] = (struct hot_site){site, others, patched_key(image, probe), number};
+    if (at.slot)
+        code_slot_guard(&code, at.slot, probe->called, code_branch_target(at.branch));
     code_site_counter(&code, number, start);
     go_onward(area, &code, probe->onward);
     area->next = code_address(&code);

@@ -11,7 +11,7 @@
 enum { TWINS_MAX = 1024 };
 
 /* The questions that `code_functions` remembers answers to. The first two are enum part_clones. */
-enum question { AROUND_FOLDED, AROUND_PARTS_KEPT, PG_HOOK, HOOK, QUESTIONS };
+enum question { AROUND_FOLDED, AROUND_PARTS_KEPT, PG_HOOK, HOOK, IMPORT_CALLED, QUESTIONS };
 
 static uint32_t question_key(uint32_t image, enum question question)
 {
@@ -282,4 +282,14 @@ void add_uncalled_functions(struct builder *builder)
             builder->functions.items[id].is_wanted = true;
         }
     }
+}
+
+void note_import_called(struct builder *builder, struct code_address site, uint32_t import)
+{
+    remember(builder, site, IMPORT_CALLED, import);
+}
+
+uint32_t import_called_at(const struct builder *builder, struct code_address site)
+{
+    return recall(builder, site, IMPORT_CALLED);
 }

@@ -22,6 +22,11 @@ uint32_t function_of_hook(struct builder *builder, struct code_address entry,
 /* The function imported as `name`, which led to `target`. */
 uint32_t function_of_import(struct builder *builder, const char *name, struct code_address target);
 
+/* The imported function that the call before a return address leads to; NO_ID unless it was noted.
+ */
+void note_import_called(struct builder *builder, struct code_address site, uint32_t import);
+uint32_t import_called_at(const struct builder *builder, struct code_address site);
+
 enum location_use {
     LOCATION_OF_CODE,         /* A sample or a block: always with its line. */
     LOCATION_OF_CALL,         /* NO_ID unless the options ask for site lines. */

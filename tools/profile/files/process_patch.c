@@ -179,6 +179,9 @@ static void add_call(struct process_reader *reader, const struct counted_call *c
     builder_thread_calls(reader->builder, stored->call.calls);
     builder_calls(reader->builder, builder_site(reader->builder, caller, call->callee, location),
                   (struct counts){.calls = stored->call.calls});
+    if (stored->flags & CPROF_CALL_IMPORT && !stored->jump)
+        note_import_called(reader->builder, reader_address(reader, module, stored->call.site),
+                           call->callee);
     if (stored->flags & CPROF_CALL_INEXACT)
         builder_calls_inexact(reader->builder, call->callee);
 }

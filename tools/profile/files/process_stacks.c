@@ -126,14 +126,29 @@ static uint32_t tail_caller(struct process_reader *reader, const struct cprof_st
     return called != callee && function->calls_known && !function->seqs_known ? called : NO_ID;
 }
 
+/* The loader may choose one of several versions of an import, as for memcpy. Its calls are counted
+ * under the imported name, so its time belongs there too. */
+static uint32_t as_imported(const struct process_reader *reader,
+                            const struct cprof_stack_call *call, uint32_t callee)
+{
+    const uint32_t import =
+        import_called_at(reader->builder, reader_address(reader, call->site_module, call->site));
+    return import != NO_ID && !function_of(reader, import)->address &&
+                   function_of(reader, import)->image == function_of(reader, callee)->image
+               ? import
+               : callee;
+}
+
 static uint32_t push_call(struct process_reader *reader, uint32_t parent,
                           const struct cprof_stack_call *call)
 {
-    const struct end callee = end_at(reader, call->arc, call->callee_module, call->callee);
+    struct end callee = end_at(reader, call->arc, call->callee_module, call->callee);
     struct end caller =
         end_at(reader, call->caller, call->site_module, call->site ? call->site - 1 : 0);
     if (callee.function == NO_ID)
         return parent;
+    if (call->site && !callee.meaning)
+        callee.function = as_imported(reader, call, callee.function);
     if (call->flags & CPROF_STACK_INCOMPLETE)
         caller.function = builder_function(
             reader->builder, &(struct function){.symbol = INCOMPLETE_STACKS, .image = NO_ID});

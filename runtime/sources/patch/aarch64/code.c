@@ -123,6 +123,16 @@ uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe)
     return code_address(code);
 }
 
+void code_slot_guard(struct code *code, uintptr_t slot, uintptr_t expected, uintptr_t plt)
+{
+    put_constant(code, X16, slot);
+    code_put_word(code, 0xf9400210); /* ldr x16, [x16] */
+    put_constant(code, X17, expected);
+    code_put_word(code, 0xeb11021f); /* cmp x16, x17 */
+    code_put_word(code, 0x54000040); /* b.eq over the next */
+    code_jump(code, plt);
+}
+
 void code_jump(struct code *code, uintptr_t target)
 {
     put_branch(code, B, target);

@@ -110,6 +110,17 @@ uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe)
     return others;
 }
 
+void code_slot_guard(struct code *code, uintptr_t slot, uintptr_t expected, uintptr_t plt)
+{
+    for (unsigned half = 0; half < 2; half++) {
+        PUT(code, 0x81, 0x3d); /* cmpl $expected, slot(%rip) */
+        put_distance(code, slot + half * sizeof(uint32_t) - sizeof(uint32_t));
+        code_put_word(code, (uint32_t)(expected >> 32 * half));
+        PUT(code, 0x0f, 0x85); /* jne */
+        put_distance(code, plt);
+    }
+}
+
 void code_jump(struct code *code, uintptr_t target)
 {
     PUT(code, 0xe9);
