@@ -126,7 +126,8 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t site
     code.next = bytes + (stub - sizeof number - start);
     code_put_word(&code, number);
     const uintptr_t others = at.is_guarded ? code_site_guard(&code, site, probe->stub) : 0;
-    hot_sites[number] = (struct hot_site){site, others, patched_key(image, probe), number};
+    hot_sites[number] =
+        (struct hot_site){site, others, patched_key(image, probe), number, at.slot != 0};
     if (at.slot)
         code_slot_guard(&code, at.slot, probe->called, code_branch_target(at.branch));
     code_site_counter(&code, number, start);

@@ -14,6 +14,7 @@ struct hot_site {
     uintptr_t others; /* If it is guarded, the long branch that passes other calls on. */
     uint32_t key;
     uint32_t number; /* In the directory. */
+    bool passes_plt; /* So it may lead to some other function after all. */
 };
 
 /* The direct call that returns to `site`, if it is in this image; or 0. */

@@ -39,7 +39,7 @@ static uintptr_t unseen_jumper(const struct patched *image, const struct probe *
     const struct hot_site *hot = hot_site_behind(image, branch);
     const struct probe *called =
         hot ? patched_probe(image, hot->key) : probe_of_function(image, code_branch_target(branch));
-    if (!called || called == probe || called->name)
+    if (!called || called == probe || called->name || (hot && hot->passes_plt))
         return 0;
     return called->heir ? called->heir : called->target;
 }
