@@ -1,7 +1,6 @@
-/* bpf.c: the part of classic BPF that seccomp accepts. */
-#include <string.h>
+#include "base/bpf.h"
 
-#include "base/seccomp.h"
+#include <string.h>
 
 /* An instruction's code is a class, an operation or mode, and a source. */
 enum { CLASS = 0x07, LOAD = 0, LOAD_X, STORE, STORE_X, ARITHMETIC, JUMP, RETURN, TRANSFER };
@@ -10,21 +9,21 @@ enum { FROM_X = 0x08, RETURN_A = 0x10, X_TO_A = 0x80 };
 enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, OR, AND, SHIFT_LEFT, SHIFT_RIGHT, NEGATE, XOR = 10 };
 enum { ALWAYS, IF_EQUAL, IF_GREATER, IF_NOT_LESS, IF_ANY_BIT };
 enum { KILL = 0, LOG = 0x7ffc0000, ALLOW = 0x7fff0000, ACTION_SHIFT = 16 };
-enum { SCRATCH_WORDS = 16 };
+enum { SCRATCH_WORDS = 16, INPUT_WORDS = sizeof(struct system_request) / sizeof(uint32_t) };
 
 /* AUDIT_ARCH_*: 64 bits, little-endian. */
 #define ARCHITECTURE (0xc0000000U | ARCH_ELF_MACHINE)
 
 struct machine {
     uint32_t a, x, scratch[SCRATCH_WORDS];
-    uint32_t input[sizeof(struct system_request) / sizeof(uint32_t)];
+    uint32_t input[INPUT_WORDS];
 };
 
 static uint32_t load(const struct machine *machine, const struct bpf_instruction *instruction)
 {
     switch (instruction->code & MODE) {
     case ABSOLUTE:
-        return machine->input[instruction->operand / sizeof(uint32_t) % COUNT_OF(machine->input)];
+        return machine->input[instruction->operand / sizeof(uint32_t) % INPUT_WORDS];
     case MEMORY:
         return machine->scratch[instruction->operand % SCRATCH_WORDS];
     case LENGTH:
@@ -128,4 +127,5 @@ static const struct bpf_instruction strict_instructions[] = {
     {RETURN, 0, 0, ALLOW},
 };
 
-const struct bpf_program strict_mode = {COUNT_OF(strict_instructions), strict_instructions};
+const struct bpf_program strict_mode = {sizeof strict_instructions / sizeof *strict_instructions,
+                                        strict_instructions};

@@ -1,5 +1,7 @@
 #include "base/seccomp.h"
 
+#include <time.h>
+
 static struct filter *filters;
 static unsigned calls_under_way;
 static long known_pid;

@@ -1,6 +1,8 @@
 #include "modules/mappings.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/address_range.h"
 #include "base/descriptors.h"
@@ -92,4 +94,25 @@ bool module_from_mappings(uintptr_t address, struct cprof_module *module, struct
     /* The first is empty once the main thread has exited; an emulator translates only the first. */
     return search("/proc/self/maps", address, module, path) ||
            search("/proc/thread-self/maps", address, module, path);
+}
+
+static void add_hexadecimal(struct text *text, uint64_t number)
+{
+    for (int shift = 60; shift >= 0; shift -= 4)
+        if (number >> shift)
+            text_add_span(text, (struct span){&"0123456789abcdef"[number >> shift & 15], 1});
+}
+
+bool mapping_path(struct address_range bounds, struct text *path)
+{
+    const uint64_t page = getauxval(AT_PAGESZ);
+    char buffer[64];
+    struct text link = text_in(buffer, sizeof buffer);
+    text_add(&link, "/proc/self/map_files/");
+    add_hexadecimal(&link, bounds.start / page * page);
+    text_add(&link, "-");
+    add_hexadecimal(&link, round_up(bounds.end, page));
+    const long length = sys(SYS_readlinkat, AT_FDCWD, buffer, path->start, path->size - 1);
+    text_cut(path, length > 0 ? (size_t)length : 0);
+    return length > 0;
 }

@@ -3,13 +3,14 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "base/fork.h"
+#include "base/index.h"
 #include "base/system.h"
 #include "file/store.h"
 #include "modules/mappings.h"
+#include "modules/module_map.h"
 
-enum { MAX_MODULES = UINT16_MAX, FAILED_LOOKUPS = 64 };
+enum { FAILED_LOOKUPS = 64 };
 
 enum module_state {
     MODULE_LOADED,
@@ -18,23 +19,26 @@ enum module_state {
 };
 
 struct module {
-    struct cprof_module facts;
+    struct cprof_module facts; /* First, since the map leads here. */
     const char *path;
     struct address_range runtime_code;
     enum module_state state;
     uint32_t times_loaded;
+    uint64_t listed_by; /* The last scan that saw it in the loader's list, or 0. */
     bool is_lasting;
 };
 
 /* Only added to, and never freed, so that readers need no lock. Only pages in use are touched. */
 static struct module *by_id[MAX_MODULES];
-static uint32_t last_id;
+static uint32_t last_id, unloading_count;
 uint32_t modules_generation;
 
 static struct writer {
     struct lock lock;
     struct arena arena;
     struct item_list records;
+    struct index by_identity; /* Made when first needed. */
+    uint32_t indexed;
     unsigned failed_lookups;
     void (*changed)(void);
 } writer RESET_ON_FORK;
@@ -48,7 +52,12 @@ static bool holds(const struct module *module, uintptr_t address)
 
 static struct module *find_loaded(uintptr_t address)
 {
-    const uint32_t last = load_published(&last_id);
+    bool is_sure;
+    struct module *found =
+        (struct module *)module_map_find((struct address_range){address, address + 1}, &is_sure);
+    if (found && load_relaxed(&found->state) == MODULE_LOADED)
+        return found;
+    const uint32_t last = is_sure ? 0 : load_published(&last_id);
     for (uint32_t id = 1; id <= last; id++)
         if (holds(by_id[id], address) && load_relaxed(&by_id[id]->state) == MODULE_LOADED)
             return by_id[id];
@@ -70,6 +79,13 @@ static void set_state(struct module *module, enum module_state state)
     if (module->state == state)
         return;
     const bool was_loaded = module->state == MODULE_LOADED;
+    if (module->state == MODULE_GONE)
+        module_map_add(&module->facts);
+    if (state == MODULE_GONE)
+        module_map_remove(&module->facts);
+    store_relaxed(&unloading_count, unloading_count + (state == MODULE_UNLOADING) -
+                                        (module->state == MODULE_UNLOADING));
+    store_relaxed(&module->listed_by, 0);
     store_relaxed(&module->state, state);
     add_relaxed(&modules_generation, 1);
     module->times_loaded += state == MODULE_LOADED;
@@ -96,7 +112,46 @@ static struct module *add(const struct cprof_module *facts, const char *path)
     record(module);
     by_id[module->facts.id] = module;
     publish(&last_id, module->facts.id);
+    module_map_add(&module->facts);
     return module;
+}
+
+static struct index_key identity_of(const struct cprof_module *facts, const char *path)
+{
+    uint64_t hash = facts->file_mtime_ns;
+    for (; *path; path++)
+        hash = hash * 131 + (uint8_t)*path;
+    for (size_t i = 0; i < facts->build_id_size; i++)
+        hash = hash * 131 + facts->build_id[i];
+    return (struct index_key){facts->start, facts->end, hash};
+}
+
+/* Holds the lock. The same build of the same file, if it has ever been at this place. */
+static struct module *find_same(const struct cprof_module *facts, const char *path)
+{
+    /* Until one has left, there is none that the map does not have. */
+    while (modules_generation && writer.indexed < last_id) {
+        struct module *module = by_id[++writer.indexed];
+        index_put(&writer.by_identity, &writer.arena, identity_of(&module->facts, module->path),
+                  (uintptr_t)module);
+    }
+    struct module *module =
+        modules_generation
+            ? (struct module *)index_get(&writer.by_identity, identity_of(facts, path))
+            : find_loaded(facts->start);
+    return module && is_same(module, facts) &&
+                   module->facts.file_mtime_ns == facts->file_mtime_ns &&
+                   strcmp(module->path, path) == 0
+               ? module
+               : NULL;
+}
+
+/* Holds the lock. */
+static void evict(struct address_range place)
+{
+    bool is_sure;
+    for (struct cprof_module *old; (old = module_map_find(place, &is_sure));)
+        set_state((struct module *)old, MODULE_GONE);
 }
 
 /* Holds the lock. A module that comes back to the same place keeps its id, and so its arcs. */
@@ -108,15 +163,9 @@ static struct module *notice(struct cprof_module *facts, const char *path)
         facts->file_size = (uint64_t)status.st_size;
         facts->file_mtime_ns = timespec_ns(status.st_mtim);
     }
-    struct module *same = NULL;
-    for (uint32_t id = 1; id <= last_id; id++) {
-        struct module *module = by_id[id];
-        if (is_same(module, facts) && module->facts.file_mtime_ns == facts->file_mtime_ns &&
-            strcmp(module->path, path) == 0)
-            same = module;
-        else if (module->facts.start < facts->end && facts->start < module->facts.end)
-            set_state(module, MODULE_GONE);
-    }
+    struct module *same = find_same(facts, path);
+    if (!same || same->state == MODULE_GONE)
+        evict((struct address_range){facts->start, facts->end});
     if (same && same->state == MODULE_GONE)
         set_state(same, MODULE_LOADED);
     return same ? same : add(facts, path);
@@ -185,35 +234,55 @@ struct address_range module_program(void)
                    : (struct address_range){0, 0};
 }
 
-void module_listed(struct cprof_module *facts, const char *name)
+bool module_still_listed(uintptr_t address, const struct cprof_module *facts, uint64_t scan)
 {
+    struct module *known = find_loaded(address);
+    if (!known || (facts ? !is_same(known, facts) : !load_relaxed(&known->listed_by)))
+        return false;
+    store_relaxed(&known->listed_by, scan);
+    return true;
+}
+
+void module_listed(struct cprof_module *facts, const char *name, uintptr_t first_end, uint64_t scan)
+{
+    if (module_still_listed(facts->start, facts, scan))
+        return;
     lock_acquire(&writer.lock);
-    const struct module *known = find_loaded(facts->start);
-    if (!known || !is_same(known, facts)) {
-        struct cprof_module mapped;
-        struct text path = text_in(path_buffer, sizeof path_buffer);
-        const bool named = name[0] == '/' || facts->flags & CPROF_MODULE_NO_FILE ||
-                           !module_from_mappings(facts->start, &mapped, &path);
-        notice(facts, named ? name : path.start);
+    struct cprof_module mapped;
+    struct text path = text_in(path_buffer, sizeof path_buffer);
+    const bool named = name[0] == '/' || facts->flags & CPROF_MODULE_NO_FILE ||
+                       !(mapping_path((struct address_range){facts->start, first_end}, &path) ||
+                         module_from_mappings(facts->start, &mapped, &path));
+    struct module *module = notice(facts, named ? name : path.start);
+    if (module)
+        store_relaxed(&module->listed_by, scan);
+    lock_release(&writer.lock);
+}
+
+bool modules_finish_unloading(void)
+{
+    if (!load_relaxed(&unloading_count))
+        return false;
+    lock_acquire(&writer.lock);
+    for (size_t i = module_map_count(); i > 0 && unloading_count; i--) {
+        struct module *module = (struct module *)module_map_at(i - 1);
+        if (module->state == MODULE_UNLOADING)
+            set_state(module, MODULE_GONE);
     }
     lock_release(&writer.lock);
+    return true;
 }
 
-void modules_finish_unloading(void)
+void modules_drop_unlisted(uint64_t scan)
 {
     lock_acquire(&writer.lock);
-    for (uint32_t id = 1; id <= last_id; id++)
-        if (by_id[id]->state == MODULE_UNLOADING)
-            set_state(by_id[id], MODULE_GONE);
-    lock_release(&writer.lock);
-}
-
-void modules_drop_unmapped(void)
-{
-    lock_acquire(&writer.lock);
-    for (uint32_t id = 1; id <= last_id; id++)
-        if (by_id[id]->state == MODULE_LOADED && !address_readable(by_id[id]->facts.start))
-            set_state(by_id[id], MODULE_GONE);
+    for (size_t i = module_map_count(); i > 0; i--) {
+        struct module *module = (struct module *)module_map_at(i - 1);
+        /* The list lacks generated code, and libraries in the loader's other namespaces. */
+        if (module->state == MODULE_LOADED && load_relaxed(&module->listed_by) < scan &&
+            !address_readable(module->facts.start))
+            set_state(module, MODULE_GONE);
+    }
     lock_release(&writer.lock);
 }
 
@@ -252,6 +321,12 @@ void modules_begin(void (*changed)(void))
 {
     writer.records = ITEM_LIST(CPROF_TAG_MODULE, struct cprof_module);
     writer.changed = changed;
-    for (uint32_t id = 1; id <= last_id; id++)
+    module_map_clear();
+    unloading_count = 0;
+    for (uint32_t id = 1; id <= last_id; id++) {
         record(by_id[id]);
+        unloading_count += by_id[id]->state == MODULE_UNLOADING;
+        if (by_id[id]->state != MODULE_GONE)
+            module_map_add(&by_id[id]->facts);
+    }
 }

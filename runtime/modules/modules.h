@@ -25,11 +25,20 @@ static inline bool module_is_loaded(cprof_module_id id)
 uint32_t module_times_loaded(cprof_module_id id);
 struct address_range module_program(void);
 
-/* The loader has this module. A relative `name` is looked up among the mappings. */
-void module_listed(struct cprof_module *facts, const char *name);
-/* Takes those that have run their last destructor for gone, until they are listed again. */
-void modules_finish_unloading(void);
-void modules_drop_unmapped(void);
+/* For a scan of the loader's list, which has a number that is higher each time. */
+
+/* The loader has this module. A relative `name` is looked up among the mappings, of which its first
+ * ends at `first_end`. */
+void module_listed(struct cprof_module *facts, const char *name, uintptr_t first_end,
+                   uint64_t scan);
+/* The same, without a lock, if the module at the address has these facts; or with NULL, if it was
+ * listed before. False otherwise. */
+bool module_still_listed(uintptr_t address, const struct cprof_module *facts, uint64_t scan);
+/* Takes those that have run their last destructor for gone, until they are listed again. Returns
+ * whether there were any. */
+bool modules_finish_unloading(void);
+/* After a scan of the whole list. */
+void modules_drop_unlisted(uint64_t scan);
 
 /* The module at this address is running its last destructor. */
 void module_unloading(uintptr_t address);

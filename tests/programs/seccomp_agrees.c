@@ -1,5 +1,5 @@
 /* Gives random filters to the kernel and to the runtime's interpreter, which must agree. */
-#include "base/seccomp.h"
+#include "base/bpf.h"
 #include "support/process.h"
 #include "support/seccomp.h"
 
@@ -83,7 +83,7 @@ int main(void)
         steps[GUARD + STEPS + 1] = (struct bpf_instruction){RETURN, 0, 0, ALLOW};
         steps[GUARD + STEPS + 2] = (struct bpf_instruction){RETURN, 0, 0, FAIL_WITH | EPERM};
         if (fork() == 0)
-            _exit(compare(&(struct bpf_program){COUNT_OF(steps), steps}));
+            _exit(compare(&(struct bpf_program){GUARD + STEPS + 3, steps}));
         int status = 0;
         EXPECT(wait(&status) > 0 && WIFEXITED(status) && WEXITSTATUS(status) <= TRIES);
         allowed += WEXITSTATUS(status);
