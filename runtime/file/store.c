@@ -22,6 +22,8 @@ static struct store {
     bool exhausted;
 } store;
 
+_Thread_local uint64_t store_thread_bytes __attribute__((tls_model("initial-exec")));
+
 void store_open(const struct text *path, bool may_replace, struct file_start *start)
 {
     memcpy(start->header.magic, CPROF_MAGIC, CPROF_MAGIC_SIZE);
@@ -111,6 +113,7 @@ static bool start_record(struct item_list *list, uint64_t least, uint64_t wanted
         size = header_size + wanted < room_left() ? header_size + wanted : room_left();
     list->capacity = (uint32_t)((size - header_size) / list->item_size);
     size = round_up(header_size + (uint64_t)list->capacity * list->item_size, CPROF_RECORD_ALIGN);
+    store_thread_bytes += list->thread ? size : 0;
     list->first = (cprof_ref)((store.header->used + header_size) / CPROF_REF_UNIT);
     list->record = append((struct cprof_record){.tag = list->tag,
                                                 .size = (uint32_t)size,

@@ -7,6 +7,9 @@
 extern struct cprof_process *stored_process;
 extern struct cprof_writer *stored_writer;
 
+/* What the calling thread has taken for records that belong to a thread. */
+extern _Thread_local uint64_t store_thread_bytes __attribute__((tls_model("initial-exec")));
+
 /* Starts a profile, of a new process or a forked child. `start` gets the run that it joined. */
 void store_open(const struct text *path, bool may_replace, struct file_start *start);
 void store_flush(void);

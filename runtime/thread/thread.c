@@ -8,6 +8,17 @@
 #include "base/descriptors.h"
 #include "base/startup.h"
 #include "base/text.h"
+#include "cprof_pool.h"
+
+/* How much a new thread keeps apart from the finished one whose state it takes over. It gets less
+ * as finished threads fill the file, so that a thread for each request does not make it endless. */
+enum detail {
+    OWN_TABLES,
+    OWN_RECORD, /* With its name, times, samples and number of calls. */
+    SHARED_RECORD,
+};
+
+enum { BYTES_FOR_TABLES = 8 << 20, BYTES_FOR_RECORDS = 32 << 20, THREADS_WITH_RECORDS = 1024 };
 
 /* gcc forgets the model of the declaration. Any other may call the loader, which allocates. */
 _Thread_local struct thread *this_thread __attribute__((tls_model("initial-exec")));
@@ -18,10 +29,10 @@ static bool has_exit_key;
 static struct registry {
     struct lock lock;
     struct arena arena;
-    struct item_list records;
+    struct item_list records, pooled;
     struct thread *all, *finished;
     struct thread *swept; /* Where the search for threads that left unnoticed goes on. */
-    uint64_t finished_count;
+    uint64_t finished_count, finished_bytes;
 } registry RESET_ON_FORK;
 
 static struct thread_watcher *watchers;
@@ -69,17 +80,27 @@ void thread_update_record(struct thread *thread)
     const uint64_t cpu = clock_ns(thread_cpu_clock(thread->tid));
     if (cpu)
         store_relaxed(&record->cpu_ns, thread->cpu_base + cpu);
-    if (thread == this_thread)
+    if (thread == this_thread && thread->ref == thread->lanes->thread)
         store_relaxed(&record->calls, thread->lanes->seq_base + lanes_call_seq(thread->lanes));
     if (!(record->flags & CPROF_THREAD_SHARED))
         read_name(thread, record->name);
 }
 
-void threads_update_records(void)
+static long update_records(void *unused)
 {
+    (void)unused;
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         if (!load_relaxed(&thread->finished))
             thread_update_record(thread);
+    return 0;
+}
+
+void threads_update_records(void)
+{
+    /* The names of other threads are in files. */
+    const struct thread *first = threads_first();
+    if (!first || !first->next || with_own_descriptors(update_records, NULL) != 0)
+        update_records(NULL);
 }
 
 /* Holds the lock. */
@@ -109,6 +130,7 @@ static void thread_exiting(void *unused)
     thread_update_record(thread);
     lock_acquire(&registry.lock);
     mark_finished(thread);
+    registry.finished_bytes += store_thread_bytes;
     lanes_finish(thread->lanes, true);
     lock_release(&registry.lock);
 }
@@ -136,11 +158,36 @@ static struct thread *take_finished(void)
     return NULL;
 }
 
-/* Holds the lock. Gives the state a new record, and empty tables to go with it. */
-static bool start_record(struct thread *thread, bool shared)
+/* Holds the lock. */
+static enum detail detail_for(const struct thread *thread)
+{
+    if (!thread->record || !thread->ref)
+        return OWN_TABLES;
+    if (registry.finished_count > THREADS_WITH_RECORDS ||
+        registry.finished_bytes > BYTES_FOR_RECORDS)
+        return SHARED_RECORD;
+    return registry.finished_bytes > BYTES_FOR_TABLES ? OWN_RECORD : OWN_TABLES;
+}
+
+/* Holds the lock. */
+static bool join_pool(const struct thread *thread)
+{
+    struct cprof_pooled_thread *pooled = list_reserve(&registry.pooled, NULL);
+    if (!pooled)
+        return false;
+    *pooled = (struct cprof_pooled_thread){thread->ref, thread->lanes->thread,
+                                           thread->lanes->seq_base + lanes_call_seq(thread->lanes)};
+    list_commit(&registry.pooled);
+    return true;
+}
+
+/* Holds the lock. */
+static bool start_record(struct thread *thread, enum detail detail)
 {
     static struct cprof_thread unrecorded;
-    lanes_close(thread->lanes);
+    const bool shared = detail == SHARED_RECORD;
+    if (detail != OWN_RECORD)
+        lanes_close(thread->lanes);
     thread->ref = 0;
     thread->record = list_reserve(&registry.records, &thread->ref);
     if (thread->record) {
@@ -152,7 +199,9 @@ static bool start_record(struct thread *thread, bool shared)
     }
     for (size_t i = 0; i < SAMPLE_WRITERS; i++)
         samples_reset(&thread->samples[i], thread->ref);
-    return thread->ref && lanes_open(thread->lanes, thread->ref, &thread->machine_stack);
+    return thread->ref &&
+           (detail == OWN_RECORD ? join_pool(thread)
+                                 : lanes_open(thread->lanes, thread->ref, &thread->machine_stack));
 }
 
 /* Holds the lock. */
@@ -170,9 +219,9 @@ static struct thread *adopt(void)
         publish(&registry.all, thread);
     }
     thread->tid = (int32_t)sys(SYS_gettid);
-    const bool shared = thread->record && registry.finished_count > NAMED_THREADS;
-    const bool continues = shared && thread->record->flags & CPROF_THREAD_SHARED;
-    if (!continues && !start_record(thread, shared))
+    const enum detail detail = detail_for(thread);
+    const bool continues = detail == SHARED_RECORD && thread->record->flags & CPROF_THREAD_SHARED;
+    if (!continues && !start_record(thread, detail))
         return NULL;
     store_relaxed(&thread->record->threads, thread->record->threads + 1);
     thread->cpu_base = thread->record->cpu_ns;
@@ -258,6 +307,7 @@ struct thread *threads_begin(void)
     struct thread *parent = this_thread;
     this_thread = NULL;
     registry.records = ITEM_LIST(CPROF_TAG_THREAD, struct cprof_thread);
+    registry.pooled = ITEM_LIST(CPROF_TAG_POOLED_THREAD, struct cprof_pooled_thread);
     if (!fork_depth)
         has_exit_key = pthread_key_create(&exit_key, thread_exiting) == 0;
     return parent;

@@ -4,9 +4,6 @@
 #include "count/lane.h"
 #include "sample/samples.h"
 
-/* Finished threads with a record of their own. Later ones share, so that the file stays bounded. */
-enum { NAMED_THREADS = 1024 };
-
 /* Never freed, only used again: any thread or handler may walk the list without a lock. */
 struct thread {
     _Alignas(64) struct lane lanes[LANES];
@@ -17,7 +14,7 @@ struct thread {
     bool finished;
     uint8_t unrecorded; /* Nonzero in thread_run_unrecorded. */
     struct cprof_thread *record;
-    cprof_ref ref;
+    cprof_ref ref; /* Of `record`. Its counts may be under an earlier thread's: lanes->thread. */
     uint64_t cpu_base; /* Added to the thread's CPU clock to give the record's. */
     struct sample_table samples[SAMPLE_WRITERS];
     /* The sources' own parts. Each is NULL until its source makes it, with thread_part. */

@@ -1,6 +1,7 @@
 /* process_file.c: a process, its modules, events and threads. */
 #include "profile/builder/events.h"
 #include "profile/files/process_patch.h"
+#include "profile/files/process_pools.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -132,10 +133,10 @@ struct thread_part {
 struct threads {
     ARRAY(const struct file_record *) records; /* By thread. */
     ARRAY(struct thread_part) parts;
+    struct map by_ref; /* Of the parts. */
 };
 
-static void list_threads(const struct process_reader *reader, struct threads *threads,
-                         struct map *by_ref)
+static void list_threads(const struct process_reader *reader, struct threads *threads)
 {
     for (size_t i = 0; i < reader->file->records.count; i++) {
         const struct file_record *record = &reader->file->records.items[i];
@@ -148,7 +149,7 @@ static void list_threads(const struct process_reader *reader, struct threads *th
             struct thread_part part = {0};
             const cprof_ref ref =
                 profile_file_item(reader->file, record, at, &part.stored, sizeof part.stored);
-            map_intern(by_ref, ref, 0, (uint32_t)threads->parts.count);
+            map_intern(&threads->by_ref, ref, 0, (uint32_t)threads->parts.count);
             array_push(&threads->parts, part);
         }
     }
@@ -156,12 +157,12 @@ static void list_threads(const struct process_reader *reader, struct threads *th
 
 static void group_threads(const struct process_reader *reader, struct threads *threads)
 {
-    struct map by_ref = {0};
-    list_threads(reader, threads, &by_ref);
+    list_threads(reader, threads);
     array_sort(&threads->records, compare_by_thread);
     for (size_t i = 0; i < threads->records.count; i++) {
         const uint32_t fresh = (uint32_t)threads->parts.count;
-        const uint32_t id = map_intern(&by_ref, threads->records.items[i]->header.thread, 0, fresh);
+        const uint32_t id =
+            map_intern(&threads->by_ref, threads->records.items[i]->header.thread, 0, fresh);
         /* A copy of a live file may hold records of a thread that it does not list yet. */
         if (id == fresh)
             array_push(&threads->parts, (struct thread_part){.stored.name = "(unknown)"});
@@ -169,10 +170,9 @@ static void group_threads(const struct process_reader *reader, struct threads *t
         if (!records->count++)
             records->items = &threads->records.items[i];
     }
-    map_free(&by_ref);
 }
 
-static void read_thread(struct process_reader *reader, struct thread_part *part)
+static struct thread_row read_thread(struct process_reader *reader, struct thread_part *part)
 {
     const struct cprof_thread *stored = &part->stored;
     const bool is_shared = stored->flags & CPROF_THREAD_SHARED;
@@ -188,16 +188,24 @@ static void read_thread(struct process_reader *reader, struct thread_part *part)
         .calls_known = reader->process.hooks & HOOKS_THAT_COUNT,
     };
     part->records.thread = builder_thread(reader->builder, &thread);
+    const uint32_t row = part->records.thread;
+    const uint64_t before = builder_profile(reader->builder)->threads.items[row].calls;
     read_thread_counts(reader, &part->records, stored->calls);
     read_thread_patched_calls(reader, &part->records);
+    const uint64_t calls = builder_profile(reader->builder)->threads.items[row].calls - before;
+    return (struct thread_row){row, calls, row, calls};
 }
 
 static void read_threads(struct process_reader *reader)
 {
     struct threads threads = {0};
     group_threads(reader, &threads);
+    struct thread_row *rows = allocate(threads.parts.count, sizeof *rows);
     for (size_t i = 0; i < threads.parts.count; i++)
-        read_thread(reader, &threads.parts.items[i]);
+        rows[i] = read_thread(reader, &threads.parts.items[i]);
+    read_pooled_threads(reader, &threads.by_ref, rows);
+    free(rows);
+    map_free(&threads.by_ref);
     /* Only now is it known which functions have hooks, which decides where a sample goes. */
     for (size_t i = 0; i < threads.parts.count; i++)
         read_thread_samples(reader, &threads.parts.items[i].records);

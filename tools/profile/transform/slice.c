@@ -153,9 +153,11 @@ static void forget_calls(struct copy *copy)
 {
     builder_forget_calls(copy->builder);
     copy->from->blocks.count = 0;
-    profile_note(builder_profile(copy->builder), "calls-not-by-thread",
-                 "A merged profile has functions' calls only for all its threads together. Use "
-                 "--thread on the original profiles to see them.");
+    profile_note(
+        builder_profile(copy->builder), "calls-not-by-thread",
+        "Functions' calls are known only for more threads together than were chosen. A "
+        "merged profile sums all its threads: use --thread on the original ones. A process "
+        "sums the threads that it starts once finished ones have left 8 MB.");
 }
 
 struct profile *profile_slice(struct profile *profile, const struct slice *slice,

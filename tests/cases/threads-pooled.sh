@@ -1,0 +1,27 @@
+# shellcheck shell=sh
+# modes: cc-O1
+# all-modes: gcc-O1-pg gcc-O1-static
+
+program thread_per_request
+profile ./thread_per_request 60
+assert_between 'megabytes, at over one a thread' $(($(wc -c <cprof.out) >> 20)) 1 16
+assert_equal calls "$(figure extra calls)" 1830
+assert_equal call_seqs "$(figure request call_seqs)" $((60 * 32769 + 1830))
+assert_equal notes "$(query notes code | grep -c 'missing\|damaged')" 0
+
+# shellcheck disable=SC2046 # A list of numbers.
+rows=$(echo 1 $(seq 32770 32829))
+assert_equal "each thread's calls" "$(query threads calls | sort -n | xargs)" "$rows"
+assert_between "the last thread's time" "$(query threads calls=32829 self.cpu)" 0.06 0.2
+early=$(query threads calls=32771 tid) late=$(query threads calls=32829 tid)
+
+report --thread request
+assert_equal 'calls of all requests' "$(figure extra calls)" 1830
+report --thread "$early"
+assert_equal 'calls of an early one' "$(figure extra calls)" 2
+report --thread "$late"
+assert_note calls-not-by-thread
+
+cprof-report -o merged.cprof
+report merged.cprof
+assert_equal 'in a merged file' "$(query threads calls | sort -n | xargs)" "$rows"
