@@ -6,7 +6,7 @@
 #include "base/next.h"
 #include "base/startup.h"
 #include "sources/timers/masks.h"
-#include "sources/timers/signals.h"
+#include "sources/timers/timers.h"
 #include "sources/wall/wall.h"
 #include "thread/thread.h"
 
@@ -47,6 +47,7 @@ static struct launch begin(struct launch *claimed)
     const struct launch launch = *claimed;
     publish(&claimed->in_use, false);
     masks_start_thread(launch.hidden_signals, thread_current() ? signals_sampling() : 0);
+    sampler_avoid_signalfd(0);
     return launch;
 }
 

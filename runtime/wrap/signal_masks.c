@@ -6,29 +6,17 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/fork.h"
 #include "base/next.h"
 #include "sample/unsampled.h"
 #include "sources/timers/masks.h"
 #include "sources/timers/signal_stack.h"
 #include "sources/timers/timers.h"
 
-/* Signals of ours that some signalfd reads. */
-static signal_mask read_by_descriptor;
-
 static int as_libc_result(long result)
 {
     if (result < 0)
         errno = (int)-result;
     return result < 0 ? -1 : (int)result;
-}
-
-/* What a descriptor reads cannot be filtered, so a thread that blocks such a signal gets none. */
-static void mute_if_readable(void)
-{
-    const signal_mask readable = load_relaxed(&read_by_descriptor) & signals_sampling();
-    if (readable && signals_are_ours(__builtin_ctzll(readable) + 1))
-        sampler_mute(signals_change(SIG_BLOCK, 0) & readable);
 }
 
 /* This and the next return 0 or an error number. */
@@ -62,7 +50,7 @@ static int change_mask(int how, const sigset_t *set, sigset_t *old)
     hidden_signals &= how == SIG_UNBLOCK ? ~named : how == SIG_SETMASK ? named : hidden;
     if (how != SIG_UNBLOCK && named & ~hidden & signals_sampling())
         unsampled_saw_signals(0, named);
-    mute_if_readable();
+    sampler_avoid_signalfd(0);
     return 0;
 }
 
@@ -142,10 +130,8 @@ WRAPPER __attribute__((weak)) int sigwait(const sigset_t *restrict set, int *res
 WRAPPER __attribute__((weak)) int signalfd(int file, const sigset_t *set, int flags)
 {
     const long result = sys_for_program(SYS_signalfd4, file, set, sizeof(signal_mask), flags);
-    if (result >= 0) {
-        or_relaxed(&read_by_descriptor, mask_of(set));
-        mute_if_readable();
-    }
+    if (result >= 0)
+        sampler_avoid_signalfd(mask_of(set));
     return as_libc_result(result);
 }
 

@@ -16,16 +16,17 @@ UNCOUNTED static void handler(int number)
     handled = number == SIGPROF && pthread_equal(pthread_self(), main_thread) ? 1 : -1;
 }
 
-COUNTED static void *worker(void *unused)
+COUNTED static void *worker(void *reader)
 {
     sigset_t mask;
     EXPECT(pthread_sigmask(SIG_BLOCK, NULL, &mask) == 0 && sigismember(&mask, SIGPROF));
     EXPECT(pthread_sigmask(SIG_SETMASK, &mask, NULL) == 0);
     burn_ms(30);
+    EXPECT(poll(reader, 1, 0) == 0);
     started = 1;
     while (!done)
         spin(1000);
-    return unused;
+    return NULL;
 }
 
 /* Returns the si_code that it will come with. */
@@ -61,10 +62,10 @@ int main(int argc, char **argv)
     (has_argument(argc, argv, "all") ? sigfillset : sigemptyset)(&set);
     sigaddset(&set, SIGPROF);
     EXPECT(sigprocmask(SIG_BLOCK, &set, NULL) == 0);
-    const pthread_t thread = start_thread(worker, NULL, 0);
-    burn_ms(10);
     struct pollfd reader = {has_argument(argc, argv, "signalfd") ? signalfd(-1, &set, 0) : -1,
                             POLLIN, 0};
+    const pthread_t thread = start_thread(worker, &reader, 0);
+    burn_ms(10);
     while (!started)
         sleep_ms(1);
     if (has_argument(argc, argv, "handler"))

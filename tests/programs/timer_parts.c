@@ -144,7 +144,7 @@ static double share_in_step(uint64_t round, uint64_t work, uint64_t spread)
     for (int i = 0; i < 2000; i++, sleeps++, used += work) {
         for (uint64_t tick = (start / TICK + 1) * TICK; tick < start + work; tick += TICK) {
             const uint64_t clock = used + tick - start;
-            const struct beat beat = {tick, TICK, clock - used_before, sleeps, false};
+            const struct beat beat = {tick, TICK, clock - used_before, TICK, sleeps, false};
             in_step += rhythm_add(&rhythm, &beat) == RHYTHM_IN_STEP;
             used_before = clock, sleeps = 0, samples++;
         }

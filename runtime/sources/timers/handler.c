@@ -48,12 +48,12 @@ static void record(const struct interruption *now, enum cprof_event_kind event, 
 /* Books all but `kept` of the thread's balance as unsampled. */
 static void write_off(const struct interruption *now, enum cprof_cause cause, uint64_t kept)
 {
-    struct ledger *ledger = &now->timers->ledger;
+    struct ledger *ledger = &now->timers->cpu.ledger;
     const uint64_t balance = ledger_balance(ledger, now->used_ns);
     const uint64_t lost = ledger_take(ledger, now->used_ns, balance > kept ? balance - kept : 0);
     unsampled_add(CPROF_EVENT_CPU, cause, lost);
     if (cause == CPROF_CAUSE_SIGNAL_BLOCKED && !is_paused())
-        store_loss(CPROF_LOSS_SIGNAL_BLOCKED, lost / now->timers->period);
+        store_loss(CPROF_LOSS_SIGNAL_BLOCKED, lost / now->timers->cpu.period);
 }
 
 /* Time that passed with the signal blocked must not go to whoever unblocks it. */
@@ -65,7 +65,7 @@ static bool was_blocked(const struct interruption *now)
 /* Many ticks with no signal mean a long system call, or else a handler that blocked it. */
 static bool was_held_by_handler(const struct interruption *now, uint64_t ticked)
 {
-    if (ticked <= 2 * now->timers->period + LATE_TICKS * sampler_tick() ||
+    if (ticked <= 2 * now->timers->cpu.period + LATE_TICKS * tick_ns() ||
         now->last_syscall == SYSCALL_OTHER)
         return false;
     const signal_mask blocked = signals_survey().blocked;
@@ -85,19 +85,23 @@ static bool polls_clock(const struct interruption *now)
 static void sample_by_timer(const struct interruption *now, uint64_t used, uint64_t ticked)
 {
     struct thread_timers *timers = now->timers;
-    const uint64_t tick = sampler_tick(), period = timers->period;
-    const bool was_off_processor = now->now_ns - timers->rhythm.last_ns > used + tick / 16;
-    const struct beat beat = {now->now_ns, tick, used,
-                              was_off_processor ? timers_new_sleeps(timers) : 0, polls_clock(now)};
-    const enum rhythm_verdict verdict = rhythm_add(&timers->rhythm, &beat);
+    const uint64_t tick = tick_ns(), period = timers->cpu.period;
+    const bool was_off_processor = now->now_ns - timers->cpu.rhythm.last_ns > used + tick / 16;
+    const struct beat beat = {now->now_ns,
+                              tick,
+                              used,
+                              ticked,
+                              was_off_processor ? cpu_timer_new_sleeps(&timers->cpu) : 0,
+                              polls_clock(now)};
+    const enum rhythm_verdict verdict = rhythm_add(&timers->cpu.rhythm, &beat);
     /* A thread also misses ticks on a busy machine. Its time is then this sample's all the same. */
     const bool missed_ticks = beat.sleeps > UNLIKELY_TICKS && used > ticked + UNLIKELY_TICKS * tick;
     if (missed_ticks)
         write_off(now, CPROF_CAUSE_BETWEEN_TICKS, period);
 
-    uint64_t value = ledger_take_period(&timers->ledger, now->used_ns, period);
+    uint64_t value = ledger_take_period(&timers->cpu.ledger, now->used_ns, period);
     /* Most threads shorter than a period end unsampled. The few that are sampled stand for them. */
-    if (!timers->has_fired && value < period)
+    if (!timers->cpu.has_fired && value < period)
         value += unsampled_take_leftovers(period - value);
     record(now, CPROF_EVENT_CPU, now->at.pc, value);
     if (verdict == RHYTHM_IN_STEP)
@@ -105,7 +109,7 @@ static void sample_by_timer(const struct interruption *now, uint64_t used, uint6
     if ((verdict != RHYTHM_NONE || missed_ticks) &&
         (hidden_signals || !(now->blocked & signal_bit(SIGURG))))
         timers_try_counter(now->thread);
-    timers_jitter(timers);
+    cpu_timer_jitter(&timers->cpu);
 }
 
 /* The counter's overflows in the kernel are dropped, which leaves their time in the ledger. It goes
@@ -114,36 +118,35 @@ static void sample_kernel_time(const struct interruption *now, bool ticked_in_ke
 {
     struct thread_timers *timers = now->timers;
     const struct counter *counter = &timers->counters[CPROF_EVENT_CPU];
-    const uint64_t balance = ledger_balance(&timers->ledger, now->used_ns);
+    const uint64_t balance = ledger_balance(&timers->cpu.ledger, now->used_ns);
     const uint64_t next_overflows =
         (now->used_ns - timers->used_at_overflow) % counter->rings->period;
     if (now->blocked & signal_bit(counter->request.signal))
         write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
     else if (!ticked_in_kernel)
-        write_off(now, CPROF_CAUSE_IN_KERNEL,
-                  counter->rings->period + UNLIKELY_TICKS * sampler_tick());
+        write_off(now, CPROF_CAUSE_IN_KERNEL, counter->rings->period + UNLIKELY_TICKS * tick_ns());
     else if (balance > next_overflows)
         record(now, CPROF_EVENT_CPU, now->at.pc,
-               ledger_take(&timers->ledger, now->used_ns, balance - next_overflows));
+               ledger_take(&timers->cpu.ledger, now->used_ns, balance - next_overflows));
 }
 
 static void take_timer(const struct interruption *now, struct cpu_clocks clocks)
 {
     struct thread_timers *timers = now->timers;
-    const struct cpu_clocks last = timers->at_timer;
+    const struct cpu_clocks last = timers->cpu.last;
     const uint64_t ticked = clocks.ticked - last.ticked;
-    timers->at_timer = clocks;
+    timers->cpu.last = clocks;
     if (is_paused() || was_blocked(now)) {
         write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
         return;
     }
     if (was_held_by_handler(now, ticked))
-        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, timers->period);
+        write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, timers->cpu.period);
     if (timers->counters[CPROF_EVENT_CPU].ring_count)
         sample_kernel_time(now, ticked > clocks.ticked_in_user - last.ticked_in_user);
     else
         sample_by_timer(now, clocks.used - last.used, ticked);
-    timers->has_fired = true;
+    timers->cpu.has_fired = true;
 }
 
 static void take_cpu_overflow(const struct interruption *now, const struct overflow *overflow,
@@ -155,7 +158,8 @@ static void take_cpu_overflow(const struct interruption *now, const struct overf
         write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
     else if (overflow->after_throttle)
         write_off(now, CPROF_CAUSE_THROTTLED, period);
-    record(now, CPROF_EVENT_CPU, overflow->pc, ledger_take(&timers->ledger, now->used_ns, period));
+    record(now, CPROF_EVENT_CPU, overflow->pc,
+           ledger_take(&timers->cpu.ledger, now->used_ns, period));
 }
 
 static void take_ring(const struct interruption *now, const struct counter *counter,
@@ -195,13 +199,14 @@ static void take_samples(struct interruption *now, bool from_timer)
 {
     struct thread_timers *timers = now->timers;
     struct cpu_clocks clocks = from_timer
-                                   ? timers_read_clocks(now->thread)
+                                   ? cpu_timer_clocks(&timers->cpu)
                                    : (struct cpu_clocks){.used = clock_ns(CLOCK_THREAD_CPUTIME_ID)};
     if (!clocks.used) /* A sandbox forbids reading it. */
-        clocks.used = timers->ledger.booked + (from_timer ? timers->period : sampler_period());
+        clocks.used =
+            timers->cpu.ledger.booked + (from_timer ? timers->cpu.period : sampler_period());
     now->used_ns = clocks.used;
     take_counters(now);
-    if (from_timer && timers->has_timer)
+    if (from_timer && timers->cpu.exists)
         take_timer(now, clocks);
 }
 

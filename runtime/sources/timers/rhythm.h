@@ -2,7 +2,9 @@
  *
  * A CPU timer can fire only at a tick. If a loop wakes by the clock, the ticks find it at the same
  * few points of each round, and the rest of the round is never sampled. The sign of that is work
- * that comes in bursts, with the same number of ticks between them again and again. */
+ * that comes in bursts, with the same number of ticks between them again and again. On a busy
+ * machine the bursts are less regular, but the ticks still find the thread more or less often than
+ * its CPU time says they should. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,12 +17,13 @@ struct rhythm {
     uint32_t gaps[RHYTHM_LAGS];  /* Ticks from burst to burst, the latest first. */
     uint8_t scores[RHYTHM_LAGS]; /* How well they have repeated at each lag. */
     uint8_t polls;               /* A bit for each recent sample that found it polling the clock. */
+    int64_t recent_cpu_ns, recent_excess_ns; /* Over bursts; the second is CPU time less ticks. */
 };
 
 /* A timer's sample. */
 struct beat {
     uint64_t now_ns, tick_ns;
-    uint64_t cpu_ns, sleeps; /* Since the last one. */
+    uint64_t cpu_ns, ticked_ns, sleeps; /* Since the last one. `ticked_ns` counts whole ticks. */
     bool polls_clock;
 };
 

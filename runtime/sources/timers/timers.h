@@ -5,34 +5,18 @@
 #include "base/system.h"
 #include "sample/timeline.h"
 #include "sources/timers/counters.h"
-#include "sources/timers/ledger.h"
-#include "sources/timers/rhythm.h"
+#include "sources/timers/cpu_timer.h"
 #include "sources/timers/signals.h"
 
 struct thread;
 
-/* So much CPU time does not pass by chance without a tick in it. */
-enum { UNLIKELY_TICKS = 12 };
-
-/* A thread's clocks. The kernel keeps the first exactly, and adds to the others a tick at a time.
- */
-struct cpu_clocks {
-    uint64_t used, ticked, ticked_in_user;
-};
-
 struct thread_timers {
     struct lock lock; /* For all the rest: any thread may start and stop them. */
     uint8_t *stack;
-    bool alive, muted, running, has_timer;
-    enum cprof_cause idle_cause; /* Why not `has_timer`. */
-    int timer;
-    uint64_t period; /* What a sample of the timer stands for. */
-    struct ledger ledger;
-    struct cpu_clocks at_timer; /* When it last fired, or was started. */
-    bool has_fired, tried_counter;
+    bool alive, muted, running, tried_counter;
+    struct cpu_timer cpu;
     uint64_t used_at_overflow; /* Of the counter for `cpu`. */
-    struct rhythm rhythm;
-    uint64_t sleeps, last_update_ns;
+    uint64_t last_update_ns;
     struct counter counters[CPROF_EVENT_KINDS];
     struct timeline_stream streams[CPROF_EVENT_KINDS];
 };
@@ -56,21 +40,13 @@ void sampler_stop(enum cprof_cause cause);
  * whether that was a change. */
 bool sampler_mute(bool muted);
 
+/* What a signalfd reads cannot be filtered, so a thread that blocks one of our signals is muted if
+ * any reads that. Call this with a new descriptor's signals, or with none when the mask changes. */
+void sampler_avoid_signalfd(signal_mask read);
+
 /* For the end of a process: books every thread's time since its last sample. */
 void sampler_settle(void);
 
-/* The shortest period of a CPU timer. */
-uint64_t sampler_tick(void);
-
-/* The rest are for the handler, which holds the thread's lock. */
-
-struct cpu_clocks timers_read_clocks(const struct thread *thread);
-
-/* How often the calling thread has slept since this was last asked. */
-uint64_t timers_new_sleeps(struct thread_timers *timers);
-
-/* Sets the timer to a random interval, if its period is long enough to choose one. */
-void timers_jitter(const struct thread_timers *timers);
-
-/* For a thread in step with the ticks: goes over to a counter, which fires between them. */
+/* For a thread in step with the ticks: goes over to a counter, which fires between them.
+ * The caller holds its lock. */
 void timers_try_counter(struct thread *thread);

@@ -62,12 +62,25 @@ static int compare_rows(const void *left, const void *right)
                                         : COMPARE(a->thread, b->thread);
 }
 
+/* A process may be idle before its first sample and after its last. */
+static struct time_range range_of_run(const struct profile *profile)
+{
+    struct time_range range = timeline_range(profile);
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        const struct process *process = &profile->processes.items[i];
+        const uint64_t end_ns = process->timeline_ns + process->wall_ns;
+        if (process->wall_ns && process->timeline_ns < range.from)
+            range.from = process->timeline_ns;
+        if (process->wall_ns && end_ns > range.to)
+            range.to = end_ns;
+    }
+    return range;
+}
+
 struct intervals timeline_intervals(const struct profile *profile)
 {
     const uint64_t length = timeline_interval(profile, MOST_INTERVALS);
-    struct cutter cutter = {profile, {.length_ns = length}, .whole = timeline_range(profile)};
-    /* A run starts a little before its first sample. */
-    cutter.whole.from = cutter.whole.from < length / 10 ? 0 : cutter.whole.from;
+    struct cutter cutter = {profile, {.length_ns = length}, .whole = range_of_run(profile)};
     for (size_t i = 0; i < profile->moments.count; i++) {
         const struct moment *moment = &profile->moments.items[i];
         for (uint64_t from = moment->start_ns / length * length; from <= moment->end_ns;

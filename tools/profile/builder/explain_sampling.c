@@ -98,6 +98,7 @@ static void advise(struct words_so_far *said, const struct profile *profile, str
     else if (row.cause == CPROF_CAUSE_BETWEEN_TICKS)
         advise_counter(said, profile, row.event, "CPROF_HZ=1000");
     else if (row.cause == CPROF_CAUSE_THREAD_ENDED &&
+             row.amount > profile->events.items[row.event].expected / 20 &&
              profile->events.items[row.event].period > FINE_PERIOD_NS)
         advise_counter(said, profile, row.event, "CPROF_HZ=10000");
 }
