@@ -65,6 +65,12 @@ static const struct field fields[] = {
     BLOCK(pc, HEX), BLOCK(pc_module, DECIMAL), BLOCK(count, DECIMAL),
     LIBCALL(name, TEXT_REF), LIBCALL(site, HEX), LIBCALL(site_module, DECIMAL),
     LIBCALL(target, HEX), LIBCALL(target_module, DECIMAL), LIBCALL(calls, DECIMAL),
+    SAMPLING(event, DECIMAL), SAMPLING(unsampled, DECIMAL), SAMPLING(in_step_ns, DECIMAL),
+    SAMPLING(threads_without_counter, DECIMAL), SAMPLING(counter_error, DECIMAL),
+    SAMPLING(handled_signals, HEX), SAMPLING(blocked_signals, HEX),
+    FIELD(TIMELINE, cprof_timeline, level, DECIMAL),
+    MOMENT(item), MOMENT(start_high), MOMENT(start_low), MOMENT(span_us), MOMENT(value),
+    MOMENT(spared), MOMENT(rank),
 };
 
 static const struct field format_2_fields[] = {
@@ -72,12 +78,6 @@ static const struct field format_2_fields[] = {
     OLD_ARC(pc, HEX), OLD_ARC(pc_module, DECIMAL), OLD_ARC(site, HEX),
     OLD_ARC(site_module, DECIMAL), TALLY(ARC), OLD_ARC(first_seq, DECIMAL), OLD_ARC(flags, HEX),
     TALLY(SLOT),
-    SAMPLING(event, DECIMAL), SAMPLING(unsampled, DECIMAL), SAMPLING(in_step_ns, DECIMAL),
-    SAMPLING(threads_without_counter, DECIMAL), SAMPLING(counter_error, DECIMAL),
-    SAMPLING(handled_signals, HEX), SAMPLING(blocked_signals, HEX),
-    FIELD(TIMELINE, cprof_timeline, level, DECIMAL),
-    MOMENT(item), MOMENT(start_high), MOMENT(start_low), MOMENT(span_us), MOMENT(value),
-    MOMENT(spared), MOMENT(rank),
 };
 /* clang-format on */
 
