@@ -28,7 +28,7 @@ assert_equal 'total of host' "$(figure host total.heap-bytes)" 2320
 for callee in inner real; do
     case $callee in inner) caller=outer ;; real) caller=inner ;; esac
     assert_equal "line of the call of $callee" \
-        "$(query arcs "caller=$(figure $caller id)" "callee=$(figure $callee id)" sites line)" \
+        "$(query arcs "caller=$(figure "$caller" id)" "callee=$(figure $callee id)" sites line)" \
         "$(grep -n "The call of $callee" "$PROGRAMS/inlined_stacks.c" | cut -d : -f 1)"
 done
 if mode_has pg; then

@@ -46,7 +46,7 @@ bool write_folded(struct output *out, const struct request *request, struct erro
         const uint64_t self = tree_amounts(&tree, id, SIDE_NOW, 0)->self.value;
         if ((int64_t)self <= 0) /* The format has no negative amounts. */
             continue;
-        put_bytes(out, stack.bytes, stack.size);
+        put_string(out, output_text(&stack));
         put_char(out, ' ');
         put_uint(out, self / unit + (2 * (self % unit) >= unit));
         put_char(out, '\n');

@@ -49,6 +49,7 @@ static bool is_large(const struct call_tree *tree, uint32_t id, double least_sha
 struct call_tree tree_inverted(const struct call_tree *tree, const bool *kept, double least_share)
 {
     struct call_tree inverted = empty_tree_like(tree);
+    array_reserve(&inverted.nodes, tree->nodes.count + 1);
     ARRAY(struct climber) climbers = {0};
     for (uint32_t id = 0; id < tree->nodes.count; id++)
         if (kept[id])

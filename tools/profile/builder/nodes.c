@@ -167,6 +167,7 @@ void add_nodes(struct profile *profile)
     if (profile->contexts.count) {
         joiner.places = allocate(profile->frames.count, sizeof *joiner.places);
         joiner.states = allocate(profile->frames.count, sizeof *joiner.states);
+        array_reserve(&joiner.contexts.steps, profile->frames.count + 1);
         survey(&joiner);
         place_frames(&joiner);
     }
