@@ -15,8 +15,6 @@ static void require(bool holds)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct quick_tables tables;
-    if (!tables.operands[0])
-        quick_tables_fill(&tables);
     for (size_t at = 0; at < size && at < 256; at++) {
         struct instruction whole, alone;
         const bool is_known = instruction_decode(data + at, size - at, at, &whole);
@@ -24,6 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             require(is_known && quick_decode_agrees(&alone, &whole));
         if (!is_known)
             continue;
+        if (size - at >= QUICK_READ_AHEAD)
+            quick_learn(&tables, data + at, &whole);
         require(whole.length <= size - at && whole.length <= LONGEST);
         require(whole.opcode_at < whole.length && whole.modrm_at < whole.length);
         require(whole.distance_at + (whole.traits & INSTRUCTION_RELATIVE ? 4 : 1) <= whole.length);

@@ -64,6 +64,7 @@ static bool agrees(struct line *line)
     if (quick_decode(&quick_tables, bytes, line->address + skipped, &cut) &&
         !quick_decode_agrees(&cut, &found))
         return false;
+    quick_learn(&quick_tables, bytes, &found);
     uint64_t target = 0;
     const bool has_target = instruction_is_direct(&found) || found.traits & INSTRUCTION_RELATIVE;
     const bool calls = strstr(line->text, "call ") || !strncmp(line->text, "bl\t", 3) ||
@@ -76,7 +77,6 @@ int main(void)
 {
     unsigned long agreed = 0, differed = 0;
     char *text = NULL;
-    quick_tables_fill(&quick_tables);
     for (size_t room = 0; getline(&text, &room, stdin) > 0;) {
         struct line line;
         if (!parse(text, &line) || strstr(line.text, "(bad)"))

@@ -109,7 +109,8 @@ static void put_calls(struct output *out, const struct summary *summary)
     const char *before = ", counted by ";
     for (unsigned bit = 0; summary->calls_known && hook_name(bit); bit++)
         if (summary->hooks >> bit & 1) {
-            put_format(out, "%s%s", before, hook_name(bit));
+            put_format(out, "%s%s", before,
+                       1U << bit == CPROF_HOOKS_PATCH ? "patching the code" : hook_name(bit));
             before = " and ";
         }
 }

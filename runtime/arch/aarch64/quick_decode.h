@@ -5,20 +5,21 @@
 
 enum { QUICK_READ_AHEAD = 4 };
 
+/* There is nothing to learn. */
 struct quick_tables {
-    bool is_plain[256]; /* By the highest byte. */
+    char unused;
 };
 
-static inline void quick_tables_fill(struct quick_tables *tables)
+static inline void quick_learn(const struct quick_tables *tables, const uint8_t *bytes,
+                               const struct instruction *instruction)
 {
-    for (unsigned byte = 0; byte < sizeof tables->is_plain; byte++)
-        tables->is_plain[byte] = (byte & 0x0a) == 0x0a || (byte & 0x2a) == 0x28;
+    (void)tables, (void)bytes, (void)instruction;
 }
 
 static inline bool quick_decode(const struct quick_tables *tables, const uint8_t *bytes,
                                 uint64_t address, struct instruction *out)
 {
-    (void)address;
+    (void)tables, (void)address;
     *out = (struct instruction){.length = 4};
-    return tables->is_plain[bytes[3]];
+    return (bytes[3] & 0x0a) == 0x0a || (bytes[3] & 0x2a) == 0x28;
 }

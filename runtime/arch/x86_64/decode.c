@@ -261,26 +261,51 @@ enum flags_use instruction_flags_use(const uint8_t *bytes, const struct instruct
     return operation == ADC || operation == SBB ? FLAGS_READ : FLAGS_SET;
 }
 
-void quick_tables_fill(struct quick_tables *tables)
+/* -1 if it has none. */
+static int quick_shape_of(const uint8_t *bytes, const struct instruction *instruction)
 {
-    for (unsigned i = 0; i < sizeof tables->opcodes / sizeof *tables->opcodes; i++) {
-        const unsigned opcode = i % (2 * TWO_BYTE);
-        const struct form *form = &forms[(int)letters[opcode]];
-        const uint8_t immediate = form->immediate[i == opcode ? 0 : 2];
-        if (form->is_special || form->traits || immediate == INVALID)
-            tables->opcodes[i] = (struct quick_opcode){0};
-        else
-            tables->opcodes[i] =
-                (struct quick_opcode){(uint8_t)(1 + opcode / TWO_BYTE + immediate), immediate,
-                                      form->kind, form->has_modrm ? 0xff : 0};
-    }
-    for (unsigned i = 0; i < sizeof tables->operands; i++) {
-        const unsigned mode = i >> 6 & 3, has_sib = mode != 3 && i % 8 == 4;
-        const bool is_absolute = mode == 0 && (has_sib ? i >> 8 : i % 8) == 5;
-        const unsigned displacement = mode == 1 ? 1 : mode == 2 || is_absolute ? 4 : 0;
-        tables->operands[i] = (uint8_t)(1 + has_sib + displacement +
-                                        (!is_absolute ? 0
-                                         : has_sib    ? QUICK_ABSOLUTE
-                                                      : QUICK_RELATIVE));
-    }
+    const unsigned traits = instruction->traits & ~(unsigned)INSTRUCTION_RED_ZONE;
+    const bool is_short = instruction->length - instruction->distance_at == 1;
+    const bool may_lack_base = instruction->modrm_at && (bytes[instruction->modrm_at] & 0xc7) == 4;
+    if (may_lack_base)
+        return instruction->kind == INSTRUCTION_PLAIN && !traits ? QUICK_PLAIN_IF_BASED : -1;
+    if (instruction->kind == INSTRUCTION_PLAIN && traits == INSTRUCTION_RELATIVE)
+        return instruction->length - instruction->distance_at == 4 ? QUICK_RELATIVE : -1;
+    if (instruction->kind == INSTRUCTION_PLAIN && traits == INSTRUCTION_CONSTANT)
+        return QUICK_CONSTANT;
+    if (traits) /* REX would change the one-byte nop. */
+        return traits == INSTRUCTION_FILLER && instruction->modrm_at ? QUICK_FILLER : -1;
+    const int shapes[] = {
+        [INSTRUCTION_PLAIN] = QUICK_PLAIN,
+        [INSTRUCTION_CALL] = QUICK_CALL,
+        [INSTRUCTION_JUMP] = is_short ? QUICK_SHORT_JUMP : QUICK_JUMP,
+        [INSTRUCTION_BRANCH] = is_short ? QUICK_SHORT_BRANCH : QUICK_BRANCH,
+        [INSTRUCTION_INDIRECT_CALL] = QUICK_INDIRECT_CALL,
+        [INSTRUCTION_INDIRECT_JUMP] = -1,
+        [INSTRUCTION_RETURN] = QUICK_RETURN,
+        [INSTRUCTION_TRAP] = -1,
+    };
+    return shapes[instruction->kind];
+}
+
+void quick_learn(struct quick_tables *tables, const uint8_t *bytes,
+                 const struct instruction *instruction)
+{
+    const unsigned has_rex = bytes[0] >> 4 == 4, lead_size = instruction->opcode_at - has_rex;
+    const uint8_t *start = bytes + has_rex, *key = start + lead_size;
+    enum quick_lead lead = QUICK_LEADS;
+    if (lead_size == 0 || (lead_size == 1 && start[0] == 0x0f))
+        lead = lead_size ? QUICK_0F : QUICK_NOTHING;
+    else if (lead_size == 2 && start[1] == 0x0f && !has_rex &&
+             prefix_bit(start[0]) & ~(unsigned)ADDRESS_SIZE)
+        lead = start[0] == 0x66 ? QUICK_66_0F : start[0] == 0xf2 ? QUICK_F2_0F : QUICK_F3_0F;
+    const int shape = quick_shape_of(bytes, instruction);
+    const bool depends_on_rex =
+        lead == QUICK_NOTHING && has_rex && (key[0] == 0x90 || key[0] >> 3 == 0xb8 >> 3);
+    if (lead == QUICK_LEADS || shape < 0 || depends_on_rex)
+        return;
+    if (lead != QUICK_NOTHING)
+        tables->entries[QUICK_NOTHING][quick_key(start)] = (uint8_t)(QUICK_LEAD + lead);
+    tables->entries[lead][quick_key(key)] =
+        (uint8_t)((unsigned)shape + instruction->length - has_rex);
 }

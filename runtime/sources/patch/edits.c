@@ -114,6 +114,11 @@ int edits_apply(const struct plan *plan)
     if (survey_holds(&plan->survey, own_code().start))
         return edit_copy(plan);
     const int result = protect_code(plan->survey.image, PROT_READ | PROT_WRITE);
+    /* Nearly every page will be copied, which costs less when asked for at once. */
+    const struct address_range pages =
+        pages_around(plan->survey.start, plan->survey.end - plan->survey.start);
+    if (result == 0 && plan->counts_entries)
+        pages_populate(pages);
     if (result == 0)
         edit(plan, 0);
     protect_code(plan->survey.image, PROT_READ | PROT_EXEC);

@@ -14,11 +14,12 @@
 
 enum { REFERENCES_MAX = 1 << 14 };
 
+static struct quick_tables quick_tables;
+
 struct scan {
     struct survey *survey;
     struct function *function;
     struct jump_tables *tables;
-    const struct quick_tables *quick_tables;
     /* The data that the function mentions, among which are its jump tables. */
     uintptr_t *references;
     size_t reference_count;
@@ -112,6 +113,16 @@ static void sweep(const struct survey *survey, uintptr_t at, uintptr_t end)
     }
 }
 
+/* An assembler aligns a label with long fillers, which after a jump are never run. */
+static void note_filler(struct scan *scan, uintptr_t at, size_t length)
+{
+    if (at != scan->dead_end || length <= CODE_ALIGNMENT)
+        return;
+    for (size_t i = 0; i < length; i++)
+        survey_mark(scan->survey, at + i, MARK_SPARE);
+    scan->dead_end += length;
+}
+
 static ALWAYS_INLINE void note_instruction(struct scan *scan, uintptr_t at,
                                            const struct instruction *instruction)
 {
@@ -119,6 +130,15 @@ static ALWAYS_INLINE void note_instruction(struct scan *scan, uintptr_t at,
         note_transfer(scan, at, instruction);
     if (instruction->traits & (INSTRUCTION_RELATIVE | INSTRUCTION_CONSTANT))
         note_reference(scan, instruction);
+    else if (instruction->traits & INSTRUCTION_FILLER)
+        note_filler(scan, at, instruction->length);
+}
+
+/* Up to where the shortcut may be used, in code that is readable up to `end`. */
+static uintptr_t quick_limit(uintptr_t end)
+{
+    const uintptr_t limit = ((end - 1) | (SMALLEST_PAGE - 1)) + 1 - QUICK_READ_AHEAD;
+    return limit < end ? limit : end;
 }
 
 /* Returns its length, or 0. */
@@ -127,36 +147,26 @@ static __attribute__((noinline)) size_t scan_uncommon(struct scan *scan, uintptr
     struct instruction instruction;
     if (!decode_at(at, scan->function->end, &instruction))
         return 0;
-    /* An assembler aligns a label with long fillers, which after a jump are never run. */
-    if (instruction.traits & INSTRUCTION_FILLER && instruction.length > CODE_ALIGNMENT &&
-        at == scan->dead_end) {
-        for (size_t i = 0; i < instruction.length; i++)
-            survey_mark(scan->survey, at + i, MARK_SPARE);
-        scan->dead_end += instruction.length;
-    }
+    if (at < quick_limit(scan->function->end))
+        quick_learn(&quick_tables, (const uint8_t *)at, &instruction);
     note_instruction(scan, at, &instruction);
     return instruction.length;
 }
 
 /* Most of the time of starting a program is spent here. Returns where decoding ended. */
-static uintptr_t scan_instructions(struct scan *scan)
+static __attribute__((noinline)) uintptr_t scan_instructions(struct scan *scan)
 {
-    const struct quick_tables *const tables = scan->quick_tables;
-    const uintptr_t end = scan->function->end,
-                    marks = (uintptr_t)scan->survey->marks - scan->survey->start;
-    const uintptr_t quick_end = ((end - 1) | (SMALLEST_PAGE - 1)) + 1 - QUICK_READ_AHEAD;
-    uintptr_t at = scan->function->start;
-    for (size_t length = 1; at < end && length; at += length) {
+    const uintptr_t end = scan->function->end, limit = quick_limit(end);
+    for (uintptr_t at = scan->function->start;;) {
         struct instruction instruction;
-        *(uint8_t *)(marks + at) |= MARK_INSTRUCTION;
-        if (at <= quick_end && quick_decode(tables, (const uint8_t *)at, at, &instruction)) {
+        for (; at < limit && quick_decode(&quick_tables, (const uint8_t *)at, at, &instruction);
+             at += instruction.length)
             note_instruction(scan, at, &instruction);
-            length = instruction.length;
-        } else {
-            length = scan_uncommon(scan, at);
-        }
+        const size_t length = at < end ? scan_uncommon(scan, at) : 0;
+        if (!length)
+            return at;
+        at += length;
     }
-    return at;
 }
 
 static void scan_function(struct scan *scan)
@@ -211,11 +221,8 @@ void survey_scan(struct survey *survey)
     uintptr_t *references = arena_take(&survey->arena, REFERENCES_MAX * sizeof *references);
     survey->out_of_memory |= !references;
     struct jump_tables tables = {0};
-    static struct quick_tables quick_tables;
-    quick_tables_fill(&quick_tables);
     for (size_t i = 0; references && i < survey->function_count; i++) {
-        struct scan scan = {survey, &survey->functions[i], &tables, &quick_tables,
-                            .references = references};
+        struct scan scan = {survey, &survey->functions[i], &tables, .references = references};
         scan_function(&scan);
         if (i + 1 < survey->function_count)
             scan_gap(survey, scan.function->end, scan.function[1].start,

@@ -8,12 +8,11 @@
 
 /* Facts about one byte of code. */
 enum mark {
-    MARK_INSTRUCTION = 1 << 0, /* One starts here. */
-    MARK_TARGET = 1 << 1,      /* Control may arrive here other than from the instruction before. */
-    MARK_CALLED = 1 << 2,      /* By a direct call. */
-    MARK_SPARE = 1 << 3,       /* It never runs, and may be overwritten. */
-    MARK_MOVED = 1 << 4,       /* It lies in a window. */
-    MARK_COUNTED = 1 << 5,     /* A function starts here, and its entry counts every call. */
+    MARK_TARGET = 1 << 0,  /* Control may arrive here other than from the instruction before. */
+    MARK_CALLED = 1 << 1,  /* By a direct call. */
+    MARK_SPARE = 1 << 2,   /* It never runs, and may be overwritten. */
+    MARK_MOVED = 1 << 3,   /* It lies in a window. */
+    MARK_COUNTED = 1 << 4, /* A function starts here, and its entry counts every call. */
 };
 
 enum function_flags {
@@ -74,6 +73,11 @@ struct survey {
     size_t described_size;
     bool out_of_memory;
 };
+
+/* Only for speed: says that all of them will be written. */
+void pages_populate(struct address_range pages);
+/* For a large array that will be used all over: saves most of its page faults. */
+void *survey_take_large(struct arena *arena, size_t size);
 
 /* With only its bounds and its entry. */
 struct function function_between(uintptr_t start, uintptr_t end);

@@ -139,13 +139,19 @@ bool windows_cover(struct windows *windows, struct function *function, uintptr_t
         add_direct(windows, function, instruction, CODE_JUMP_SIZE))
         return true;
     /* Take in the instructions before it, if all the ways to them are known. */
-    for (uintptr_t start = instruction - 1; !(function->flags & FUNCTION_HIDDEN_TARGETS) &&
-                                            start >= function->entry && instruction - start < 32;
-         start--) {
-        struct window window = {.start = start, .jump = start, .function = function};
-        const size_t size = instruction + 1 - start;
-        if (survey_marked(survey, start, MARK_INSTRUCTION) &&
-            !survey_marked(survey, start, MARK_SPARE) &&
+    uintptr_t before[CODE_JUMP_SIZE] = {0};
+    struct instruction each;
+    for (uintptr_t at = function->entry;
+         !(function->flags & FUNCTION_HIDDEN_TARGETS) && decode_at(at, instruction, &each);
+         at += each.length) {
+        for (size_t i = CODE_JUMP_SIZE - 1; i > 0; i--)
+            before[i] = before[i - 1];
+        before[0] = at;
+    }
+    for (size_t i = 0; i < CODE_JUMP_SIZE && before[i]; i++) {
+        struct window window = {.start = before[i], .jump = before[i], .function = function};
+        const size_t size = instruction + 1 - window.start;
+        if (!survey_marked(survey, window.start, MARK_SPARE) &&
             measure(survey, &window, size > CODE_JUMP_SIZE ? size : CODE_JUMP_SIZE) &&
             window.end > instruction)
             return add(windows, window);
