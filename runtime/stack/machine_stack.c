@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/system.h"
+#include "unwind/memory.h"
 
 #define LARGEST_STACK ((uintptr_t)4 << 30)
 
@@ -29,7 +30,9 @@ bool machine_stack_probe(struct machine_stack *stack, uintptr_t address)
         return false;
     while (address < stack->known.start) {
         const uintptr_t page = (stack->known.start - 1) & ~(uintptr_t)(SMALLEST_PAGE - 1);
-        if (!address_readable(page)) {
+        /* Unlike address_readable, this does not trouble memcheck about unwritten memory. */
+        char byte;
+        if (!memory_copy(&byte, page, sizeof byte)) {
             stack->may_be_larger = false;
             return false;
         }

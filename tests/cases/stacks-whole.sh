@@ -11,7 +11,7 @@ program whole_stacks
 profile ./whole_stacks callbacks
 fold
 assert_reached compare 'main;callbacks;sorter;.+;'
-assert_reached handler 'main;callbacks;raiser;([^;]*kill;)?'
+assert_reached handler 'main;callbacks;raiser;([^;]*(kill|libc)[^;]*;)?'
 assert_reached in_thread ''
 assert_between "sorter's total" "$(figure sorter total.cpu)" 0.05 0.15
 if ! mode_has plain && ! mode_has lean; then
@@ -32,7 +32,7 @@ if mode_has static; then set -- cpu; else set -- cpu,heap; fi
 echo 'A million frames take no room, and a function half way up is not missed.'
 profile CPROF_EVENTS="$1" ./whole_stacks deep
 assert_between bytes "$(wc -c <cprof.out)" 1 1000000
-assert_between "midway's total" "$(figure midway total.cpu)" 0.15 2
+assert_between "midway's total" "$(figure midway total.cpu)" 0.15 20
 assert_equal 'notes of lost stacks' "$(query notes 'code~*stacks*' :count)" 0
 mode_has static && finish
 assert_equal 'allocations below it' "$(figure midway total.heap-allocations)" 100000

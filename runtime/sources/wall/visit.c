@@ -3,6 +3,7 @@
 #include "sample/timeline.h"
 #include "sources/wall/thread_state.h"
 #include "stack/liveness.h"
+#include "stack/machine_frame.h"
 
 enum { ATTEMPTS = 3 };
 
@@ -70,13 +71,15 @@ static void add(struct thread *thread, struct stack_place place, uint64_t elapse
                  thread->wall->now_ns, elapsed);
 }
 
-/* Nothing tells where a running thread is but its own samples. */
+/* A running thread is where its own samples say. Until it has one, only exit hooks can tell. */
 static void add_running(struct thread *thread, struct thread_wall *last, uint64_t elapsed)
 {
     const struct cprof_sample *own = load_published(&thread->samples[SAMPLES_OF_SIGNALS].latest);
-    const struct stack_place place =
-        own ? (struct stack_place){own->pc, own->node, own->top, own->flags, NULL}
-            : place_by_hooks(thread);
+    struct stack_place place = {0};
+    if (own)
+        place = (struct stack_place){own->pc, own->node, own->top, own->flags, NULL};
+    else if (!frame_may_linger(shadow_top(thread)))
+        place = place_by_hooks(thread);
     last->unplaced += elapsed;
     if (own || place.top) {
         add(thread, place, last->unplaced, 0);
