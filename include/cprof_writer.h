@@ -40,6 +40,7 @@ enum cprof_writer_flags {
     CPROF_FILTERED_TIMERS = 1 << 2,
     CPROF_FILTERED_SIGNALS = 1 << 3,
     CPROF_FILTERED_FILES = 1 << 4,
+    CPROF_FILTERED_WALL = 1 << 5,
 };
 
 /* Where a pid has a meaning. Each is 0 if unknown. */

@@ -58,10 +58,11 @@ static void wait_for_calls_under_way(void)
         arch_syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, (long)&moment, 0, 0, 0);
 }
 
-void filter_obey(struct filter *filter)
+void filter_obey(struct filter *filter, bool is_in_force)
 {
-    known_pid = sys(SYS_getpid);
-    const bool may_sleep = sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC);
+    if (!is_in_force)
+        known_pid = sys(SYS_getpid);
+    const bool may_sleep = !is_in_force && sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC);
     while (!__atomic_compare_exchange_n(&filters, &filter->next, filter, true, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED)) {
     }

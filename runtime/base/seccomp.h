@@ -14,8 +14,9 @@ struct filter {
     struct bpf_program program;
 };
 
-/* Call the first before the kernel gets the program, and the second if the kernel refuses it. */
-void filter_obey(struct filter *filter);
+/* Call the first before the kernel gets the program, unless that was before an exec; and the second
+ * if the kernel refuses it. */
+void filter_obey(struct filter *filter, bool is_in_force);
 void filter_withdraw(struct filter *filter);
 
 /* For a call that cannot go through sys(). */

@@ -11,7 +11,9 @@
 #include "base/pages.h"
 #include "base/startup.h"
 #include "file/store.h"
+#include "process/inherited_filters.h"
 #include "sources/timers/timers.h"
+#include "sources/wall/wall.h"
 #include "thread/clocks.h"
 #include "thread/thread.h"
 
@@ -47,8 +49,20 @@ static bool may_change_user_unseen(void)
 #endif
 }
 
+static void note_filtered_call(long number)
+{
+    const uint32_t lost = number == SYS_clock_gettime ? CPROF_FILTERED_CLOCKS
+                          : number == SYS_timer_create || number == SYS_perf_event_open
+                              ? CPROF_FILTERED_TIMERS
+                          : number == SYS_openat ? CPROF_FILTERED_FILES
+                                                 : 0;
+    if (lost & ~load_relaxed(&stored_writer->flags))
+        or_relaxed(&stored_writer->flags, lost);
+}
+
 void confinement_start(void)
 {
+    on_filtered_call(note_filtered_call);
     changes.keeps_room = may_change_user_unseen();
     if (changes.keeps_room)
         store_reserve_room();
@@ -78,17 +92,6 @@ bool call_may_confine(long number, const long *arguments)
     default:
         return false;
     }
-}
-
-static void note_filtered_call(long number)
-{
-    const uint32_t lost = number == SYS_clock_gettime ? CPROF_FILTERED_CLOCKS
-                          : number == SYS_timer_create || number == SYS_perf_event_open
-                              ? CPROF_FILTERED_TIMERS
-                          : number == SYS_openat ? CPROF_FILTERED_FILES
-                                                 : 0;
-    if (lost & ~load_relaxed(&stored_writer->flags))
-        or_relaxed(&stored_writer->flags, lost);
 }
 
 /* The kernel answers a bad pointer with an error, so it must not crash here. If a sandbox leaves no
@@ -143,7 +146,6 @@ static void prepare_for(const struct bpf_program *program)
         store_grow_ahead(FILE_AHEAD);
     threads_update_records();
     clocks_update();
-    on_filtered_call(note_filtered_call);
 }
 
 struct confinement confinement_begin(long number, const long *arguments)
@@ -156,6 +158,7 @@ struct confinement confinement_begin(long number, const long *arguments)
     const struct bpf_program *program = program_in(number, arguments);
     struct confinement change = {.has_begun = true};
     if (program) {
+        change.has_stopped_wall = !wall_can_run_under(program) && wall_stop();
         prepare_for(program);
         change.ends_sampling = !bpf_allows(program, SYSTEM_REQUEST(SYS_rt_sigreturn, 0));
     }
@@ -172,7 +175,7 @@ struct confinement confinement_begin(long number, const long *arguments)
     lock_release(&changes.lock);
     change.filter = program ? copy_of(program) : NULL;
     if (change.filter)
-        filter_obey(change.filter);
+        filter_obey(change.filter, false);
     return change;
 }
 
@@ -180,6 +183,15 @@ void confinement_end(struct confinement change, bool succeeded)
 {
     if (change.filter && !succeeded)
         filter_withdraw(change.filter);
+    if (change.filter && succeeded)
+        filters_bequeath(&change.filter->program);
+    if (change.has_stopped_wall && succeeded)
+        or_relaxed(&stored_writer->flags, CPROF_FILTERED_WALL);
+    if (change.has_stopped_wall && !succeeded) {
+        const int saved = errno;
+        thread_run_unrecorded(wall_start);
+        errno = saved;
+    }
     if (change.has_muted && !succeeded)
         sampler_mute(false);
     if (change.ends_sampling && succeeded) {

@@ -5,7 +5,7 @@
 
 /* A change that is under way. */
 struct confinement {
-    bool has_begun, ends_sampling, has_muted;
+    bool has_begun, ends_sampling, has_muted, has_stopped_wall;
     struct filter *filter;
 };
 

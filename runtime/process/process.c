@@ -6,6 +6,7 @@
 #include "base/next.h"
 #include "base/own_code.h"
 #include "base/recording.h"
+#include "base/seccomp.h"
 #include "base/settings.h"
 #include "base/startup.h"
 #include "base/warn.h"
@@ -15,6 +16,7 @@
 #include "process/confinement.h"
 #include "process/ending.h"
 #include "process/identity.h"
+#include "process/inherited_filters.h"
 #include "process/pause.h"
 #include "sample/events.h"
 #include "sources/calls/links.h"
@@ -106,8 +108,23 @@ static void warn_of_lost_toggle(void)
     warn("CPROF_TOGGLE has no more effect: the program has taken that signal");
 }
 
+static void take_signals(void)
+{
+    /* Under a filter from before an exec. These two are not made through sys(). */
+    if (!sys_is_allowed(SYS_rt_sigaction, settings.sampling_signal) ||
+        !sys_is_allowed(SYS_rt_sigreturn, 0)) {
+        or_relaxed(&stored_writer->flags, CPROF_FILTERED_SIGNALS);
+        return;
+    }
+    sampler_start();
+    if (settings.toggle_signal &&
+        !signals_claim(CLAIM_TOGGLE, settings.toggle_signal, on_toggle, warn_of_lost_toggle))
+        warn("CPROF_TOGGLE has no effect: the program has its own handler for that signal");
+}
+
 void process_start(void (*library_loaded)(void))
 {
+    filters_inherit();
     if (!startup_begin())
         return;
     const int saved_errno = errno;
@@ -119,10 +136,7 @@ void process_start(void (*library_loaded)(void))
     begin_profile();
     modules_scan();
     module_set_runtime_code(own_code());
-    sampler_start();
-    if (settings.toggle_signal &&
-        !signals_claim(CLAIM_TOGGLE, settings.toggle_signal, on_toggle, warn_of_lost_toggle))
-        warn("CPROF_TOGGLE has no effect: the program has its own handler for that signal");
+    take_signals();
     startup_end();
     start_first_thread(NULL);
     signals_restore(saved);

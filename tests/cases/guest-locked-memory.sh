@@ -16,3 +16,6 @@ for when in early late unseen; do
     assert_between 'kilobytes left' "$(cat stdout)" $((plain - allowance)) $((plain + 64))
     assert_equal calls "$(query summary.calls)" $((1 + 32768))
 done
+
+profile CPROF_EVENTS=cpu,wall ./locks_memory late
+assert_between 'kilobytes left with threads of its own' "$(cat stdout)" $(($(./alone late) - 2 * allowance)) 8192

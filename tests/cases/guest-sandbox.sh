@@ -40,4 +40,11 @@ assert_sampled
 
 check threads 2 $((1 + 32768))
 assert_sampled
-check threads 2 $((1 + 32768)) CPROF_EVENTS=cpu,heap CPROF_HZ=2000
+check threads 2 $((1 + 32768)) CPROF_EVENTS=cpu,wall,heap CPROF_HZ=2000
+assert_contains report.json 'The wall event stopped'
+check server 2 $((2 * 32768)) CPROF_EVENTS=cpu,wall
+check refused 1 32768 CPROF_EVENTS=cpu,wall
+assert_between 'wall time after a refusal' "$(figure compute total.wall)" 0.01 100
+
+check exec 1 $((1001 + 32768))
+assert_contains report.json timer_create

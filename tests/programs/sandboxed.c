@@ -47,6 +47,23 @@ HELPER void allow_only(const int *calls, bool for_all_threads)
                             : prctl(PR_SET_SECCOMP, FILTER_MODE, &filter)) == 0);
 }
 
+/* Allows all that the loader needs, but kills for some of what cprof would like. */
+HELPER void exec_in_sandbox(char *program)
+{
+    static const uint32_t forbidden[] = {SYS_fstatfs, SYS_getrusage, SYS_timer_create,
+                                         SYS_madvise, SYS_getppid,   SYS_ioctl};
+    for (size_t half = 0; half < 2; half++) {
+        struct filter_step steps[8] = {{LOAD_WORD, 0, 0, NUMBER_OFFSET}};
+        for (size_t i = 0; i < 3; i++) {
+            steps[1 + 2 * i] = (struct filter_step){JUMP_IF_EQUAL, 0, 1, forbidden[3 * half + i]};
+            steps[2 + 2 * i] = (struct filter_step){RETURN, 0, 0, KILL_PROCESS};
+        }
+        steps[7] = (struct filter_step){RETURN, 0, 0, ALLOW};
+        EXPECT(prctl(PR_SET_SECCOMP, FILTER_MODE, &(struct filter_program){8, steps}) == 0);
+    }
+    EXPECT(execl(program, program, NULL) == 0);
+}
+
 HELPER void make_bad_requests(void)
 {
     const struct filter_step no_return = {LOAD_WORD, 0, 0, NUMBER_OFFSET};
@@ -66,6 +83,8 @@ int main(int argc, char **argv)
         make_bad_requests();
     if (has_argument(argc, argv, "strict"))
         EXPECT(prctl(PR_SET_SECCOMP, STRICT_MODE) == 0);
+    if (has_argument(argc, argv, "exec"))
+        exec_in_sandbox(argv[0]);
     if (has_argument(argc, argv, "no-signals"))
         allow_only((const int[]){SYS_exit_group, END}, false);
     if (has_threads) {

@@ -5,6 +5,7 @@
 
 #include "base/descriptors.h"
 #include "base/recording.h"
+#include "base/seccomp.h"
 #include "base/settings.h"
 #include "sample/events.h"
 #include "sample/unsampled.h"
@@ -16,12 +17,13 @@ enum {
         16, /* Threads visited under one holding of the lock, which a thread's exit waits for. */
     /* With many threads, rounds are spaced out to at least this many times their cost. */
     REST_FACTOR = 36,
+    STACK_SIZE = 4 << 20, /* With room for the program's TLS. */
 };
 
 static struct wall {
     struct lock lock;
-    bool started, may_detach;
-    pthread_t sampler;
+    bool started, may_detach, must_stop;
+    pthread_t sampler, last; /* The last to exit. */
 } wall RESET_ON_FORK;
 
 static bool is_wanted(void)
@@ -60,7 +62,7 @@ static void sample_until_alone(void)
     /* It must not be what keeps the process alive; but a thread may be just about to register. */
     const uint64_t patience = NS_PER_SECOND / 10;
     uint64_t sampled_until = clock_ns(CLOCK_MONOTONIC), used = 0, usual_cost = 0;
-    for (uint64_t idle = 0; idle < patience;) {
+    for (uint64_t idle = 0; idle < patience && !load_relaxed(&wall.must_stop);) {
         /* Random intervals, so that a program with a period of its own cannot stay in step. */
         const uint64_t mean = usual_cost * REST_FACTOR > period ? usual_cost * REST_FACTOR : period;
         const struct timespec due = ns_timespec(sampled_until + mean / 2 + random_u64() % mean);
@@ -96,24 +98,80 @@ void *wall_thread(void *sampler)
     return NULL;
 }
 
+bool wall_can_run_under(const struct bpf_program *program)
+{
+    return bpf_allows(program,
+                      SYSTEM_REQUEST(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME)) &&
+           bpf_allows(program, SYSTEM_REQUEST(SYS_clock_gettime, CLOCK_MONOTONIC)) &&
+           bpf_allows(program, SYSTEM_REQUEST(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID));
+}
+
+bool wall_stop(void)
+{
+    if (!__atomic_exchange_n(&wall.started, false, __ATOMIC_ACQUIRE))
+        return false;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    store_relaxed(&wall.must_stop, true);
+    pthread_join(wall.last, NULL);
+    store_relaxed(&wall.must_stop, false);
+    pthread_setcancelstate(cancel_state, NULL);
+    return true;
+}
+
+/* libc makes some of these calls, not sys(). */
+static bool sandbox_allows_threads(void)
+{
+    enum { CLONE3 = 435, RSEQ = ARCH_ELF_MACHINE == EM_X86_64 ? 334 : 293 };
+    static const long calls[] = {CLONE3,
+                                 RSEQ,
+                                 SYS_set_robust_list,
+                                 SYS_rt_sigprocmask,
+                                 SYS_futex,
+                                 SYS_clock_nanosleep,
+                                 SYS_clock_gettime};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (!sys_is_allowed(calls[i], 0))
+            return false;
+    return true;
+}
+
+/* On a stack of the runtime's, which does not count against the program's mlockall. */
+static bool start_thread(pthread_t *thread, void **stack, pthread_t *sampler)
+{
+    *stack = *stack ? *stack : pages_map(STACK_SIZE);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    const bool started = *stack && pthread_attr_setstack(&attributes, *stack, STACK_SIZE) == 0 &&
+                         pthread_create(thread, &attributes, wall_thread, sampler) == 0;
+    pthread_attr_destroy(&attributes);
+    return started || pthread_create(thread, NULL, wall_thread, sampler) == 0;
+}
+
 void wall_start(void)
 {
     if (!is_wanted() || wall.started)
         return;
     static struct thread_watcher watcher = {.finished = on_thread_finished};
-    if (!fork_depth)
-        threads_watch(&watcher);
-    pthread_t thread;
-    const signal_mask saved = signals_block(); /* The program's signals are not for this thread. */
-    const bool started = pthread_create(&wall.sampler, NULL, wall_thread, NULL) == 0;
-    if (started && pthread_create(&thread, NULL, wall_thread, &wall.sampler) == 0) {
-        pthread_detach(thread);
-        publish(&wall.may_detach, true);
+    static void *stacks[2];
+    static bool is_watching;
+    if (!sandbox_allows_threads()) {
+        or_relaxed(&stored_writer->flags, CPROF_FILTERED_WALL);
+        return;
     }
+    if (!is_watching)
+        threads_watch(&watcher);
+    is_watching = true;
+    const signal_mask saved = signals_block(); /* The program's signals are not for this thread. */
+    const bool started = start_thread(&wall.sampler, &stacks[0], NULL);
+    if (started && start_thread(&wall.last, &stacks[1], &wall.sampler))
+        publish(&wall.may_detach, true);
+    else
+        wall.last = wall.sampler;
     signals_restore(saved);
     if (!started) {
         event_refuse(CPROF_EVENT_WALL, "its thread could not be started", true);
         return;
     }
-    store_relaxed(&wall.started, true);
+    publish(&wall.started, true);
 }

@@ -134,9 +134,10 @@ void note_confinement(struct profile *profile, const struct profile_file *file)
     if (flags & ~(uint32_t)CPROF_WRITER_LOCKS)
         profile_note(
             profile, "sandboxed",
-            "%s: The program's seccomp filter forbade some of cprof's system calls.%s%s%s%s",
+            "%s: The program's seccomp filter forbade some of cprof's system calls.%s%s%s%s%s",
             file->path,
             flags & CPROF_FILTERED_SIGNALS ? " Sampling stopped there (rt_sigreturn)." : "",
+            flags & CPROF_FILTERED_WALL ? " The wall event stopped there." : "",
             flags & CPROF_FILTERED_TIMERS
                 ? " Threads and processes that began later lack their timers or counters "
                   "(timer_create, perf_event_open)."
