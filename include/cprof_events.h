@@ -5,7 +5,8 @@
  *
  * A row's position is its number in the file, so a new one goes last. The form is TIME (sampled at
  * CPROF_HZ, in nanoseconds), HEAP (exact: a sample's value is bytes requested, and its hits
- * allocations) or COUNTER (sampled once a period). Only the runtime expands the last two columns,
+ * allocations; heap-live only adds to those samples) or COUNTER (sampled once a period).
+ * Only the runtime expands the last two columns,
  * which are numbers or names from its perf_abi.h.
  *
  * Default periods are prime, so that samples don't fall in step with a loop. The kernel starts a
@@ -19,5 +20,6 @@
     ROW(CPROF_EVENT_CYCLES,        "cycles",        COUNTER, 10000019, 100000, PERF_HARDWARE, PERF_CYCLES) \
     ROW(CPROF_EVENT_INSTRUCTIONS,  "instructions",  COUNTER, 10000019, 100000, PERF_HARDWARE, PERF_INSTRUCTIONS) \
     ROW(CPROF_EVENT_CACHE_MISSES,  "cache-misses",  COUNTER, 10007,    1000,   PERF_HARDWARE, PERF_CACHE_MISSES) \
-    ROW(CPROF_EVENT_BRANCH_MISSES, "branch-misses", COUNTER, 20011,    1000,   PERF_HARDWARE, PERF_BRANCH_MISSES)
+    ROW(CPROF_EVENT_BRANCH_MISSES, "branch-misses", COUNTER, 20011,    1000,   PERF_HARDWARE, PERF_BRANCH_MISSES) \
+    ROW(CPROF_EVENT_HEAP_LIVE,     "heap-live",     HEAP,    0,        0,      0,             0)
 /* clang-format on */

@@ -6,7 +6,7 @@
 #define NEXT_NAMES(X) \
     X(sigaction) X(signal) X(bsd_signal) X(sysv_signal) X(__sysv_signal) X(ssignal) \
     X(pthread_sigmask) X(sigtimedwait) X(sigsuspend) \
-    X(_exit) X(execve) X(execvpe) X(fexecve) \
+    X(_Fork) X(_exit) X(execve) X(execvpe) X(fexecve) \
     X(ppoll) X(__ppoll_chk) X(pselect) X(epoll_pwait) X(epoll_pwait2) \
     X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setfsuid) X(capset) X(chroot) X(pivot_root) \
     X(unshare) X(setns) X(prctl) X(syscall) X(mlockall) \

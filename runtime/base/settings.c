@@ -60,6 +60,8 @@ static bool read_events(struct span value)
         if (!choice.is_valid)
             return false;
         settings.events |= 1U << choice.kind;
+        if (choice.kind == CPROF_EVENT_HEAP_LIVE)
+            settings.events |= 1U << CPROF_EVENT_HEAP;
         const uint64_t usual = event_type(choice.kind)->default_period;
         if (usual)
             settings.periods[choice.kind] = choice.period ? choice.period : usual;

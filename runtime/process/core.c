@@ -16,7 +16,7 @@
 #include "sources/calls/blocks.h"
 #include "sources/calls/calls.h"
 #include "sources/calls/links.h"
-#include "sources/imports/imports.h"
+#include "sources/heap/heap.h"
 #include "sources/patch/patch.h"
 #include "thread/thread.h"
 
@@ -94,8 +94,9 @@ static void modules_changed(bool loading)
     fork_notice();
     modules_scan();
     if (loading) {
+        heap_find_allocators();
         patch_loaded();
-        imports_redirect_new();
+        heap_reach_unpatched();
     } else {
         patch_unloaded();
     }
@@ -115,6 +116,7 @@ static const struct core *attach(struct hook_set *hooks)
         modules_changed(true);
         module_set_runtime_code(code);
         patch_hooks_attached(code);
+        heap_reach_unpatched();
         wipe_on_fork(hooks->link);
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;

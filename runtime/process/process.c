@@ -17,11 +17,12 @@
 #include "process/ending.h"
 #include "process/identity.h"
 #include "process/inherited_filters.h"
+#include "process/late_libraries.h"
 #include "process/pause.h"
 #include "sample/events.h"
 #include "sources/calls/links.h"
 #include "sources/calls/reopen.h"
-#include "sources/imports/imports.h"
+#include "sources/heap/heap.h"
 #include "sources/patch/counters.h"
 #include "sources/patch/patch.h"
 #include "sources/timers/handler.h"
@@ -49,6 +50,7 @@ static struct thread *begin_profile(void)
     clocks_begin();
     modules_begin(refresh_tables);
     patch_begin();
+    heap_begin();
     timers_begin();
     links_update();
     return parent;
@@ -144,9 +146,11 @@ void process_start(void (*library_loaded)(void))
     /* These may allocate, and the allocator may have hooks. */
     next_find_all();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    heap_find_allocators();
     patch_start();
-    wall_start();
-    imports_start(library_loaded);
+    heap_reach_unpatched();
+    thread_run_unrecorded(wall_start);
+    late_libraries_watch(library_loaded);
     errno = saved_errno;
 }
 
@@ -158,7 +162,6 @@ __attribute__((destructor(101))) static void process_exiting(void)
     fork_notice();
     if (process_id != (uint32_t)sys(SYS_getpid))
         return; /* A vfork child, in its parent's memory. */
-    imports_audit();
     patch_audit();
     process_may_end();
     store_relaxed(&stored_process->state, CPROF_STATE_EXITED);

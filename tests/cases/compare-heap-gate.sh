@@ -21,13 +21,13 @@ assert_contains stderr 'heap-bytes grew from 2,000,050 to 2,022,050 (+1.10%), ab
 gate 3 --event cpu,heap
 gate 0 --event heap-allocations
 gate 1 --event heap-bytes --function absent
+gate 3 --event heap-bytes --function work --function steady
+assert_contains stderr 'heap-bytes of work grew from 2,000,000 to 2,022,000'
+gate 0 --event heap-bytes --function steady
 if mode_has plain; then
     gate 1
     gate 1 --event cpu
 else
-    gate 3 --event heap-bytes --function work --function steady
-    assert_contains stderr 'heap-bytes of work grew from 2,000,000 to 2,022,000'
-    gate 0 --event heap-bytes --function steady
     gate 0
     gate 0 --event cpu
 

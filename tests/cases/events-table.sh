@@ -15,6 +15,8 @@ for event in $events; do
     report --events "$event"
     columns=$event
     [ "$event" != heap ] || columns='heap-bytes heap-allocations'
+    [ "$event" != heap-live ] || report --events heap-live,heap-peak
+    [ "$event" != heap-live ] || columns='heap-live heap-peak'
     assert_equal columns "$(query events name | xargs)" "$columns"
     for text in help "$ROOT/include/cprof.3" "$ROOT/include/cprof.5" \
         "$ROOT/tools/run/cprof-run.1" "$ROOT/tools/install/completion.bash"; do

@@ -37,6 +37,12 @@ stated() {
     assert_between 'waiting' "$(percent "$(figure query_price total.wall)" wall)" 70 100
 )
 (
+    example cache
+    stated churn "$(figure decode_photo self.heap-bytes)" 400,000,000
+    stated 'at the peak' "$(figure decode_photo self.heap-peak)" 200,000
+    stated kept "$(figure cache_insert self.heap-live)" 8,032,000
+)
+(
     example plugin
     assert_contains stdout blur.so
     assert_between 'cpu in blur' "$(query images 'path~*/blur.so' self.cpu)" 0.01 99

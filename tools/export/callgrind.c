@@ -116,7 +116,7 @@ static void put_header(struct output *out, const struct profile *profile)
     put_string(out, "positions: line\nevents:");
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = &profile->events.items[i];
-        whole[i] = event->total.value - event->overhead.value;
+        whole[i] = event_whole(event);
         put_char(out, ' ');
         put_event_name(out, event);
     }

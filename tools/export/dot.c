@@ -108,7 +108,7 @@ static void put_title(struct output *out, const struct drawing *drawing)
     put_string(out, "\\l");
     if (drawing->by_samples) {
         const struct event *event = profile->events.items;
-        double whole = event_value(event, event->total.value - event->overhead.value);
+        double whole = event_value(event, event_whole(event));
         put_format(out, "%s %s; ", event->name, event_text(event, whole).text);
     }
     if (profile->summary.calls_known) {

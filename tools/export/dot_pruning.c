@@ -190,8 +190,7 @@ void drawing_choose(struct drawing *drawing, const struct request *request)
     const struct profile *profile = request->profile;
     *drawing = (struct drawing){
         .profile = profile,
-        .by_samples = profile->events.count &&
-                      profile->events.items->total.value > profile->events.items->overhead.value,
+        .by_samples = profile->events.count && event_whole(profile->events.items),
         .drawn = allocate(profile->functions.count, sizeof(bool)),
     };
     choose_functions(drawing, request);

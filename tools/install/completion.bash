@@ -8,7 +8,7 @@ _cprof_offer() {
 
 # _cprof_value OPTION WORD: false if the option takes no value.
 _cprof_value() {
-    local events='cpu wall heap page-faults cycles instructions cache-misses branch-misses'
+    local events='cpu wall heap heap-live page-faults cycles instructions cache-misses branch-misses'
     case $1 in
     --event | --events) _cprof_offer -W "$events" -P "${2%"${2##*,}"}" -- "${2##*,}" ;;
     --format) _cprof_offer -W 'text json csv html pprof callgrind dot folded speedscope gprof gmon cprof' -- "$2" ;;

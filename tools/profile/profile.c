@@ -92,9 +92,14 @@ double event_error(const struct event *event, struct amount amount)
     return square_root(amount.variance) * event->scale;
 }
 
+uint64_t event_whole(const struct event *event)
+{
+    return event->total.value - event->overhead.value + event->shrinkage;
+}
+
 double event_percent(const struct event *event, uint64_t raw)
 {
-    const uint64_t whole = event->total.value - event->overhead.value;
+    const uint64_t whole = event_whole(event);
     return whole ? 100.0 * (double)(int64_t)raw / (double)whole : 0;
 }
 

@@ -15,7 +15,7 @@ struct object;
 
 /* What some samples of one event stand for. */
 struct amount {
-    uint64_t value;  /* In the event's raw unit: see event_value. */
+    uint64_t value;  /* In the event's raw unit: see event_value. Signed, for a level. */
     uint64_t hits;   /* Distinct samples. */
     double variance; /* Of `value`; 0 for an exact event. */
 };
@@ -32,8 +32,8 @@ struct id_list {
 };
 
 enum { NS_PER_SECOND = 1000000000 };
-/* Heap makes two, and contexts give calls and call_seqs. */
-enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 1 + 2 };
+/* Heap and heap-live each make two, and contexts give calls and call_seqs. */
+enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 2 + 2 };
 
 struct event {
     const char *name;        /* "cpu", "heap-bytes"... */
@@ -42,6 +42,9 @@ struct event {
     double scale;            /* From a raw value to `unit`. */
     bool is_time, exact;
     bool from_contexts;  /* Its samples are the counted calls. */
+    bool is_level;       /* An amount held, so that a later figure may be the lower. */
+    bool is_peak;        /* The same at one moment of the run, so that differences mean nothing. */
+    uint64_t shrinkage;  /* Of a level under --since: the sum of its negative samples, negated. */
     uint64_t period;     /* Raw, as asked for. 0 if exact or off; the mean if inputs differ. */
     struct amount total; /* With both of the next two. */
     struct amount overhead, left_out; /* The second is what profile_slice took away. */
@@ -351,7 +354,10 @@ double event_value(const struct event *event, uint64_t raw);
 /* One standard deviation, in the event's `unit`. */
 double event_error(const struct event *event, struct amount amount);
 
-/* Of all the event's samples less overhead; 0 if there are none. */
+/* What shares are of: all the event's samples, less overhead and any that are negative. */
+uint64_t event_whole(const struct event *event);
+
+/* Of that whole; 0 if there is none. */
 double event_percent(const struct event *event, uint64_t raw);
 
 /* The event of that name, or NO_ID. */

@@ -57,7 +57,7 @@ void run_options_print_help(void)
          "  -h, --help              Show this help\n"
          "  -V, --version           Show the version\n\n"
          "PATH may hold %p (pid), %h (host), %e (program), %q{VARIABLE} and %%.\n"
-         "Events: cpu, wall, heap; and, each with an optional :PERIOD, page-faults,\n"
+         "Events: cpu, wall, heap, heap-live; and, each with an optional :PERIOD, page-faults,\n"
          "cycles, instructions, cache-misses, branch-misses.\n\n"
          "Read the profile with cprof-report. The manual is cprof-run(1).");
 }

@@ -44,7 +44,7 @@ void call_lines_of(struct call_lines *lines, const struct profile *profile, cons
             /* Under recursion a stack may hold both sites, and a sample counts only once. */
             struct amount most = profile_amount(profile, arc->total, event);
             amount_add(&sum->totals[event], line->totals[event]);
-            if (sum->totals[event].value > most.value)
+            if (sum->totals[event].value > most.value && !profile->events.items[event].shrinkage)
                 sum->totals[event] = most;
         }
     }

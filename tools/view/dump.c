@@ -1,5 +1,6 @@
 #include "view/dump.h"
 #include "base/cursor.h"
+#include "cprof_heap.h"
 #include "cprof_sampling.h"
 #include "profile/files/file.h"
 #include "profile/files/format_2.h"
@@ -33,6 +34,7 @@ struct field {
 #define STACK_CALL(member, notation) FIELD(STACK_CALL, cprof_stack_call, member, notation)
 #define NODE(member, notation) FIELD(NODE, cprof_node, member, notation)
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
+#define HEAP(member) FIELD(HEAP, cprof_heap, member, DECIMAL)
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
 #define LIBCALL(member, notation) FIELD(LIBCALL, cprof_libcall, member, notation)
 #define SAMPLING(member, notation) FIELD(SAMPLING, cprof_sampling, member, notation)
@@ -62,6 +64,7 @@ static const struct field fields[] = {
     SAMPLE(event, DECIMAL), SAMPLE(pc, HEX), SAMPLE(pc_module, DECIMAL), SAMPLE(site, HEX),
     SAMPLE(node, DECIMAL), SAMPLE(top, DECIMAL), SAMPLE(flags, HEX), SAMPLE(hits, DECIMAL),
     SAMPLE(value, DECIMAL),
+    HEAP(peak), HEAP(unfollowed), HEAP(unseen_frees), HEAP(interval_ns), HEAP(level_count),
     BLOCK(pc, HEX), BLOCK(pc_module, DECIMAL), BLOCK(count, DECIMAL),
     LIBCALL(name, TEXT_REF), LIBCALL(site, HEX), LIBCALL(site_module, DECIMAL),
     LIBCALL(target, HEX), LIBCALL(target_module, DECIMAL), LIBCALL(calls, DECIMAL),

@@ -56,6 +56,12 @@ void print_common_terms(struct output *out, const struct request *request)
     if (measured && profile->summary.totals_known)
         print_term(out, style, "total",
                    "While it was anywhere on the stack: self and all that it called.");
+    if (profile_event(profile, "heap-live") != NO_ID)
+        print_term(out, style, "heap-live",
+                   "Bytes that it allocated and nothing has freed: after an exit, the leaks.");
+    if (profile_event(profile, "heap-peak") != NO_ID)
+        print_term(out, style, "heap-peak",
+                   "Bytes of its blocks at the moment when the process held most.");
     if (sampled)
         print_term(
             out, style, "±",

@@ -8,28 +8,14 @@
 #include "base/settings.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "modules/linkage.h"
 #include "modules/program.h"
-#include "sources/imports/linkage.h"
 #include "sources/patch/survey.h"
 
-/* Looks the name up as the loader does, in the image's GNU hash table. */
 static bool image_defines(const struct dl_phdr_info *image, const char *name)
 {
     struct linkage linkage;
-    if (!linkage_read(image, &linkage) || !linkage.gnu_hash || !linkage.gnu_hash[0])
-        return false;
-    const uint32_t *table = linkage.gnu_hash, bucket_count = table[0], first_symbol = table[1];
-    const uint32_t *buckets = table + 4 + 2 * (size_t)table[2], *chains = buckets + bucket_count;
-    uint32_t hash = 5381;
-    for (const char *at = name; *at; at++)
-        hash = hash * 33 + (uint8_t)*at;
-    for (uint32_t i = buckets[hash % bucket_count]; i && i >= first_symbol; i++) {
-        if (strcmp(linkage.names + linkage.symbols[i].st_name, name) == 0)
-            return linkage.symbols[i].st_shndx != SHN_UNDEF;
-        if (chains[i - first_symbol] & 1)
-            break;
-    }
-    return false;
+    return linkage_read(image, &linkage) && linkage_definition(&linkage, name);
 }
 
 static bool relocates(const struct linkage *linkage, struct relocations table, const char *name)

@@ -1,7 +1,7 @@
 /* imported.h: the functions that an image reaches through the loader's tables. */
 #pragma once
 #include "base/index.h"
-#include "sources/imports/linkage.h"
+#include "modules/linkage.h"
 
 struct imported {
     const char *name;

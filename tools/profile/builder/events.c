@@ -10,9 +10,13 @@
 #define COLUMN(...) {__VA_ARGS__},
 #define TIME_COLUMNS(kind, name) COLUMN(name, "seconds", kind, .is_time = true)
 #define COUNTER_COLUMNS(kind, name) COLUMN(name, "events", kind, .exact = false)
-#define HEAP_COLUMNS(kind, name)                                                                   \
+#define HEAP_COLUMNS(kind, name) kind##_COLUMNS(kind, name)
+#define CPROF_EVENT_HEAP_COLUMNS(kind, name)                                                       \
     COLUMN(name "-bytes", "bytes", kind, .exact = true)                                            \
     COLUMN(name "-allocations", "allocations", kind, .exact = true, .counts_hits = true)
+#define CPROF_EVENT_HEAP_LIVE_COLUMNS(kind, name)                                                  \
+    COLUMN(name, "bytes", kind, .exact = true, .is_level = true)                                   \
+    COLUMN("heap-peak", "bytes", kind, .exact = true, .is_peak = true)
 #define COLUMNS(kind, name, form, ...) form##_COLUMNS(kind, name)
 
 const struct event_type event_types[PROFILE_EVENTS_MAX] = {
@@ -29,6 +33,8 @@ static struct event new_event(struct builder *builder, const struct event_type *
         .is_time = type->is_time,
         .exact = type->exact,
         .from_contexts = type->from_contexts,
+        .is_level = type->is_level,
+        .is_peak = type->is_peak,
         .base = NO_ID,
     };
 }
@@ -73,7 +79,8 @@ bool event_is_named(uint32_t id, const char *word, size_t length)
 {
     const struct event_type *type = &event_types[id];
     const char after = strncasecmp(type->name, word, length) ? '?' : type->name[length];
-    return !after || (after == '-' && type->kind == CPROF_EVENT_HEAP);
+    return !after || (after == '-' &&
+                      (type->kind == CPROF_EVENT_HEAP || type->kind == CPROF_EVENT_HEAP_LIVE));
 }
 
 bool check_event_names(const char *list, struct error *error)
@@ -102,6 +109,8 @@ static void add_to_total(struct event *event, struct amount *amount)
 {
     if (event->exact || amount->variance < 0)
         amount->variance = 0;
+    if (event->is_level && amount->value > INT64_MAX)
+        event->shrinkage -= amount->value;
     amount_add(&event->total, *amount);
 }
 

@@ -7,14 +7,14 @@
 struct event_type {
     const char *name, *unit;
     enum cprof_event_kind kind;
-    bool is_time, exact, counts_hits, from_contexts;
+    bool is_time, exact, counts_hits, from_contexts, is_level, is_peak;
 };
 
 extern const struct event_type event_types[PROFILE_EVENTS_MAX];
 
 #define EVENT_SEPARATORS ", \t\r\n"
 
-/* Whether a word of such a list stands for `event_types[id]`. "heap" names both of its columns. */
+/* Whether a word of such a list stands for `event_types[id]`. "heap" names all of its columns. */
 bool event_is_named(uint32_t id, const char *word, size_t length);
 
 /* Whether each word of a list for `load_options.events` names an event, recorded or not. */

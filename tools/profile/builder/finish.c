@@ -10,10 +10,13 @@ static bool add_checked(uint64_t *sum, uint64_t more)
     return more <= INT64_MAX && *sum <= INT64_MAX;
 }
 
-static bool add_sample(const struct sample *sample, uint64_t *hits, uint64_t *values)
+static bool add_sample(const struct profile *profile, const struct sample *sample, uint64_t *hits,
+                       uint64_t *values)
 {
+    const uint64_t value = sample->amount.value;
+    const bool shrank = profile->events.items[sample->event].is_level && value > INT64_MAX;
     return add_checked(hits, sample->amount.hits) &&
-           add_checked(&values[sample->event], sample->amount.value);
+           add_checked(&values[sample->event], shrank ? 0 - value : value);
 }
 
 static bool sums_are_sound(const struct builder *builder)
@@ -24,11 +27,11 @@ static bool sums_are_sound(const struct builder *builder)
     for (size_t i = 0; i < profile->sites.count; i++)
         sound &= add_checked(&calls, profile->sites.items[i].calls);
     for (size_t i = 0; i < profile->samples.count; i++)
-        sound &= add_sample(&profile->samples.items[i], &hits, values);
+        sound &= add_sample(profile, &profile->samples.items[i], &hits, values);
     for (size_t i = 0; i < profile->contexts.count; i++)
         sound &= add_checked(&in_contexts, profile->contexts.items[i].calls);
     for (size_t i = 0; i < builder->overheads.count; i++)
-        sound &= add_sample(&builder->overheads.items[i], &hits, values);
+        sound &= add_sample(profile, &builder->overheads.items[i], &hits, values);
     return sound;
 }
 

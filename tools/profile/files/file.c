@@ -1,5 +1,6 @@
 #include "profile/files/file.h"
 
+#include "cprof_heap.h"
 #include "cprof_pool.h"
 #include "cprof_sampling.h"
 #include "cprof_writer.h"
@@ -33,6 +34,7 @@ static const struct {
     [CPROF_TAG_TIMELINE] = {"timeline", sizeof(struct cprof_timeline)},
     [CPROF_TAG_MOMENT] = {"moment", sizeof(struct cprof_moment)},
     [CPROF_TAG_POOLED_THREAD] = {"pooled-thread", sizeof(struct cprof_pooled_thread)},
+    [CPROF_TAG_HEAP] = {"heap", sizeof(struct cprof_heap)},
     [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
     [MERGED_TAG_PROCESS] = {"merged-process", offsetof(struct merged_process, paused_ns)},
     [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},

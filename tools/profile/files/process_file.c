@@ -1,5 +1,6 @@
 /* process_file.c: a process, its modules, events and threads. */
 #include "profile/builder/events.h"
+#include "profile/files/process_heap.h"
 #include "profile/files/process_patch.h"
 #include "profile/files/process_pools.h"
 
@@ -239,6 +240,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     read_events(&reader);
     read_shortfalls(&reader);
     reader.timeline = timeline_gather(file, builder_options(builder)->moments_per_input);
+    read_heap(&reader);
     read_threads(&reader);
     timeline_finish(&reader.timeline, builder, reader.process_id);
     if (reader.process.flags & CPROF_PROCESS_UNWOUND && !reader.old_arcs)

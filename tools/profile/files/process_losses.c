@@ -23,8 +23,10 @@ static const struct {
     [CPROF_LOSS_STACK_SWITCHES] = {"stack-switches", "Switches between stacks",
                                    "Each function's calls are exact, but near a switch callers, "
                                    "call_seqs and totals are approximate."},
-    [CPROF_LOSS_HEAP_UNSEEN] = {"heap-unseen", "Modules that call their own allocator directly",
-                                "The heap figures leave their allocations out."},
+    [CPROF_LOSS_HEAP_UNSEEN] =
+        {"heap-unseen", "Allocators whose code could not be changed",
+         "Calls that reach them through the loader's tables are seen. The heap figures leave out "
+         "the rest: the loader's own, and direct calls within the allocator's image."},
     [CPROF_LOSS_LIBCALLS] = {"libcalls-lost", "Imported functions whose calls were not counted",
                              "They have no count in this report."},
 };

@@ -62,6 +62,7 @@ struct process_reader {
     struct process_timeline timeline;
     uint32_t threads_read;
     uint64_t broken_references, lost_calls, cut_samples;
+    uint64_t heap_peak;    /* The number of the peak that counts: see struct cprof_holder. */
     struct map hook_kinds; /* By function: whether -pg's. */
     struct map hooked_symbols;
     const char *hooked_twice; /* A function with both kinds. */

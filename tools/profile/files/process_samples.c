@@ -1,6 +1,6 @@
 /* process_samples.c: a thread's samples, and whose each one is. */
 #include "profile/builder/events.h"
-#include "profile/files/process_reader.h"
+#include "profile/files/process_heap.h"
 
 #include <string.h>
 
@@ -97,8 +97,9 @@ static bool place_sample(struct process_reader *reader, const struct cprof_sampl
 static void read_sample(struct process_reader *reader, uint32_t thread,
                         const struct file_record *record, uint32_t at)
 {
-    struct cprof_sample stored;
-    const cprof_ref ref = profile_file_item(reader->file, record, at, &stored, sizeof stored);
+    struct cprof_holder holder;
+    const cprof_ref ref = profile_file_item(reader->file, record, at, &holder, sizeof holder);
+    const struct cprof_sample stored = holder.sample;
     /* A live file may show an item before its first hit. */
     if (!stored.hits)
         return;
@@ -116,6 +117,8 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
         else
             builder_sample(reader->builder, &sample);
     }
+    if (stored.event == CPROF_EVENT_HEAP && !is_overhead)
+        read_holder(reader, &holder, sample);
 }
 
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records)

@@ -85,7 +85,7 @@ static void subtract_events(struct copy *earlier)
     const struct profile *sum = builder_profile(earlier->builder);
     for (size_t i = 0; i < earlier->from->events.count; i++) {
         const struct event *event = &earlier->from->events.items[i];
-        earlier->events[i] = profile_event(sum, event->name);
+        earlier->events[i] = event->is_peak ? NO_ID : profile_event(sum, event->name);
         builder_expect(earlier->builder, earlier->events[i], 0 - event->expected);
     }
 }
@@ -167,6 +167,17 @@ static void cut_timeline(struct profile *sum)
     }
 }
 
+static void note_levels(struct profile *sum)
+{
+    for (size_t i = 0; i < sum->events.count; i++)
+        if (sum->events.items[i].is_level)
+            profile_note(
+                sum, "heap-since",
+                "heap-live is growth since the snapshot, and is negative where a stack "
+                "holds less. Shares, flame graphs and callgrind's format are of the stacks "
+                "that grew. heap-peak is still the whole run's.");
+}
+
 static void subtract_figures(struct copy *earlier)
 {
     earlier->from->moments.count = 0;
@@ -178,6 +189,7 @@ static void subtract_figures(struct copy *earlier)
     copy_samples(earlier);
     settle_debts(builder_profile(earlier->builder));
     note_whole_processes(builder_profile(earlier->builder));
+    note_levels(builder_profile(earlier->builder));
 }
 
 struct profile *profile_subtract(struct profile *profile, struct profile *snapshot,

@@ -1,4 +1,4 @@
-/* linkage.h: a loaded module's relocations. */
+/* linkage.h: a loaded module's dynamic symbols and relocations. */
 #pragma once
 #include <link.h>
 #include <stdbool.h>
@@ -13,7 +13,7 @@ struct linkage {
     const struct dl_phdr_info *module;
     const Elf64_Sym *symbols;
     const char *names;
-    const uint32_t *gnu_hash; /* NULL if it has none. */
+    const uint32_t *gnu_hash, *old_hash; /* NULL if it has none. */
     struct relocations calls, data;
 };
 
@@ -24,5 +24,5 @@ bool linkage_contains(const struct linkage *linkage, uintptr_t address);
 /* Changes a word of the module, though it be read-only. False if the system forbids that. */
 bool linkage_write(const struct linkage *linkage, uintptr_t address, uintptr_t value);
 
-/* Whether the module calls this function through its PLT. */
-bool linkage_imports(const struct linkage *linkage, const char *name);
+/* The symbol by which the module defines this name, or NULL. */
+const Elf64_Sym *linkage_definition(const struct linkage *linkage, const char *name);

@@ -1,4 +1,4 @@
-#include "sources/imports/linkage.h"
+#include "modules/linkage.h"
 
 #include <string.h>
 #include <sys/auxv.h>
@@ -41,6 +41,8 @@ bool linkage_read(const struct dl_phdr_info *module, struct linkage *linkage)
             linkage->names = (const char *)address;
         else if (entry->d_tag == DT_GNU_HASH)
             linkage->gnu_hash = (const uint32_t *)address;
+        else if (entry->d_tag == DT_HASH)
+            linkage->old_hash = (const uint32_t *)address;
         else if (entry->d_tag == DT_JMPREL)
             linkage->calls.items = (const Elf64_Rela *)address;
         else if (entry->d_tag == DT_PLTRELSZ)
@@ -80,12 +82,36 @@ bool linkage_write(const struct linkage *linkage, uintptr_t address, uintptr_t v
     return true;
 }
 
-bool linkage_imports(const struct linkage *linkage, const char *name)
+static bool defines(const struct linkage *linkage, uint32_t index, const char *name)
 {
-    for (size_t i = 0; i < linkage->calls.count; i++) {
-        const Elf64_Sym *symbol = &linkage->symbols[ELF64_R_SYM(linkage->calls.items[i].r_info)];
-        if (strcmp(linkage->names + symbol->st_name, name) == 0)
-            return true;
+    const Elf64_Sym *symbol = &linkage->symbols[index];
+    return symbol->st_shndx != SHN_UNDEF && strcmp(linkage->names + symbol->st_name, name) == 0;
+}
+
+/* As the loader does it. */
+static const Elf64_Sym *look_up_by_hash(const struct linkage *linkage, const char *name)
+{
+    const uint32_t *table = linkage->gnu_hash, bucket_count = table[0], first_symbol = table[1];
+    const uint32_t *buckets = table + 4 + 2 * (size_t)table[2], *chains = buckets + bucket_count;
+    uint32_t hash = 5381;
+    for (const char *at = name; *at; at++)
+        hash = hash * 33 + (uint8_t)*at;
+    for (uint32_t i = buckets[hash % bucket_count]; i && i >= first_symbol; i++) {
+        if (defines(linkage, i, name))
+            return &linkage->symbols[i];
+        if (chains[i - first_symbol] & 1)
+            break;
     }
-    return false;
+    return NULL;
+}
+
+const Elf64_Sym *linkage_definition(const struct linkage *linkage, const char *name)
+{
+    if (linkage->gnu_hash && linkage->gnu_hash[0])
+        return look_up_by_hash(linkage, name);
+    const uint32_t symbol_count = linkage->old_hash ? linkage->old_hash[1] : 0;
+    for (uint32_t i = 1; i < symbol_count; i++)
+        if (defines(linkage, i, name))
+            return &linkage->symbols[i];
+    return NULL;
 }

@@ -1,0 +1,73 @@
+#include "profile/files/process_heap.h"
+
+#include "base/number_text.h"
+#include "profile/builder/events.h"
+
+static uint64_t held_at_peak(const struct cprof_holder *holder, uint64_t peak)
+{
+    return holder->peak >= peak ? holder->at_peak : holder->live;
+}
+
+/* The runtime notices a peak only at certain steps, so the process may hold more by now. */
+static bool is_at_its_peak(const struct profile_file *file, uint64_t peak)
+{
+    uint64_t live = 0, at_peak = 0;
+    for (size_t i = 0; i < file->records.count; i++) {
+        const struct file_record *record = &file->records.items[i];
+        for (uint32_t at = 0; record->header.tag == CPROF_TAG_SAMPLE && at < record->header.count;
+             at++) {
+            struct cprof_holder holder;
+            profile_file_item(file, record, at, &holder, sizeof holder);
+            live += holder.live;
+            at_peak += held_at_peak(&holder, peak);
+        }
+    }
+    return live >= at_peak;
+}
+
+static void note_heap_losses(const struct process_reader *reader, const struct cprof_heap *heap)
+{
+    struct profile *profile = builder_profile(reader->builder);
+    if (heap->unfollowed)
+        profile_note(profile, "heap-unfollowed",
+                     "%s: Allocations and frees not followed: %s. The runtime had no memory for "
+                     "them, or a signal handler interrupted the allocator. heap-live and heap-peak "
+                     "are off by their sizes.",
+                     reader->file->path, count_text(heap->unfollowed).text);
+    if (heap->unseen_frees)
+        profile_note(profile, "heap-unseen-frees",
+                     "%s: At least %s blocks were freed unseen, by an allocator's own interface or "
+                     "by inlined code. Such a block counts in heap-live and heap-peak until its "
+                     "address is used again.",
+                     reader->file->path, count_text(heap->unseen_frees).text);
+}
+
+void read_heap(struct process_reader *reader)
+{
+    const struct profile_file *file = reader->file;
+    for (size_t i = 0; i < file->records.count; i++) {
+        const struct file_record *record = &file->records.items[i];
+        if (record->header.tag != CPROF_TAG_HEAP || !record->header.count)
+            continue;
+        struct cprof_heap heap;
+        profile_file_item(file, record, 0, &heap, sizeof heap);
+        reader->heap_peak = is_at_its_peak(file, heap.peak) ? UINT64_MAX : heap.peak;
+        note_heap_losses(reader, &heap);
+        return;
+    }
+}
+
+void read_holder(struct process_reader *reader, const struct cprof_holder *holder,
+                 struct sample place)
+{
+    for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
+        if (event_types[type].kind != CPROF_EVENT_HEAP_LIVE)
+            continue;
+        const uint64_t bytes =
+            event_types[type].is_peak ? held_at_peak(holder, reader->heap_peak) : holder->live;
+        place.event = reader->events[type];
+        /* With its hits, a stack that has freed everything keeps its row, and shows 0. */
+        place.amount = (struct amount){bytes <= INT64_MAX ? bytes : 0, holder->sample.hits, 0};
+        builder_sample(reader->builder, &place);
+    }
+}
