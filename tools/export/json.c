@@ -1,5 +1,6 @@
 /* json.c: the whole report for scripts. cprof-json(5) describes the fields. */
 #include "export/formats.h"
+#include "export/json_latency.h"
 #include "export/json_sections.h"
 #include "view/call_lines.h"
 
@@ -48,9 +49,11 @@ static void write_base_measure(struct json *json, const char *key, const struct 
     json_close(json, '}');
 }
 
-static void write_base(struct json *json, const struct profile *profile,
-                       const struct function *before)
+static void write_base(struct json_report *report, uint32_t id)
 {
+    struct json *json = &report->json;
+    const struct profile *profile = report->request->profile;
+    const struct function *before = &profile->base->functions.items[id];
     json_open(json, "base", '{');
     write_counts(json, before);
     write_base_measure(json, "self", profile, before->self, true, FIGURE_VALUE);
@@ -58,16 +61,26 @@ static void write_base(struct json *json, const struct profile *profile,
     write_base_measure(json, "self_error", profile, before->self, true, FIGURE_ERROR);
     write_base_measure(json, "total_error", profile, before->total, before->total_known,
                        FIGURE_ERROR);
+    json_latency(json, profile->base, latency_of(&report->base_latencies, id));
     json_close(json, '}');
 }
 
-static void write_function(struct json *json, const struct profile *profile, uint32_t id)
+static void write_function(struct json_report *report, uint32_t id)
 {
+    struct json *json = &report->json;
+    const struct profile *profile = report->request->profile;
     const struct function *function = &profile->functions.items[id];
     json_open(json, NULL, '{');
     json_id(json, "id", id);
     json_string(json, "name", function->name);
     json_string(json, "symbol", function->symbol);
+    if (function->folded_names) {
+        json_open(json, "folded_with", '[');
+        const char *names = function->folded_names;
+        for (char *name; (name = next_folded_name(&names)); free(name))
+            json_string(json, NULL, name);
+        json_close(json, ']');
+    }
     json_open(json, "images", '[');
     for (size_t i = 0; i < function->images.count; i++)
         json_string(json, NULL,
@@ -76,10 +89,11 @@ static void write_function(struct json *json, const struct profile *profile, uin
     json_string(json, "file", function->file);
     json_known_count(json, "line", function->line, function->line != 0);
     write_figures(json, profile, function);
+    json_latency(json, profile, latency_of(&report->latencies, id));
     if (profile->base && function->base == NO_ID)
         json_null(json, "base");
     else if (profile->base)
-        write_base(json, profile, &profile->base->functions.items[function->base]);
+        write_base(report, function->base);
     json_close(json, '}');
 }
 
@@ -140,7 +154,7 @@ static void write_other_functions(struct json_report *report, const struct selec
     json_open(json, "other_functions", '[');
     for (uint32_t id = 0; id < profile->functions.count; id++)
         if (report->mentioned[id] && !selection->function_shown[id])
-            write_function(json, profile, id);
+            write_function(report, id);
     json_close(json, ']');
 }
 
@@ -152,14 +166,17 @@ bool write_json(struct output *out, const struct request *request, struct error 
         .json = {.out = out},
         .request = request,
         .mentioned = allocate(profile->functions.count, sizeof(bool)),
+        .latencies = latencies_make(profile),
     };
+    if (profile->base)
+        report.base_latencies = latencies_make(profile->base);
     struct json *json = &report.json;
     json_open(json, NULL, '{');
     json_count(json, "schema", SCHEMA);
     json_run(json, profile);
     json_open(json, "functions", '[');
     for (size_t i = 0; i < selection->functions.count; i++)
-        write_function(json, profile, selection->functions.items[i]);
+        write_function(&report, selection->functions.items[i]);
     json_close(json, ']');
     write_arcs(&report, selection);
     json_images(json, request);
@@ -173,6 +190,8 @@ bool write_json(struct output *out, const struct request *request, struct error 
     json_notes(&report);
     json_close(json, '}');
     put_char(out, '\n');
+    latencies_free(&report.latencies);
+    latencies_free(&report.base_latencies);
     free(report.mentioned);
     array_free(&report.notes);
     string_pool_free(&report.strings);

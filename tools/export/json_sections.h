@@ -2,6 +2,7 @@
 #pragma once
 #include "base/error.h"
 #include "export/json_writer.h"
+#include "profile/analysis/latency.h"
 #include "view/request.h"
 
 struct json_report {
@@ -10,6 +11,7 @@ struct json_report {
     bool *mentioned;          /* By function: some section refers to it. */
     ARRAY(struct note) notes; /* Found while writing. */
     struct string_pool strings;
+    struct latencies latencies, base_latencies;
 };
 
 /* A reference to a function, which may be NO_ID. */

@@ -19,7 +19,10 @@ static bool print_views(struct output *out, const struct request *request, struc
 bool write_text(struct output *out, const struct request *request, struct error *error)
 {
     print_header(out, request);
-    return print_views(out, request, error);
+    /* Whoever asked for calls to be timed wants to see them. */
+    const bool adds_latency = request->views_are_default && request->profile->latency_sums.count;
+    return print_views(out, request, error) &&
+           (!adds_latency || print_latency(out, request, NULL, error));
 }
 
 bool write_csv(struct output *out, const struct request *request, struct error *error)

@@ -16,7 +16,7 @@ _cprof_value() {
     --color) _cprof_offer -W 'auto always never' -- "$2" ;;
     --toggle | --signal) _cprof_offer -W 'USR1 USR2 PROF VTALRM URG WINCH RTMIN RTMAX' -- "$2" ;;
     --debug-dir | --source-dir) compopt -o dirnames +o default 2>/dev/null || true ;;
-    -o | --output | --hz | --during | --stacks-mb | --timeline-mb) ;;
+    -o | --output | --hz | --latency | --during | --stacks-mb | --timeline-mb) ;;
     *) return 1 ;;
     esac
 }

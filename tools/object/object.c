@@ -184,6 +184,14 @@ bool object_variable_at(struct object *object, uint64_t address, struct symbol *
            find_data_symbol(debug_file(object), address, variable);
 }
 
+void object_folded_names(struct object *object, uint64_t address, struct name_list *names)
+{
+    symbol_table_folded_names(symbols_of(object), address, names);
+    /* gold drops the symbol of a static function that it folds, but not its debug information. */
+    if (elf_section_named(&object->elf, ".note.gnu.gold-version"))
+        dwarf_folded_names(dwarf_of(object), address, names);
+}
+
 bool object_is_stripped(struct object *object)
 {
     return !elf_section_of_type(&object->elf, SHT_SYMTAB) &&

@@ -69,6 +69,16 @@ bool object_variable_at(struct object *object, uint64_t address, struct symbol *
 /* A defined function by any of its aliases, a global one first; never a stub. NULL if none. */
 const struct symbol *object_symbol_named(struct object *object, const char *name);
 
+struct name_list {
+    const char **items;
+    size_t count, capacity;
+};
+
+/* Adds the symbols of every function whose code starts at the address, if there may be several.
+ * Compilers and linkers fold functions with the same code into one. Names that are plainly just
+ * another way to call one function are left out; the rest may repeat. */
+void object_folded_names(struct object *object, uint64_t address, struct name_list *names);
+
 /* Whether only exported functions have names: no symbol table here, in a debug file or in
  * MiniDebugInfo. */
 bool object_is_stripped(struct object *object);

@@ -100,3 +100,27 @@ void range_index_free(struct range_index *index)
 {
     array_free(&index->ranges);
 }
+
+static int compare_start_and_value(const void *left, const void *right)
+{
+    const struct address_range *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->value, b->value);
+}
+
+void range_index_sort(struct range_index *index)
+{
+    array_sort(&index->ranges, compare_start_and_value);
+}
+
+size_t range_index_first_at(const struct range_index *sorted, uint64_t start)
+{
+    size_t low = 0;
+    for (size_t high = sorted->ranges.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (sorted->ranges.items[middle].start < start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -25,3 +25,9 @@ size_t range_index_seek(const struct range_index *index, uint64_t address);
 uint32_t range_index_find(const struct range_index *index, uint64_t address);
 
 void range_index_free(struct range_index *index);
+
+/* Sorts an index by start without finishing it, so that overlapping ranges all stay. */
+void range_index_sort(struct range_index *index);
+
+/* In such an index, the position of the first range that starts at the address or later. */
+size_t range_index_first_at(const struct range_index *sorted, uint64_t start);

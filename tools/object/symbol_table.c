@@ -1,6 +1,7 @@
 #include "object/symbol_table.h"
 
 #include "base/path.h"
+#include "object/names.h"
 #include "object/plt.h"
 
 #include <elf.h>
@@ -181,6 +182,33 @@ const struct symbol *symbol_table_at(const struct symbol_table *table, uint64_t 
 {
     const uint32_t index = range_index_find(&table->by_address, address);
     return index == NO_ID ? NULL : &table->symbols.items[index];
+}
+
+/* In C a weak or reserved name, as index is to strchr, is an alias on purpose. */
+static bool is_own_function(const struct alias *alias)
+{
+    if (!alias->symbol.size || alias->symbol.plt ||
+        alias->demerits & (DEMERIT_IFUNC | DEMERIT_OLD_VERSION))
+        return false;
+    return is_mangled_symbol(alias->symbol.name) ||
+           (alias->symbol.name[0] != '_' && !(alias->demerits & DEMERIT_WEAK));
+}
+
+void symbol_table_folded_names(const struct symbol_table *table, uint64_t address,
+                               struct name_list *names)
+{
+    const struct alias *aliases = table->aliases.items;
+    size_t low = 0;
+    for (size_t high = table->aliases.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (aliases[middle].symbol.address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < table->aliases.count && aliases[low].symbol.address == address; low++)
+        if (is_own_function(&aliases[low]))
+            array_push(names, aliases[low].symbol.name);
 }
 
 static void index_names(struct symbol_table *table)

@@ -23,4 +23,6 @@ void symbol_table_read(struct symbol_table *table, const struct elf_file *elf,
                        const struct elf_file *debug, enum weak_symbols weak);
 const struct symbol *symbol_table_at(const struct symbol_table *table, uint64_t address);
 const struct symbol *symbol_table_named(struct symbol_table *table, const char *name);
+void symbol_table_folded_names(const struct symbol_table *table, uint64_t address,
+                               struct name_list *names);
 void symbol_table_free(struct symbol_table *table);

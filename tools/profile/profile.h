@@ -10,6 +10,7 @@
 #include "cprof_format.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 struct object;
 
@@ -115,8 +116,11 @@ struct function {
     const char *name;   /* For people. Never NULL. */
     const char *label;  /* As tables show it. NULL unless the user named a function. */
     const char *symbol; /* Mangled, less any clone suffix; `name` where there is no symbol. */
-    const char *file;   /* NULL if unknown. */
-    const char *unit;   /* A static's file name, with no directory; "" if unknown; else NULL. */
+    /* The symbols, with a newline after each, of other functions that were folded into its code,
+     * and whose figures it so includes; else NULL. `folded_names` has them as people know them. */
+    const char *folded_symbols, *folded_names;
+    const char *file; /* NULL if unknown. */
+    const char *unit; /* A static's file name, with no directory; "" if unknown; else NULL. */
     uint32_t line;
     uint32_t twin;    /* Tells apart statics of one image that nothing else does. */
     uint32_t image;   /* The first of `images`, or NO_ID. */
@@ -226,6 +230,33 @@ struct context {
     uint64_t calls;
 };
 
+/* A glob of CPROF_LATENCY, or a function that one chose. */
+struct latency_choice {
+    const char *name;
+    const char *refusal; /* Why the function could not be timed, or NULL. */
+    uint64_t is_glob, has_matched;
+};
+
+/* The next three are one thread's timed calls of a function. analysis/latency.h adds them up. */
+struct latency_sum {
+    uint32_t thread, function;
+    uint64_t entered, total_ns, min_ns, max_ns;
+};
+
+struct latency_bucket {
+    uint32_t thread, function;
+    uint64_t bucket; /* See cprof_latency.h. */
+    uint64_t calls;
+};
+
+struct slow_call {
+    uint32_t thread, frame;
+    uint64_t elapsed_ns;
+    uint64_t start_ns; /* Since 1970. */
+    uint64_t tid;
+    uint64_t times; /* 1, so that --since takes it away again. */
+};
+
 /* A thread whose calls cannot be told from other threads', as in a merged file. They are all
  * listed in `thread_calls` under `pool`. */
 struct pooled_thread {
@@ -286,6 +317,10 @@ struct profile {
     ARRAY(struct sample) samples;
     ARRAY(struct block) blocks;
     ARRAY(struct context) contexts;
+    ARRAY(struct latency_choice) latency_choices;
+    ARRAY(struct latency_sum) latency_sums;
+    ARRAY(struct latency_bucket) latency_buckets;
+    ARRAY(struct slow_call) slow_calls;
     ARRAY(struct pooled_thread) pooled_threads;
     ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
     ARRAY(struct shortfall) shortfalls;
@@ -334,6 +369,18 @@ static inline bool thread_was_timed(const struct profile *profile, const struct 
 {
     return !profile->summary.time_is_borrowed ||
            profile->processes.items[thread->process].lends_time;
+}
+
+/* A new string: the next of a function's `folded_names`, which it steps past. NULL after the last.
+ */
+static inline char *next_folded_name(const char **names)
+{
+    const char *end = *names ? strchr(*names, '\n') : NULL;
+    if (!end)
+        return NULL;
+    char *name = format_string("%.*s", (int)(end - *names), *names);
+    *names = end + 1;
+    return name;
 }
 
 static inline bool calls_are_lower_bound(const struct function *function)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cprof_format.h"
 #include "run/environment.h"
+#include "run/latency_names.h"
 #include "run/obstacles.h"
 #include "run/options.h"
 #include "run/program.h"
@@ -46,7 +47,8 @@ static int run(const struct run_options *options, const char *outer_output)
         bool here = access(name, X_OK) == 0;
         fail(&error, "%s: command not found%s%s", name, here ? "; for the file here, use ./" : "",
              here ? name : "");
-    } else if (load_runtime_into(path, options->force, &error) && start_run(outer_output, &error)) {
+    } else if (mangle_latency_names(path, &error) &&
+               load_runtime_into(path, options->force, &error) && start_run(outer_output, &error)) {
         status = execute(path, options->command, &error);
     }
     complain(&error, "");

@@ -21,6 +21,8 @@ static const struct setting settings[] = {
     {"--events", "--event", "CPROF_EVENTS", read_events, "LIST", "What to record (cpu)", true},
     {"--count", NULL, "CPROF_COUNT", read_globs, "[=GLOBS]",
      "Count every call, without a rebuild; or only in these files", true},
+    {"--latency", NULL, "CPROF_LATENCY", read_globs, "GLOBS", "Time every call of these functions",
+     true},
     {"--libcalls", NULL, "CPROF_LIBCALLS", NULL, "", "Count calls into shared libraries", false},
     {"--lean", NULL, "CPROF_LEAN", NULL, "", "With -pg: no call_seqs, at less cost", false},
     {"--no-unwind", NULL, "CPROF_UNWIND", NULL, "", "Take stacks from the hooks alone", false},

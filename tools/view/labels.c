@@ -3,7 +3,7 @@
 #include "object/names.h"
 #include "view/request.h"
 
-enum { LABEL_WIDTH = 60 };
+enum { LABEL_WIDTH = 60, FOLDED_NAMES_SHOWN = 3 };
 
 /* Ever longer ways to tell a function from its namesakes. */
 enum detail { BY_FILE_NAME, BY_PATH, BY_IMAGE, BY_NUMBER, DETAILS };
@@ -62,6 +62,28 @@ static size_t tell_apart(const struct profile *profile, char **labels, struct na
     return left;
 }
 
+/* Replaces a label with "label (also other, another)". */
+static void add_folded_names(char **label, const struct function *function, bool whole)
+{
+    struct output text = {0};
+    put_format(&text, "%s (also", *label);
+    size_t count = 0;
+    const char *names = function->folded_names;
+    for (char *name; (name = next_folded_name(&names)); free(name)) {
+        if (count++ >= FOLDED_NAMES_SHOWN)
+            continue;
+        char **shortened = shorten_names((const char *[]){name}, 1, whole ? SIZE_MAX : LABEL_WIDTH);
+        put_format(&text, "%s %s", count > 1 ? "," : "", shortened[0]);
+        free(shortened[0]);
+        free((void *)shortened);
+    }
+    if (count > FOLDED_NAMES_SHOWN)
+        put_format(&text, " and %zu more", count - FOLDED_NAMES_SHOWN);
+    free(*label);
+    *label = format_string("%s)", output_text(&text));
+    output_free(&text);
+}
+
 char **function_labels(const struct profile *profile, bool whole)
 {
     size_t count = profile->functions.count, namesake_count = 0;
@@ -75,6 +97,9 @@ char **function_labels(const struct profile *profile, bool whole)
     char **labels = shorten_names(names, count, whole ? SIZE_MAX : LABEL_WIDTH);
     for (enum detail detail = 0; detail < DETAILS; detail++)
         namesake_count = tell_apart(profile, labels, namesakes, namesake_count, detail);
+    for (size_t id = 0; id < count; id++)
+        if (profile->functions.items[id].folded_names)
+            add_folded_names(&labels[id], &profile->functions.items[id], whole);
     free(namesakes);
     free(names);
     return labels;

@@ -13,8 +13,10 @@ const struct view views[] = {
     {"disassemble", "NAME", "its instructions, with their samples", .print = print_disassemble},
     {"images", .help = "samples per program and shared object", .print = print_images},
     {"threads", .help = "a row per thread", .print = print_threads},
-    {"timeline", .help = "each thread's load and leading functions, interval by interval",
+    {"timeline", .help = "each thread's load and leading functions over time",
      .print = print_timeline},
+    {"latency", .help = "how long the calls of timed functions took, and the slowest",
+     .print = print_latency},
     {"overhead", .help = "what counting cost, and how to cut it", .print = print_overhead},
     {0},
 };

@@ -10,3 +10,4 @@ const struct view *view_named(const char *option);
 
 view_printer print_flat, print_call_graph, print_tree, print_images, print_threads, print_overhead;
 view_printer print_timeline, print_lines, print_waiting, print_annotate, print_disassemble;
+view_printer print_latency;

@@ -9,6 +9,7 @@ struct dwarf {
     struct dwarf_file main, supplement;
     struct split_files split;
     struct range_index units; /* Values count back from the last unit, so that the first wins. */
+    struct range_index unit_starts; /* The same ranges, overlaps and all. */
     struct string_pool paths;
     ARRAY(struct source_frame) frames;
     ARRAY(struct line_range) lines;
@@ -43,6 +44,9 @@ struct dwarf *dwarf_open(const struct elf_file *elf, const struct elf_file *supp
         if (unit_open(unit, &root))
             index_entry_ranges(&dwarf->units, unit, &root, i);
     }
+    for (size_t i = 0; i < dwarf->units.ranges.count; i++)
+        array_push(&dwarf->unit_starts.ranges, dwarf->units.ranges.items[i]);
+    range_index_sort(&dwarf->unit_starts);
     range_index_finish(&dwarf->units);
     return dwarf;
 }
@@ -65,6 +69,7 @@ void dwarf_close(struct dwarf *dwarf)
     close_file(&dwarf->supplement);
     split_files_free(&dwarf->split);
     range_index_free(&dwarf->units);
+    range_index_free(&dwarf->unit_starts);
     string_pool_free(&dwarf->paths);
     array_free(&dwarf->frames);
     array_free(&dwarf->lines);
@@ -125,6 +130,34 @@ bool dwarf_function_at(struct dwarf *dwarf, uint64_t address, struct source_func
         scope = tree->scopes.items[scope].host;
     *function = scope_function(unit, scope, &dwarf->paths);
     return true;
+}
+
+static void add_names_at(struct dwarf *dwarf, struct unit *unit, uint64_t address,
+                         struct name_list *names)
+{
+    const struct range_index *entries = &unit_scopes(unit)->entries;
+    for (size_t i = range_index_first_at(entries, address);
+         i < entries->ranges.count && entries->ranges.items[i].start == address; i++) {
+        const struct source_function function =
+            scope_function(unit, entries->ranges.items[i].value, &dwarf->paths);
+        if (function.linkage_name || function.name)
+            array_push(names, function.linkage_name ? function.linkage_name : function.name);
+    }
+}
+
+/* A linker folds whole sections, and each section is a range of its unit. */
+void dwarf_folded_names(struct dwarf *dwarf, uint64_t address, struct name_list *names)
+{
+    const struct range_index *starts = &dwarf->unit_starts;
+    const struct address_range *ranges = starts->ranges.items;
+    const size_t first = range_index_first_at(starts, address);
+    size_t end = first;
+    while (end < starts->ranges.count && ranges[end].start == address)
+        end++;
+    for (size_t i = first; end - first > 1 && i < end; i++)
+        if (i == first || ranges[i].value != ranges[i - 1].value)
+            add_names_at(dwarf, functions_of(dwarf, unit_from_last(dwarf, ranges[i].value)),
+                         address, names);
 }
 
 /* The part of the index's range at `position` that lies within `bounds`; false past them. */

@@ -20,3 +20,4 @@ void dwarf_close(struct dwarf *dwarf);
 struct source_frames dwarf_frames_at(struct dwarf *dwarf, uint64_t address);
 bool dwarf_function_at(struct dwarf *dwarf, uint64_t address, struct source_function *function);
 struct line_ranges dwarf_lines_in(struct dwarf *dwarf, uint64_t start, uint64_t end);
+void dwarf_folded_names(struct dwarf *dwarf, uint64_t address, struct name_list *names);

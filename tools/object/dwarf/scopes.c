@@ -61,7 +61,12 @@ const struct scope_tree *unit_scopes(struct unit *unit)
     if (!unit->scopes) {
         unit->scopes = allocate(1, sizeof *unit->scopes);
         read_scopes(unit);
-        range_index_finish(&unit->scopes->by_address);
+        struct scope_tree *tree = unit->scopes;
+        for (size_t i = 0; i < tree->by_address.ranges.count; i++)
+            if (tree->scopes.items[tree->by_address.ranges.items[i].value].host == NO_ID)
+                array_push(&tree->entries.ranges, tree->by_address.ranges.items[i]);
+        range_index_sort(&tree->entries);
+        range_index_finish(&tree->by_address);
     }
     return unit->scopes;
 }
@@ -115,6 +120,7 @@ void scope_tree_free(struct scope_tree *tree)
         return;
     array_free(&tree->scopes);
     range_index_free(&tree->by_address);
+    range_index_free(&tree->entries);
     array_free(&tree->functions);
     free(tree);
 }

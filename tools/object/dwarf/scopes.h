@@ -15,6 +15,7 @@ struct scope {
 struct scope_tree {
     ARRAY(struct scope) scopes;
     struct range_index by_address; /* Gives the innermost scope. */
+    struct range_index entries;    /* The ranges of machine functions, sorted by start. */
     ARRAY(struct source_function) functions;
 };
 

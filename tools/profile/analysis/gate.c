@@ -55,7 +55,9 @@ static bool both_have_counts(const struct profile *profile, struct error *reason
 
 static bool has_evidence(const struct profile *profile, struct error *reason)
 {
-    if ((profile->base && !both_have_counts(profile, reason)) || !runs_are_whole(profile, reason))
+    if (!profile->base)
+        return runs_are_whole(profile, reason); /* Which says what is missing. */
+    if (!both_have_counts(profile, reason) || !runs_are_whole(profile, reason))
         return false;
     /* Block counting adds no calls. */
     if ((profile->summary.hooks ^ profile->base->summary.hooks) & HOOKS_THAT_COUNT)

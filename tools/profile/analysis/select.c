@@ -27,9 +27,19 @@ static bool glob_matches(const char *glob, const char *text)
     return !strcmp(glob, text) || !fnmatch(glob, text, 0);
 }
 
+static bool folded_name_matches(const struct function *function, const char *glob)
+{
+    bool matches = false;
+    const char *names = function->folded_names;
+    for (char *name; (name = next_folded_name(&names)); free(name))
+        matches = matches || glob_matches(glob, name) || name_matches(name, glob);
+    return matches;
+}
+
 bool function_matches(const struct function *function, const char *glob)
 {
-    if (glob_matches(glob, function->name) || function_has_label(function, glob))
+    if (glob_matches(glob, function->name) || function_has_label(function, glob) ||
+        folded_name_matches(function, glob))
         return true;
     if (function->symbol == function->name)
         return false;

@@ -73,6 +73,7 @@ void summarize_runs(struct profile *profile);
 void add_uncalled_functions(struct builder *builder);
 void drop_unused(struct builder *builder);
 void list_function_images(struct builder *builder);
+void find_folded_functions(struct builder *builder);
 void list_sites_and_arcs(struct profile *profile);
 void sum_samples(struct builder *builder);
 void explain_images(struct builder *builder);

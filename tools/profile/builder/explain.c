@@ -70,7 +70,11 @@ bool note_is_derived(const struct note *note)
                                         "time-from-mismatch",
                                         "uncounted-code",
                                         "other-runs",
+                                        "folded",
                                         "calls-inexact",
+                                        "latency-unmatched",
+                                        "latency-untimed",
+                                        "latency-uncalled",
                                         "contexts-partial"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strcmp(codes[i], note->code) == 0)

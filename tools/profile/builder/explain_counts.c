@@ -1,6 +1,7 @@
 /* explain_counts.c: notes on counts that are not whole. They follow from the figures. */
 #include "base/number_text.h"
 #include "profile/builder/builder_state.h"
+#include "profile/builder/explain_latency.h"
 
 static void explain_lower_bounds(struct profile *profile)
 {
@@ -49,4 +50,5 @@ void explain_counts(struct profile *profile)
 {
     explain_lower_bounds(profile);
     explain_contexts(profile);
+    explain_latency(profile);
 }

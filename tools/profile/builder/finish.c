@@ -125,6 +125,7 @@ static void derive(struct builder *builder)
     map_free(&builder->location_ids);
     drop_unused(builder);
     list_function_images(builder);
+    find_folded_functions(builder);
     list_sites_and_arcs(profile);
     sum_samples(builder);
     settle_figures(builder);

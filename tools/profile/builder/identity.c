@@ -149,7 +149,10 @@ uint32_t builder_function(struct builder *builder, const struct function *functi
         id = append(builder, &added);
     else
         complete(&builder->profile->functions.items[id], &added);
-    builder->profile->functions.items[id].calls_inexact |= function->calls_inexact;
+    struct function *kept = &builder->profile->functions.items[id];
+    kept->calls_inexact |= function->calls_inexact;
+    if (!kept->folded_symbols)
+        kept->folded_symbols = builder_text(builder, function->folded_symbols);
     builder_function_image(builder, id, added.image);
     return id;
 }

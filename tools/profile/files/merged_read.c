@@ -164,6 +164,7 @@ static uint32_t read_function(struct reader *reader, const union item *item)
         .symbol = needed_text(reader, stored->symbol),
         .file = optional_text(reader, stored->file),
         .unit = optional_text(reader, stored->unit),
+        .folded_symbols = optional_text(reader, stored->folded_symbols),
         .line = stored->line,
         .twin = stored->twin,
         .image = optional(reader, MERGED_TAG_IMAGE, stored->image),

@@ -169,6 +169,7 @@ static void put_functions(struct writer *writer)
         item.symbol = text_ref(writer, function->symbol);
         item.file = text_ref(writer, function->file);
         item.unit = text_ref(writer, function->unit);
+        item.folded_symbols = text_ref(writer, function->folded_symbols);
         put_item(writer, MERGED_TAG_FUNCTION, &item, sizeof item);
     }
     for (uint32_t id = 0; id < profile->functions.count; id++)
