@@ -70,7 +70,7 @@ static void print_function(unsigned self)
 }
 
 static const char head[] =
-    "#include <stdio.h>\n"
+    "#include <pthread.h>\n#include <stdio.h>\n"
     "#define KEEP(x) __asm__ volatile(\"\" : \"+r\"(x))\n"
     "#ifdef __clang__\n#define COLD\n#else\n#define COLD __attribute__((cold))\n#endif\n"
     "#ifdef REFERENCE\n"
@@ -82,20 +82,27 @@ static const char head[] =
     "#define THROUGH_POINTER CALL_ANY(ALL - 1 - n % WIDTH)\n"
     "extern unsigned (*volatile table[])(unsigned);\n";
 
-/* Some sites run often enough to be given stubs of their own. */
+/* Some sites run often enough to be given stubs of their own, which a new thread then meets. */
 static const char tail[] =
     "#undef SELF\n#define SELF ALL\n"
-    "int main(void) {\n"
-    "    unsigned sum = 0;\n"
+    "static unsigned sum;\n"
+    "static void *drive(void *is_second) {\n"
     "    for (unsigned i = 0; i < ALL; i++)\n"
-    "        for (unsigned n = 0; n < (i % 8 ? 50 : 30000); n++)\n"
+    "        for (unsigned n = 0; n < (i % 8 ? 50 : is_second ? 999 : 30000); n++)\n"
     "            sum = sum * 31 + CALL_ANY(i);\n"
+    "    return NULL;\n"
+    "}\n"
+    "int main(void) {\n"
+    "    pthread_t thread;\n"
+    "    for (int i = 0; i < 2; i++)\n"
+    "        if (pthread_create(&thread, NULL, drive, i ? &sum : NULL) || pthread_join(thread, "
+    "NULL))\n"
+    "            return 1;\n"
     "    fprintf(stderr, \"%u\\n\", sum);\n"
     "#ifdef REFERENCE\n"
-    "    puts(\"- main 1\");\n"
     "    for (unsigned i = 0; i <= ALL; i++)\n"
     "        for (unsigned j = 0; j < ALL; j++)\n"
-    "            if (made[i][j] && (i < ALL ? printf(\"f%u\", i) : printf(\"main\")))\n"
+    "            if (made[i][j] && (i < ALL ? printf(\"f%u\", i) : printf(\"drive\")))\n"
     "                printf(\" f%u %lu\\n\", j, made[i][j]);\n"
     "#endif\n"
     "}\n#endif\n";

@@ -30,7 +30,7 @@ assert_random_program() {
     shift
     [ -x generate ] || $CC -o generate "$PROGRAMS/count_generate.c"
     ./generate "$_seed" >random.c
-    $CC -w -DREFERENCE -o reference random.c
+    $CC -w -pthread -DREFERENCE -o reference random.c
     ./reference 2>sum.expected | sort >all.expected
     mode_has clang || set -- -fno-ipa-icf -fno-partial-inlining "$@"
     if [ $((_seed % 2)) -eq 0 ]; then
@@ -42,7 +42,7 @@ assert_random_program() {
     assert_status 0 launch CPROF_COUNT=1 ./random
     assert_same sum.expected stderr
     report
-    graph_of 'main|f[0-9]+' >all.actual
+    graph_of 'f[0-9]+' >all.actual
     { echo none && inexact && awk 'NR == FNR { known[$2]; next } !($2 in known) { print $2 }' \
         all.actual all.expected; } | sort -u >bounds
     for _side in expected actual; do

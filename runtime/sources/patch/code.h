@@ -54,9 +54,6 @@ static inline void code_put_word(struct code *code, uint32_t word)
     code->next += sizeof word;
 }
 
-/* How a probe tells its calls apart. */
-enum probe_routine { PROBE_BY_RETURN_ADDRESS, PROBE_ALL_TOGETHER, PROBE_ROUTINES };
-
 /* If a PLT entry starts these `size` bytes: the word that it jumps through, and its end. Else 0. */
 uintptr_t code_plt_slot(uintptr_t address, size_t size, uintptr_t *end);
 
@@ -65,11 +62,9 @@ uintptr_t code_branch_target(uintptr_t end);
 /* The last four bytes of a long branch, if it is to lead to `target`. */
 uint32_t code_retargeted(uintptr_t end, uintptr_t target);
 
-/* What the probes of an area share. It comes first. */
-void code_header(struct code *code, void (*const routines[PROBE_ROUTINES])(void));
-/* Counts a call under `key`, and keeps every register. On x86-64 it changes the flags and the red
- * zone, which are both free where a function starts. */
-void code_probe(struct code *code, uintptr_t header, enum probe_routine routine, uint32_t key);
+/* Has `routine` count a call under `key`, and keeps every register. On x86-64 it changes the flags
+ * and the red zone, which are both free where a function starts. */
+void code_probe(struct code *code, uintptr_t routine, uint32_t key);
 /* Adds to the thread's counter for hot site `number`. A thread that has none yet runs `fallback`,
  * which code_site_fallback wrote shortly before, and which leads on to the probe. */
 bool code_has_site_counters(void); /* It may call libc. */

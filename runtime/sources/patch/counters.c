@@ -35,9 +35,14 @@ struct thread_calls {
 
 static uint64_t generation;
 
+static size_t step_for(uint32_t key)
+{
+    return (uint32_t)(key * KEY_FACTOR) | 1;
+}
+
 static struct cprof_call **slot_for(const struct call_table *table, uintptr_t site, uint32_t key)
 {
-    for (size_t index = site / 4 + (uint32_t)(key * KEY_FACTOR);; index++) {
+    for (size_t index = site / 4;; index += step_for(key)) {
         struct cprof_call **slot = &table->slots[index & (table->capacity - 1)];
         if (!*slot || ((*slot)->site == site && (*slot)->runtime_key == key))
             return slot;
@@ -59,9 +64,9 @@ static bool make_room(struct call_table *table)
         struct cprof_call *call = table->slots[i];
         if (!call)
             continue;
-        size_t index = call->site / 4 + (uint32_t)(call->runtime_key * KEY_FACTOR);
+        size_t index = call->site / 4;
         while (larger.slots[index & (larger.capacity - 1)])
-            index++;
+            index += step_for(call->runtime_key);
         larger.slots[index & (larger.capacity - 1)] = call;
     }
     arena_discard(table->slots, table->capacity * sizeof(uintptr_t));
@@ -156,12 +161,14 @@ static bool count(struct thread *thread, size_t lane, const struct patched *imag
     return *slot != NULL;
 }
 
-/* The runtime calls libc while it holds locks, and then has a mask that no program can set. */
-static bool is_inside_runtime(void)
+/* The runtime calls libc while it holds locks. It has then blocked signals that no program can;
+ * libc does so too at times, but blocks those of faults with them. */
+static bool is_inside_runtime(uintptr_t site)
 {
     enum { FIRST_OF_LIBCS_SIGNALS = 32 };
     const signal_mask mask = signals_change(SIG_BLOCK, 0);
-    return mask & signal_bit(FIRST_OF_LIBCS_SIGNALS) && !(mask & signal_bit(SIGSEGV));
+    return mask & signal_bit(FIRST_OF_LIBCS_SIGNALS) &&
+           (!(mask & signal_bit(SIGSEGV)) || range_has(own_code(), site));
 }
 
 /* libcprof.a calls libc through the program's PLT, also while its own state is half made. */
@@ -175,7 +182,7 @@ void probe_missed(uintptr_t stub, uintptr_t site, uint32_t key)
     if (this_thread && this_thread->unrecorded)
         return;
     const struct patched *image = patched_with_stub(stub);
-    if ((image->is_libc && is_inside_runtime()) ||
+    if ((image->is_libc && is_inside_runtime(site)) ||
         (patched_probe(image, key)->name && is_runtime_code(site)))
         return;
     struct lane *lane = thread_acquire_lane((uintptr_t)&site);

@@ -13,7 +13,8 @@
 #define CALL_CALLS 16
 #define CALL_KEY 24
 
-/* The first slot to try is (site / 4 + key * KEY_FACTOR) & mask, and then those after it. */
+/* The first slot to try is site / 4, so that calls which are neighbours in the code are neighbours
+ * in the table. Each further one is (key * KEY_FACTOR | 1) slots on. */
 #define KEY_FACTOR 0x61c88647
 
 /* Whenever a count's low bits are these zeros, probe_warmed is called. */

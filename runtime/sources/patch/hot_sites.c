@@ -4,7 +4,7 @@
 #include "sources/patch/running_code.h"
 #include "sources/patch/survey.h"
 
-enum { CACHE_LINE = 64, COPIED_SIZE_MAX = 32, GUARDS_MAX = 4 };
+enum { CACHE_LINE = 64, FALLBACK_ROOM = 16, COPIED_SIZE_MAX = 32, GUARDS_MAX = 4 };
 
 /* By number, which is in the word before each stub. */
 static struct hot_site hot_sites[HOT_SITES_MAX];
@@ -121,8 +121,10 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t site
     const uintptr_t start = area->next;
     struct code code = {bytes, start - (uintptr_t)bytes};
     area_add_place(area, start, probe->name ? 0 : probe->target, 0, false);
+    const uintptr_t stub = round_up(start + FALLBACK_ROOM, CACHE_LINE),
+                    fallback = stub - FALLBACK_ROOM;
+    code.next += fallback - start;
     code_site_fallback(&code, probe->stub);
-    const uintptr_t stub = round_up(code_address(&code) + sizeof number, CACHE_LINE);
     code.next = bytes + (stub - sizeof number - start);
     code_put_word(&code, number);
     const uintptr_t others = at.is_guarded ? code_site_guard(&code, site, probe->stub) : 0;
@@ -130,7 +132,7 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t site
         (struct hot_site){site, others, patched_key(image, probe), number, at.slot != 0};
     if (at.slot)
         code_slot_guard(&code, at.slot, probe->called, code_branch_target(at.branch));
-    code_site_counter(&code, number, start);
+    code_site_counter(&code, number, fallback);
     go_onward(area, &code, probe->onward);
     area->next = code_address(&code);
     const uint32_t word = code_retargeted(at.branch, stub);

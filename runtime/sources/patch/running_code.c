@@ -17,7 +17,10 @@ struct address_range pages_around(uintptr_t address, size_t size)
 
 uint8_t *running_code_copy(struct address_range pages)
 {
-    volatile uint64_t *copy = pages_map(pages.end - pages.start);
+    /* Not pages_map, which would go on taking the address for the runtime's. */
+    const long mapped = sys(SYS_mmap, 0, pages.end - pages.start, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    volatile uint64_t *copy = mapped < 0 ? NULL : (uint64_t *)mapped;
     for (size_t i = 0; copy && i < (pages.end - pages.start) / sizeof *copy; i++)
         copy[i] = ((const uint64_t *)pages.start)[i];
     return (uint8_t *)copy;
@@ -30,7 +33,7 @@ int running_code_replace(struct address_range pages, uint8_t *copy)
     if (result == 0)
         result = sys(SYS_mremap, copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, pages.start);
     if (result < 0)
-        pages_unmap(copy, size);
+        sys(SYS_munmap, copy, size);
     return result < 0 ? (int)result : 0;
 }
 

@@ -6,6 +6,7 @@ struct writer {
     struct plan *plan;
     struct area *area;
     struct code code;
+    uintptr_t by_return_address, all_together; /* Jumps to those routines. */
 };
 
 static uintptr_t here(const struct writer *out)
@@ -32,8 +33,7 @@ static void write_probe(struct writer *out, struct probe *probe)
     const bool by_site = !probe->jump || probe->flags & CPROF_CALL_FORWARDED;
     probe->stub = here(out);
     describe(out, origin, 0, false);
-    code_probe(&out->code, out->area->range.start,
-               by_site ? PROBE_BY_RETURN_ADDRESS : PROBE_ALL_TOGETHER,
+    code_probe(&out->code, by_site ? out->by_return_address : out->all_together,
                patched_key(out->plan->image, probe));
     if (CODE_PROBE_PUSHES != 0) {
         area_add_place(out->area, probe->stub + CODE_ALIGNMENT, origin, CODE_PROBE_PUSHES, false);
@@ -157,11 +157,14 @@ static void lead_past_entry(const struct exit *exit)
 
 bool stubs_write(struct plan *plan)
 {
-    static void (*const routines[PROBE_ROUTINES])(void) = {probe_by_return_address,
-                                                           probe_all_together};
     struct patched *image = plan->image;
-    struct writer out = {plan, &image->area, {(uint8_t *)image->area.next, 0}};
-    code_header(&out.code, routines);
+    struct writer out = {plan, &image->area, .code = {(uint8_t *)image->area.next, 0}};
+    /* One indirect jump for all is predicted; an indirect call in each of many probes would not be.
+     */
+    out.by_return_address = here(&out);
+    code_jump_anywhere(&out.code, (uintptr_t)probe_by_return_address);
+    out.all_together = here(&out);
+    code_jump_anywhere(&out.code, (uintptr_t)probe_all_together);
     for (size_t i = 0; i < image->probe_count; i++) {
         if (image->probes[i].is_at_entry)
             continue;

@@ -66,8 +66,6 @@ uint32_t code_retargeted(uintptr_t end, uintptr_t target)
     return (word_at(end - 4) & (B | BL)) | distance_field(end - 4, target, 26);
 }
 
-enum { VENEER_SIZE = 16 };
-
 void code_jump_anywhere(struct code *code, uintptr_t target)
 {
     code_put_word(code, LDR_LITERAL(X17, 8));
@@ -75,17 +73,11 @@ void code_jump_anywhere(struct code *code, uintptr_t target)
     code_put(code, &target, sizeof target);
 }
 
-void code_header(struct code *code, void (*const routines[PROBE_ROUTINES])(void))
-{
-    for (size_t i = 0; i < PROBE_ROUTINES; i++)
-        code_jump_anywhere(code, (uintptr_t)routines[i]);
-}
-
-void code_probe(struct code *code, uintptr_t header, enum probe_routine routine, uint32_t key)
+void code_probe(struct code *code, uintptr_t routine, uint32_t key)
 {
     code_put_word(code, 0xf81f0ffe); /* str x30, [sp, -16]! */
     put_constant(code, X16, key);
-    put_branch(code, BL, header + (uintptr_t)routine * VENEER_SIZE);
+    put_branch(code, BL, routine);
     code_put_word(code, 0xf84107fe); /* ldr x30, [sp], 16 */
 }
 

@@ -12,23 +12,25 @@
     ldr x0, [x0, :gottprel_lo12:this_directory]
     mrs x1, tpidr_el0
     ldr x0, [x1, x0]
-    mov w2, KEY_FACTOR & 0xffff
-    movk w2, KEY_FACTOR >> 16, lsl 16
-    mul w2, w16, w2
-    add x2, x2, x17, lsr 2
+    lsr x2, x17, 2
 1:  ldr x1, [x0, DIRECTORY_MASK]
     and x2, x2, x1
     ldr x1, [x0, DIRECTORY_SLOTS]
     cbz x1, 5f
     ldr x1, [x1, x2, lsl 3]
     cbz x1, 5f
-    add x2, x2, 1
     ldr x3, [x1, CALL_SITE]
     cmp x3, x17
     ldr w3, [x1, CALL_KEY]
     ccmp w3, w16, 0, eq
-    b.ne 1b
-    add x0, x1, CALL_CALLS
+    b.eq 2f
+    mov w3, KEY_FACTOR & 0xffff
+    movk w3, KEY_FACTOR >> 16, lsl 16
+    mul w3, w16, w3
+    orr w3, w3, 1
+    add x2, x2, x3
+    b 1b
+2:  add x0, x1, CALL_CALLS
 3:  ldxr x2, [x0]
     add x2, x2, 1
     stxr w3, x2, [x0]

@@ -53,18 +53,12 @@ uint32_t code_retargeted(uintptr_t end, uintptr_t target)
     return (uint32_t)(target - end);
 }
 
-void code_header(struct code *code, void (*const routines[PROBE_ROUTINES])(void))
-{
-    for (size_t i = 0; i < PROBE_ROUTINES; i++)
-        put_address(code, (uintptr_t)routines[i]);
-}
-
-void code_probe(struct code *code, uintptr_t header, enum probe_routine routine, uint32_t key)
+void code_probe(struct code *code, uintptr_t routine, uint32_t key)
 {
     PUT(code, 0xc7, 0x44, 0x24, 0xf0); /* movl $key, -16(%rsp) */
     code_put_word(code, key);
-    PUT(code, 0xff, 0x15); /* call *routine(%rip) */
-    put_distance(code, header + routine * sizeof(uintptr_t));
+    PUT(code, 0xe8); /* call */
+    put_distance(code, routine);
 }
 
 static void restore_scratch(struct code *code)

@@ -20,8 +20,7 @@
     mov \site, %rsi
     mov -8(%rsp), %edx
     mov %fs:(%rdi), %rdi
-    imul $KEY_FACTOR, %edx, %eax
-    lea (%rsi, %rax, 4), %rax
+    mov %rsi, %rax
     shr $2, %rax
 1:  and DIRECTORY_MASK(%rdi), %rax
     mov DIRECTORY_SLOTS(%rdi), %rcx
@@ -44,7 +43,9 @@
     mov -40(%rsp), %rsi
     mov -48(%rsp), %rdi
     ret
-3:  inc %rax
+3:  imul $KEY_FACTOR, %edx, %ecx
+    or $1, %ecx
+    add %rcx, %rax
     jmp 1b
 4:  cmpb $0, recording_paused(%rip)
     jne 2b
