@@ -1,88 +1,42 @@
-// browser.js: drives headless Chromium through its DevTools pipe, on file:// pages.
+// browser.js: uses a file:// page as a reader does, in whichever browser a driver runs.
 "use strict";
-const { spawn } = require("node:child_process");
 const { resolve } = require("node:path");
 const { pathToFileURL } = require("node:url");
 
-const FLAGS = [
-  "--headless",
-  "--remote-debugging-pipe",
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-];
+/**
+ * One step of a mouse or a finger. `count` is of the clicks so far in a double click.
+ * @typedef {{ type: "move" | "down" | "up", x: number, y: number, count?: number }} PointerStep
+ */
+
+/**
+ * @typedef {object} Driver
+ * @property {string[]} problems Exceptions, console errors and requests for anything but a page.
+ * @property {() => Promise<void>} start
+ * @property {(width: number, height: number) => Promise<void>} resize
+ * @property {(url: string) => Promise<void>} navigate
+ * @property {(expression: string) => Promise<string | undefined>} evaluate Of a promised string.
+ * @property {(key: string) => Promise<void>} press
+ * @property {(kind: "mouse" | "touch", steps: PointerStep[]) => Promise<void>} point
+ * @property {() => Promise<string>} screenshot A PNG in base 64.
+ * @property {() => Promise<void>} close
+ */
 
 class Browser {
-  /** @type {string[]} Exceptions, console errors and requests for anything but a page. */
-  problems = [];
-  /** @type {Map<number | string, (message: any) => void>} By message id or event name. */
-  #waiting = new Map();
-  #lastId = 0;
-  #unread = "";
-  /** @type {string | undefined} */
-  #session;
-  #child;
+  #opened = 0;
 
-  /** @param {string} folder For the browser's own files. */
-  constructor(folder) {
-    this.#child = spawn("chromium", [...FLAGS, `--user-data-dir=${folder}`, "about:blank"], {
-      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
-    });
-    const replies = /** @type {import("node:stream").Readable} */ (this.#child.stdio[4]);
-    replies.setEncoding("utf8").on("data", (text) => {
-      const messages = (this.#unread + text).split("\0");
-      this.#unread = messages.pop() ?? "";
-      for (const message of messages) this.#receive(JSON.parse(message));
-    });
-  }
-
-  /** @param {{ id?: number, method?: string, params?: any }} message */
-  #receive(message) {
-    const { id, method, params } = message;
-    if (method === "Runtime.exceptionThrown")
-      this.problems.push(params.exceptionDetails.exception.description);
-    if (method === "Log.entryAdded") this.problems.push(params.entry.text);
-    if (method === "Network.requestWillBeSent" && params.type !== "Document")
-      this.problems.push(params.request.url);
-    this.#waiting.get(id ?? method ?? "")?.(message);
-  }
-
-  /**
-   * @param {string} method
-   * @param {object} [params]
-   */
-  async send(method, params = {}) {
-    const id = ++this.#lastId;
-    const commands = /** @type {import("node:stream").Writable} */ (this.#child.stdio[3]);
-    commands.write(`${JSON.stringify({ id, method, params, sessionId: this.#session })}\0`);
-    const { result, error } = await new Promise((done) => this.#waiting.set(id, done));
-    if (error) throw new Error(`${method}: ${error.message}`);
-    return result;
-  }
-
-  async start(width = 1440, height = 900) {
-    const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
-    const attached = await this.send("Target.attachToTarget", { targetId, flatten: true });
-    this.#session = attached.sessionId;
-    for (const domain of ["Page", "Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
-    const screen = { width, height, deviceScaleFactor: 1, mobile: false };
-    await this.send("Emulation.setDeviceMetricsOverride", screen);
+  /** @param {Driver} driver */
+  constructor(driver) {
+    this.driver = driver;
   }
 
   /**
    * Loads the page afresh and waits until it is painted.
    * @param {string} path
    */
-  async open(path, fragment = "") {
-    const loaded = new Promise((done) => this.#waiting.set("Page.loadEventFired", done));
+  async open(path, fragment = "", { width = 1440, height = 900 } = {}) {
+    await this.driver.resize(width, height);
     // The query makes it another document, also where only the fragment differs.
-    const url = `${pathToFileURL(resolve(path))}?${this.#lastId}${fragment}`;
-    await this.send("Page.navigate", { url });
-    await loaded;
+    await this.driver.navigate(`${pathToFileURL(resolve(path))}?${++this.#opened}${fragment}`);
     await this.settle();
   }
 
@@ -92,50 +46,88 @@ class Browser {
 
   /** @param {string} expression */
   async evaluate(expression) {
-    const options = { expression, returnByValue: true, awaitPromise: true };
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", options);
-    if (exceptionDetails) throw new Error(`${expression}: ${result.description}`);
-    return result.value;
+    const json = await this.driver.evaluate(
+      `(async () => JSON.stringify(await (${expression})))()`,
+    );
+    return json === undefined ? undefined : JSON.parse(json);
   }
 
   /**
-   * The text of each element that matches.
+   * An expression's value for each `match` of a selector.
+   * @param {string} selector
+   * @param {string} expression
+   */
+  each(selector, expression) {
+    const matches = `document.querySelectorAll(${JSON.stringify(selector)})`;
+    return this.evaluate(`[...${matches}].map((match) => ${expression})`);
+  }
+
+  /**
    * @param {string} selector
    * @returns {Promise<string[]>}
    */
   texts(selector) {
-    const matches = `document.querySelectorAll(${JSON.stringify(selector)})`;
-    return this.evaluate(`[...${matches}].map((match) => match.textContent)`);
+    return this.each(selector, "match.textContent");
+  }
+
+  /** @param {string} selector */
+  async text(selector) {
+    return (await this.texts(selector)).join("\n");
   }
 
   /** @param {string[]} keys */
   async press(...keys) {
-    for (const key of keys) {
-      const text = key.length === 1 ? key : "";
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text });
-      await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
-    }
+    for (const key of keys) await this.driver.press(key);
+  }
+
+  back() {
+    return this.evaluate(
+      "new Promise((done) => { addEventListener('popstate', () => done()); history.back(); })",
+    );
+  }
+
+  /**
+   * @param {string} selector
+   * @returns {Promise<DOMRect>}
+   */
+  async box(selector) {
+    return (await this.each(selector, "match.getBoundingClientRect()"))[0];
   }
 
   /**
    * Points at a place within an element, and clicks there.
    * @param {string} selector
    */
-  async click(selector, { right = 8, down = 8, clicks = 1 } = {}) {
-    const match = `document.querySelector(${JSON.stringify(selector)})`;
-    const box = await this.evaluate(`${match}.getBoundingClientRect().toJSON()`);
-    const place = { x: box.x + right, y: box.y + down };
-    await this.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...place });
-    for (let clickCount = 1; clickCount <= clicks; clickCount++)
-      for (const type of ["mousePressed", "mouseReleased"])
-        await this.send("Input.dispatchMouseEvent", { type, button: "left", clickCount, ...place });
+  async click(selector, { right = 8, down = 8, clicks = 1, touch = false } = {}) {
+    const box = await this.box(selector);
+    const place = { x: Math.round(box.x + right), y: Math.round(box.y + down) };
+    /** @type {PointerStep[]} */
+    const steps = [{ type: "move", ...place }];
+    for (let count = 1; count <= clicks; count++)
+      steps.push({ type: "down", count, ...place }, { type: "up", count, ...place });
+    await this.driver.point(touch ? "touch" : "mouse", steps);
+    await this.settle();
   }
 
-  async close() {
-    const ended = new Promise((done) => this.#child.on("exit", done));
-    this.#session = undefined;
-    void this.send("Browser.close");
-    await ended;
+  /**
+   * Drags sideways, between two distances from an element's left edge.
+   * @param {string} selector
+   * @param {number} from
+   * @param {number} to
+   */
+  async drag(selector, from, to) {
+    const box = await this.box(selector);
+    const [start, end] = [from, to].map((right) => ({
+      x: Math.round(box.x + right),
+      y: Math.round(box.y + box.height / 2),
+    }));
+    await this.driver.point("mouse", [
+      { type: "move", ...start },
+      { type: "down", count: 1, ...start },
+      { type: "move", ...end },
+      { type: "up", count: 1, ...end },
+    ]);
+    await this.settle();
   }
 }
 

@@ -13,6 +13,7 @@ const struct format formats[] = {
      .is_flame_graph = true,
      .needs_site_lines = true,
      .needs_thread_calls = true,
+     .needs_timeline = true,
      .holds_notes = true},
     {"pprof",
      {"*.pprof", "*.pb"},

@@ -1,73 +1,14 @@
 /* html.c: the page in html/, with the profile as JSON in place of its marker. */
-#include "base/escape.h"
 #include "export/formats.h"
 #include "export/html_sections.h"
 #include "export/stacks.h"
-#include "profile/analysis/diff.h"
-#include "view/header.h"
+#include "profile/source/line_owner.h"
 
 static const unsigned char page[] = {
 #include "html_page.inc"
     0};
 
 static const char marker[] = "@REPORT@";
-
-void json_visible(struct json *json, const char *key, const char *text)
-{
-    char *escaped = text ? escaped_copy(text) : NULL;
-    json_string(json, key, escaped);
-    free(escaped);
-}
-
-static void write_summary(struct json *json, const struct profile *profile)
-{
-    const struct summary *summary = &profile->summary;
-    struct output command = {0};
-    put_command(&command, profile);
-    json_open(json, "summary", '{');
-    json_string(json, "command", output_text(&command));
-    output_free(&command);
-    json_open(json, "hooks", '[');
-    for (unsigned bit = 0; hook_name(bit); bit++)
-        if (summary->hooks >> bit & 1)
-            json_string(json, NULL, hook_name(bit));
-    json_close(json, ']');
-    json_count(json, "processes", profile->processes.count);
-    json_count(json, "threads", summary->threads);
-    json_known_number(json, "wallSeconds", (double)summary->wall_ns / NS_PER_SECOND,
-                      summary->clocks_known);
-    json_known_number(json, "cpuSeconds", (double)summary->cpu_ns / NS_PER_SECOND,
-                      summary->clocks_known);
-    json_close(json, '}');
-    JSON_COLUMN(json, "notes", i, profile->notes.count,
-                json_visible(json, NULL, profile->notes.items[i].message));
-}
-
-static void write_event(struct json *json, const struct profile *profile, uint32_t id)
-{
-    const struct event *event = &profile->events.items[id];
-    struct change change = profile->base ? diff_event(profile, id) : (struct change){0};
-    json_open(json, NULL, '{');
-    json_string(json, "name", event->name);
-    json_string(json, "unit", event->unit);
-    json_bool(json, "exact", event->exact);
-    json_count(json, "samples", event->total.hits - event->overhead.hits);
-    json_event_value(json, "overhead", event, event->overhead.value);
-    json_known_number(json, "delta", change.delta, change.known);
-    json_count(json, "significant", change.significant);
-    json_close(json, '}');
-}
-
-static void write_thread(struct json *json, const struct profile *profile, uint32_t id)
-{
-    const struct thread *thread = &profile->threads.items[id];
-    json_open(json, NULL, '{');
-    json_visible(json, "name", thread->name);
-    json_count(json, "tid", thread->tid);
-    json_count(json, "pid", profile->processes.items[thread->process].pid);
-    json_known_count(json, "calls", thread->calls, thread->calls_known);
-    json_close(json, '}');
-}
 
 static void write_image(struct json *json, const struct image *image)
 {
@@ -90,6 +31,8 @@ static void write_functions(struct json *json, const struct profile *profile,
     JSON_COLUMN(json, "image", id, count, json_id(json, NULL, rows[id].image));
     JSON_COLUMN(json, "file", id, count, json_id(json, NULL, html_file_id(paths, rows[id].file)));
     JSON_COLUMN(json, "line", id, count, json_count(json, NULL, rows[id].line));
+    JSON_COLUMN(json, "inexact", id, count,
+                json_count(json, NULL, calls_are_lower_bound(&rows[id])));
     json_close(json, '}');
     for (size_t id = 0; id < count; id++)
         free(labels[id]);
@@ -105,6 +48,8 @@ static void write_graph(struct json *json, const struct request *request)
     json_open(json, "arcs", '{');
     JSON_COLUMN(json, "caller", id, profile->arcs.count, json_id(json, NULL, arcs[id].caller));
     JSON_COLUMN(json, "callee", id, profile->arcs.count, json_id(json, NULL, arcs[id].callee));
+    JSON_COLUMN(json, "indirect", id, profile->arcs.count,
+                json_count(json, NULL, arcs[id].is_indirect));
     json_close(json, '}');
     json_open(json, "nodes", '{');
     JSON_COLUMN(json, "parent", id, profile->nodes.count, json_id(json, NULL, nodes[id].parent));
@@ -131,25 +76,32 @@ static void write_data(struct output *out, const struct request *request)
     const struct profile *profile = request->profile;
     struct json writer = {.out = out, .compact = true}, *json = &writer;
     struct string_pool paths = {0};
+    struct line_costs places = {.profile = profile};
+    struct line_rows place_ids = {&places, LINES_OF_OWNER, .demangles = profile_demangles(profile)};
     json_open(json, NULL, '{');
-    write_summary(json, profile);
-    JSON_COLUMN(json, "events", id, profile->events.count, write_event(json, profile, id));
-    JSON_COLUMN(json, "threads", id, profile->threads.count, write_thread(json, profile, id));
+    html_run(json, request);
     JSON_COLUMN(json, "images", id, profile->images.count,
                 write_image(json, &profile->images.items[id]));
     write_functions(json, profile, &paths);
     JSON_COLUMN(json, "rows", i, request->selection->functions.count,
                 json_id(json, NULL, request->selection->functions.items[i]));
     json_string(json, "sort", sorted_column(request));
+    json_bool(json, "inverted", request->inverted);
     write_graph(json, request);
     html_figures(json, profile);
-    html_by_thread(json, profile);
+    html_stacks(json, profile, &place_ids);
     html_diff(json, profile);
-    html_listings(json, request, &paths);
+    html_listings(json, request, &paths, &place_ids);
+    json_count(json, "placeCount", places.rows.count);
     JSON_COLUMN(json, "files", id, paths.texts.count,
                 json_visible(json, NULL, paths.texts.items[id]));
     json_close(json, '}');
     string_pool_free(&paths);
+    map_free(&place_ids.by_place);
+    map_free(&place_ids.by_location);
+    map_free(&place_ids.texts);
+    map_free(&place_ids.symbol_names);
+    line_costs_free(&places);
 }
 
 bool write_html(struct output *out, const struct request *request, struct error *error)

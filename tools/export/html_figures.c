@@ -1,7 +1,5 @@
-/* html_figures.c: the page's measurements: of all threads, by thread, and as changes. */
+/* html_figures.c: the page's measurements of all threads together. */
 #include "export/html_sections.h"
-#include "export/stacks.h"
-#include "profile/analysis/diff.h"
 
 /* Which figure of which table a column holds. */
 enum figure { SELF, TOTAL, SELF_ERROR, TOTAL_ERROR, ARC_TOTAL, NODE_SELF };
@@ -56,6 +54,37 @@ static void write_function_figures(struct json *json, const struct profile *prof
     json_close(json, '}');
 }
 
+static uint64_t whole_of(const struct event *event)
+{
+    return event->total.value - event->overhead.value - event->left_out.value;
+}
+
+static uint64_t samples_of(const struct event *event)
+{
+    return event->total.hits - event->overhead.hits - event->left_out.hits;
+}
+
+/* An event's own figure includes the threads that a filter left out. */
+static uint64_t overhead_of(const struct profile *profile, uint32_t event)
+{
+    if (!profile->events.items[event].left_out.hits)
+        return profile->events.items[event].overhead.value;
+    uint64_t sum = 0;
+    for (size_t id = 0; id < profile->threads.count; id++)
+        sum += profile_amount(profile, profile->threads.items[id].overhead, event).value;
+    return sum;
+}
+
+static void write_node_calls(struct json *json, const struct profile *profile)
+{
+    const struct node *nodes = profile->nodes.items;
+    if (profile->contexts.count)
+        JSON_COLUMN(json, "nodeCalls", id, profile->nodes.count,
+                    json_known_count(json, NULL, nodes[id].calls, nodes[id].is_context));
+    else
+        json_null(json, "nodeCalls");
+}
+
 void html_figures(struct json *json, const struct profile *profile)
 {
     const struct event *events = profile->events.items;
@@ -63,8 +92,11 @@ void html_figures(struct json *json, const struct profile *profile)
     json_open(json, "figures", '{');
     json_known_count(json, "calls", profile->summary.calls, profile->summary.calls_known);
     JSON_COLUMN(json, "whole", id, profile->events.count,
-                json_event_value(json, NULL, &events[id],
-                                 events[id].total.value - events[id].overhead.value));
+                json_event_value(json, NULL, &events[id], whole_of(&events[id])));
+    JSON_COLUMN(json, "overhead", id, profile->events.count,
+                json_event_value(json, NULL, &events[id], overhead_of(profile, id)));
+    JSON_COLUMN(json, "samples", id, profile->events.count,
+                json_count(json, NULL, samples_of(&events[id])));
     write_function_figures(json, profile);
     json_open(json, "arcs", '{');
     JSON_COLUMN(json, "calls", id, profile->arcs.count,
@@ -74,133 +106,6 @@ void html_figures(struct json *json, const struct profile *profile)
     write_by_event(json, "total", profile, ARC_TOTAL, profile->arcs.count);
     json_close(json, '}');
     write_by_event(json, "nodeSelf", profile, NODE_SELF, profile->nodes.count);
-    json_close(json, '}');
-}
-
-static void write_frames(struct json *json, const struct profile *profile)
-{
-    const struct frame *frames = profile->frames.items;
-    size_t count = profile->frames.count;
-    json_open(json, "frames", '{');
-    JSON_COLUMN(json, "parent", id, count, json_id(json, NULL, frames[id].parent));
-    JSON_COLUMN(json, "node", id, count, json_id(json, NULL, frames[id].node));
-    JSON_COLUMN(json, "arc", id, count, json_id(json, NULL, frame_arc(profile, &frames[id])));
-    json_close(json, '}');
-}
-
-static void write_samples(struct json *json, const struct profile *profile)
-{
-    const struct sample *samples = profile->samples.items;
-    const struct event *events = profile->events.items;
-    size_t count = profile->samples.count;
-    json_open(json, "samples", '{');
-    JSON_COLUMN(json, "thread", i, count, json_id(json, NULL, samples[i].thread));
-    JSON_COLUMN(json, "frame", i, count, json_id(json, NULL, samples[i].frame));
-    JSON_COLUMN(json, "event", i, count, json_id(json, NULL, samples[i].event));
-    JSON_COLUMN(json, "value", i, count,
-                json_event_value(json, NULL, &events[samples[i].event], samples[i].amount.value));
-    JSON_COLUMN(json, "error", i, count,
-                json_number(json, NULL, event_error(&events[samples[i].event], samples[i].amount)));
-    json_close(json, '}');
-}
-
-/* Summed here, since JavaScript's numbers do not wrap. */
-static void write_thread_calls(struct json *json, const struct profile *profile)
-{
-    ARRAY(struct thread_calls) sums = {0};
-    struct map index = {0};
-    array_reserve(&sums, 1);
-    for (size_t i = 0; i < profile->thread_calls.count; i++) {
-        const struct thread_calls *part = &profile->thread_calls.items[i];
-        uint32_t at = map_intern(&index, part->thread, part->arc, (uint32_t)sums.count);
-        if (at == sums.count)
-            array_push(&sums, (struct thread_calls){.thread = part->thread, .arc = part->arc});
-        sums.items[at].calls += part->calls;
-        sums.items[at].pair_seqs += part->pair_seqs;
-        sums.items[at].callee_seqs += part->callee_seqs;
-    }
-    const struct thread_calls *rows = sums.items;
-    json_open(json, "calls", '{');
-    JSON_COLUMN(json, "thread", i, sums.count, json_id(json, NULL, rows[i].thread));
-    JSON_COLUMN(json, "arc", i, sums.count, json_id(json, NULL, rows[i].arc));
-    JSON_COLUMN(json, "calls", i, sums.count, json_count(json, NULL, rows[i].calls));
-    JSON_COLUMN(json, "pairSeqs", i, sums.count, json_count(json, NULL, rows[i].pair_seqs));
-    JSON_COLUMN(json, "calleeSeqs", i, sums.count, json_count(json, NULL, rows[i].callee_seqs));
-    json_close(json, '}');
-    map_free(&index);
-    array_free(&sums);
-}
-
-void html_by_thread(struct json *json, const struct profile *profile)
-{
-    /* Borrowed time belongs to the threads of another run. */
-    if (profile->threads.count < 2 || profile->summary.time_is_borrowed) {
-        json_null(json, "byThread");
-        return;
-    }
-    json_open(json, "byThread", '{');
-    write_frames(json, profile);
-    write_samples(json, profile);
-    write_thread_calls(json, profile);
-    json_close(json, '}');
-}
-
-static struct change change_of(const struct profile *profile, enum sort_key figure, uint32_t event,
-                               uint32_t function)
-{
-    switch (figure) {
-    case SORT_CALLS:
-        return diff_calls(profile, function);
-    case SORT_SEQS:
-        return diff_call_seqs(profile, function);
-    case SORT_TOTAL:
-        return diff_total(profile, function, event);
-    default:
-        return diff_self(profile, function, event);
-    }
-}
-
-static void write_changes(struct json *json, const char *key, const struct profile *profile,
-                          enum sort_key figure, uint32_t event)
-{
-    size_t count = profile->functions.count;
-    struct change *changes = allocate(count, sizeof *changes);
-    for (uint32_t id = 0; id < count; id++)
-        changes[id] = change_of(profile, figure, event, id);
-    json_open(json, key, '{');
-    JSON_COLUMN(json, "delta", id, count,
-                json_known_number(json, NULL, changes[id].delta, changes[id].known));
-    JSON_COLUMN(json, "significant", id, count, json_count(json, NULL, changes[id].significant));
-    json_close(json, '}');
-    free(changes);
-}
-
-/* Code without hooks may only have escaped sampling. */
-static const char *status_of(const struct function *function)
-{
-    if (!function->calls_known)
-        return NULL;
-    if (function->vanished)
-        return "gone";
-    return function->base == NO_ID ? "new" : NULL;
-}
-
-void html_diff(struct json *json, const struct profile *profile)
-{
-    if (!profile->base) {
-        json_null(json, "diff");
-        return;
-    }
-    const struct summary *base = &profile->base->summary;
-    json_open(json, "diff", '{');
-    json_known_count(json, "baseCalls", base->calls, base->calls_known);
-    JSON_COLUMN(json, "status", id, profile->functions.count,
-                json_string(json, NULL, status_of(&profile->functions.items[id])));
-    write_changes(json, "calls", profile, SORT_CALLS, 0);
-    write_changes(json, "seqs", profile, SORT_SEQS, 0);
-    JSON_COLUMN(json, "self", event, profile->events.count,
-                write_changes(json, NULL, profile, SORT_SELF, event));
-    JSON_COLUMN(json, "total", event, profile->events.count,
-                write_changes(json, NULL, profile, SORT_TOTAL, event));
+    write_node_calls(json, profile);
     json_close(json, '}');
 }

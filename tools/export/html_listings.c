@@ -7,6 +7,7 @@ enum { LINES_MAX = 100000, TEXT_BYTES_MAX = 4 << 20 };
 struct lister {
     struct json *json;
     struct string_pool *paths;
+    struct line_rows *places;
     struct line_costs costs;
     struct source_cache sources;
     size_t lines, text_bytes; /* Written so far. */
@@ -16,6 +17,11 @@ static const struct line_cost *cost_of(const struct annotated_line *line)
 {
     static const struct line_cost none;
     return line->cost ? line->cost : &none;
+}
+
+static uint32_t place_of(struct lister *lister, const struct annotated_line *line)
+{
+    return line->cost ? line_row(lister->places, *line->cost) : NO_ID;
 }
 
 static void write_amounts(struct lister *lister, const struct annotation *annotation, bool waiting)
@@ -45,6 +51,7 @@ static void write_lines(struct lister *lister, const struct annotation *annotati
     JSON_COLUMN(json, "file", i, count,
                 json_id(json, NULL, html_file_id(lister->paths, lines[i].file)));
     JSON_COLUMN(json, "line", i, count, json_count(json, NULL, lines[i].line));
+    JSON_COLUMN(json, "place", i, count, json_id(json, NULL, place_of(lister, &lines[i])));
     JSON_COLUMN(json, "text", i, count, json_visible(json, NULL, lines[i].text));
     JSON_COLUMN(json, "calls", i, count, json_count(json, NULL, cost_of(&lines[i])->calls));
     JSON_COLUMN(json, "executions", i, count,
@@ -80,11 +87,12 @@ static void write_listing(struct lister *lister, uint32_t function)
 }
 
 /* First the functions that the flame graph shows, then the others. */
-void html_listings(struct json *json, const struct request *request, struct string_pool *paths)
+void html_listings(struct json *json, const struct request *request, struct string_pool *paths,
+                   struct line_rows *places)
 {
     const struct profile *profile = request->profile;
     const struct selection *rows = request->selection;
-    struct lister lister = {json, paths,
+    struct lister lister = {json, paths, places,
                             .sources = {.dirs = request->source_dirs, .profile = request->profile}};
     line_costs_make(&lister.costs, profile, LINES_OF_OWNER);
     json_open(json, "listings", '[');

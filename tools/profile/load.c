@@ -171,6 +171,7 @@ static bool add_base(struct profile *profile, const struct load_options *options
                                               .timeline = options->to_ns,
                                               .no_demangle = options->no_demangle,
                                               .inlines = options->inlines,
+                                              .calls_by_thread = options->calls_by_thread,
                                               .progress = options->progress};
     struct inputs inputs;
     struct profile *base = inputs_find_named(&inputs, options->diff, error)

@@ -129,6 +129,7 @@ void rows_choose(struct rows *rows, const struct options *options, const struct 
         .views = rows->views,
         .view_count = count,
         .views_are_default = options->views_are_default,
+        .threads = words_of(options->threads),
         .source_dirs = words_of(options->source_dirs),
         .inverted = options->inverted,
         .call_sites = options->call_sites,

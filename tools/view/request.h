@@ -32,6 +32,7 @@ struct request {
     const struct chosen_view *views;   /* Those the user asked for, or else the default. */
     size_t view_count;
     bool views_are_default;
+    struct words threads; /* The globs that `profile` was narrowed to. */
     struct words source_dirs;
     struct style style;
     bool inverted;                     /* Trees and flame graphs are bottom-up. */

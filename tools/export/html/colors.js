@@ -11,10 +11,6 @@
 
 const HUES = { program: 28, library: 205, calls: 222, worse: 4, better: 190 };
 
-function isDark() {
-  return document.documentElement.dataset.theme === "dark";
-}
-
 /**
  * Every strength keeps the theme's text readable.
  * @param {number} hue
@@ -30,22 +26,12 @@ function neutralColor() {
   return isDark() ? "#30353f" : "#e3e6eb";
 }
 
-/**
- * From 0 to 1, and the same for a name in every report.
- * @param {string} name
- */
-function nameHash(name) {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x1000193);
-  return ((hash ^ (hash >>> 15)) & 0xffff) / 0x10000;
-}
-
 /** @type {Coloring} */
 const BY_NAME = {
   key: "name",
   title: "name",
   color(id) {
-    const hash = nameHash(report.functions.name[id]);
+    const hash = (textHash(report.functions.name[id]) & 0xffff) / 0x10000;
     const hue = functionImage(id)?.isProgram === false ? HUES.library : HUES.program;
     // Dark yellows look muddy, so that theme stays nearer red.
     const shift = isDark() ? 26 * (hash - 0.8) : 36 * (hash - 0.5);
@@ -75,7 +61,7 @@ const BY_CALLS = {
 
 /**
  * @param {string} name
- * @param {(diff: NonNullable<ReportData["diff"]>) => [Changes, Column]} pick With today's figures.
+ * @param {(diff: Diff) => [Changes, Column]} pick With today's figures.
  * @returns {Coloring}
  */
 function byChange(name, pick) {
@@ -84,10 +70,10 @@ function byChange(name, pick) {
     title: `change in ${name}`,
     color(id) {
       if (!shown.diff) return neutralColor();
-      const [{ delta, significant }, now] = pick(shown.diff);
-      const change = delta[id];
-      if (!change || !significant[id]) return neutralColor();
-      const larger = (now[id] ?? 0) + Math.max(-change, 0);
+      const [changes, now] = pick(shown.diff);
+      const change = changes.delta[id];
+      if (!change || !isSignificant(changes, id)) return neutralColor();
+      const larger = Math.max((now[id] ?? 0) + Math.max(-change, 0), Math.abs(change));
       return tint(change > 0 ? HUES.worse : HUES.better, 0.25 + (0.75 * Math.abs(change)) / larger);
     },
     legend: () => [
@@ -123,7 +109,7 @@ let coloring = BY_NAME;
 function startColors() {
   const menu = findAs("color", HTMLSelectElement);
   menu.onchange = () => choose({ color: menu.value }, "adjust");
-  observe(["color", "thread"], () => {
+  observe(["color", ...SLICE], () => {
     const choices = colorings();
     coloring = choices.find(({ key }) => key === state.color) ?? choices[0];
     fill(

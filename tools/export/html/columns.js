@@ -5,7 +5,8 @@
  * @typedef {object} TableColumn
  * @property {string} key
  * @property {string} title
- * @property {number} width In pixels.
+ * @property {number} rank Where there is no room for all, the lowest come first.
+ * @property {string} widest No text in it is wider.
  * @property {Column} values By function: what the column sorts by.
  * @property {(id: number) => HTMLElement} cell
  */
@@ -20,105 +21,131 @@ function numberCell(content, className = "") {
 }
 
 /**
- * Room for the largest count.
- * @param {Column} counts
+ * @param {string} unit
+ * @param {Column} values
  */
-function countWidth(counts) {
-  const largest = counts.reduce(
-    (/** @type {number} */ most, n) => Math.max(most, Math.abs(n ?? 0)),
-    0,
+function widestText(unit, values) {
+  const sign = values.some((value) => value !== null && value < 0) ? "−" : "";
+  const largest = values.reduce(
+    (/** @type {number} */ most, value) => Math.max(most, Math.abs(value ?? 0)),
+    1000,
   );
-  return Math.max(82, 20 + 7.5 * countText(largest).length);
+  if (unit === "seconds") return sign + (largest > 1000 ? `${countText(largest)} ms` : "0.00 ms");
+  return sign + (unit === "bytes" ? "0.00 MiB" : countText(largest));
+}
+
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {number} rank
+ * @param {Column} values In the event's unit.
+ * @returns {TableColumn}
+ */
+function amountColumn(key, title, rank, values, className = "") {
+  /** @param {number} id */
+  const cell = (id) => numberCell(eventText(values[id]), className);
+  return { key, title, rank, widest: widestText(eventUnit(), values), values, cell };
 }
 
 /**
  * @param {"self" | "total"} key
- * @param {Column} values
- * @returns {TableColumn[]}
- */
-function amountColumns(key, values) {
-  const whole = eventWhole();
-  /** @param {number} id */
-  const share = (id) =>
-    withBar(numberCell(percentText(values[id], whole)), key, (values[id] ?? 0) / whole);
-  const width = eventUnit() === "seconds" || eventUnit() === "bytes" ? 70 : countWidth(values);
-  return [
-    { key: `${key}-share`, title: `${key} %`, width: 68, values, cell: share },
-    { key, title: key, width, values, cell: (id) => numberCell(eventText(values[id])) },
-  ];
-}
-
-/**
- * @param {string} key
- * @param {string} title
+ * @param {number} rank
  * @param {Column} values
  * @returns {TableColumn}
  */
-function countColumn(key, title, values) {
+function shareColumn(key, rank, values) {
+  const whole = eventWhole();
+  // Shares of a net growth are not bounded.
+  const percents = values.map((value) => (value && whole > 0 ? (100 * value) / whole : 0));
+  const widest = `${widestText("", percents).replace("1,000", "000")}.0%`;
+  /** @param {number} id */
+  const cell = (id) => withBar(numberCell(percentText(values[id], whole)), key, percents[id] / 100);
+  return { key: `${key}-share`, title: `${key} %`, rank, widest, values, cell };
+}
+
+/**
+ * @param {"calls" | "seqs"} key
+ * @param {string} title
+ * @param {number} rank
+ * @returns {TableColumn}
+ */
+function countColumn(key, title, rank) {
+  const values = shown.figures.functions[key];
   /** @param {number} id */
   const cell = (id) =>
     withBar(
-      numberCell(countText(values[id]), "exact"),
+      numberCell(key === "calls" ? callsText(id, values[id]) : countText(values[id]), "exact"),
       "seqs",
       (values[id] ?? 0) / (shown.figures.calls ?? 0),
     );
-  return { key, title, width: countWidth(values), values, cell };
+  const bound = report.functions.inexact.includes(1) ? "≥" : "";
+  return { key, title, rank, widest: bound + widestText("", values), values, cell };
 }
 
 /**
- * @param {string} key
- * @param {string} title
- * @param {Column} values In the event's unit.
- * @returns {TableColumn}
- */
-function minorColumn(key, title, values) {
-  return {
-    key,
-    title,
-    width: 72,
-    values,
-    cell: (id) => numberCell(eventText(values[id]), "faint"),
-  };
-}
-
-/**
- * Sorts by the size of the change.
+ * Sorts by the size of the change. One within sampling error ranks as none.
  * @param {string} name
+ * @param {number} rank
  * @param {string} unit
  * @param {Changes | undefined} changes
  * @returns {TableColumn[]}
  */
-function changeColumns(name, unit, changes) {
+function changeColumns(name, rank, unit, changes) {
   if (!changes) return [];
-  const { delta, significant } = changes;
-  const values = delta.map((change) => change && Math.abs(change));
+  const values = changes.delta.map(
+    (delta, id) => delta && (isSignificant(changes, id) ? Math.abs(delta) : 0),
+  );
+  const size = widestText(unit, changes.delta).replace("−", "");
+  const widest = changes.error.some(Boolean) ? `(+${size})` : `+${size}`;
   /** @param {number} id */
-  const cell = (id) => numberCell(changeMark(unit, delta[id], significant[id]) ?? UNKNOWN);
-  const width = unit === "seconds" ? 86 : countWidth(delta) + 10;
-  return [{ key: `delta-${name}`, title: `Δ ${name}`, width, values, cell }];
+  const cell = (id) => numberCell(changeMark(unit, changes, id) ?? UNKNOWN);
+  return [{ key: `delta-${name}`, title: `Δ ${name}`, rank, widest, values, cell }];
 }
 
 /** All but the name. Those that nothing measured are left out. */
 function figureColumns() {
-  const { calls, seqs, self, total, selfError } = shown.figures.functions;
+  const { calls, self, total, selfError } = shown.figures.functions;
   const { diff } = shown;
   const perCall = ofEvent(self).map((value, id) => {
     const count = calls[id];
-    return count && value ? value / count : null;
+    return count && value && !report.functions.inexact[id] ? value / count : null;
   });
-  const errors = report.events[state.event]?.exact ? [] : ofEvent(selfError);
+  const errors = diff ? (diff.self[state.event]?.error ?? []) : ofEvent(selfError);
   const columns = [
-    ...amountColumns("self", ofEvent(self)),
-    ...(diff
-      ? changeColumns("self", eventUnit(), diff.self[state.event])
-      : [minorColumn("error", "±", errors)]),
-    ...amountColumns("total", ofEvent(total)).slice(0, diff ? 1 : 2),
-    countColumn("calls", "calls", calls),
-    ...changeColumns("calls", "", diff?.calls),
-    countColumn("seqs", "call_seqs", seqs),
-    ...(diff
-      ? changeColumns("call_seqs", "", diff.seqs)
-      : [minorColumn("per-call", "self/call", perCall)]),
+    shareColumn("self", diff ? 5 : 0, ofEvent(self)),
+    amountColumn("self", "self", 3, ofEvent(self)),
+    ...changeColumns("self", 0, eventUnit(), diff?.self[state.event]),
+    amountColumn("error", "±", diff ? 3 : 6, errors.some(Boolean) ? errors : [], "faint"),
+    shareColumn("total", diff ? 6 : 1, ofEvent(total)),
+    amountColumn("total", "total", diff ? 8 : 4, ofEvent(total)),
+    ...changeColumns("total", 8, eventUnit(), diff?.total[state.event]),
+    countColumn("calls", "calls", 2),
+    ...changeColumns("calls", 1, "", diff?.calls),
+    countColumn("seqs", "call_seqs", diff ? 7 : 5),
+    ...changeColumns("call_seqs", 4, "", diff?.seqs),
+    amountColumn("per-call", "self/call", 7, diff ? [] : perCall, "faint"),
   ];
   return columns.filter(({ values }) => anyKnown(values));
+}
+
+/**
+ * Deals the columns into sets that each fit `room`, so that no number is ever cut or out of sight
+ * of its function's name.
+ * @param {TableColumn[]} columns
+ * @param {number[]} widths
+ * @param {number} room
+ */
+function columnSets(columns, widths, room) {
+  /** @type {number[][]} */
+  const sets = [];
+  let left = 0;
+  for (const at of [...columns.keys()].sort((a, b) => columns[a].rank - columns[b].rank)) {
+    if (widths[at] > left) {
+      sets.push([]);
+      left = room;
+    }
+    sets[sets.length - 1].push(at);
+    left -= widths[at];
+  }
+  return sets.map((set) => set.sort((a, b) => a - b));
 }

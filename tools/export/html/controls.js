@@ -1,54 +1,41 @@
-// controls.js: the menus, the search field, the theme, the dividers and the keys.
+// controls.js: the menus, the search field, the dividers and the keys.
 "use strict";
-
-/** @param {ReportData["threads"][number]} thread */
-function threadTitle({ name, tid, pid }) {
-  const process = report.summary.processes > 1 ? `, process ${pid}` : "";
-  return `${name} (${tid || "several"}${process})`;
-}
 
 function startMenus() {
   const events = findAs("event", HTMLSelectElement);
   const threads = findAs("thread", HTMLSelectElement);
-  report.events.forEach(({ name }) => events.add(new Option(name)));
-  threads.add(new Option("all"));
-  if (report.byThread)
-    report.threads.forEach((thread) => threads.add(new Option(threadTitle(thread))));
+  report.events.forEach(() => events.add(new Option()));
+  threads.add(new Option("all", ""));
+  if (report.byThread) {
+    const titles = threadTitles();
+    for (const id of threadsInOrder(report.threads)) threads.add(new Option(titles[id], `${id}`));
+  }
   for (const menu of [events, threads])
     if (menu.parentElement) menu.parentElement.hidden = menu.length < 2;
   events.onchange = () => choose({ event: events.selectedIndex });
-  threads.onchange = () =>
-    choose({ thread: threads.selectedIndex ? threads.selectedIndex - 1 : null });
-  observe(["event", "thread"], () => {
+  threads.onchange = () => choose({ thread: threads.value ? Number(threads.value) : null });
+  observe([...SLICE, "event"], () => {
+    report.events.forEach(({ name, unit }, id) => {
+      events.options[id].text = `${name}: ${quantityText(unit, shown.figures.whole[id])}`;
+    });
     events.selectedIndex = state.event;
-    threads.selectedIndex = state.thread === null ? 0 : state.thread + 1;
+    threads.value = String(state.thread ?? "");
   });
 }
 
 function startSearch() {
   const field = findAs("search", HTMLInputElement);
-  field.oninput = () => choose({ search: field.value }, "adjust");
+  // Starting or ending a search is a step, so that Back undoes it.
+  field.oninput = () =>
+    choose({ search: field.value }, state.search && field.value ? "adjust" : "step");
   field.onkeydown = (press) => {
     if (!["Enter", "ArrowDown", "Escape"].includes(press.key)) return;
     press.preventDefault();
-    if (press.key === "Escape") choose({ search: "" }, "adjust");
+    if (press.key === "Escape") choose({ search: "" });
     else if (table.rows.length > 0) choose({ function: table.rows[0] });
     table.scroller.focus();
   };
   observe(["search"], () => (field.value = state.search));
-}
-
-/** @param {boolean} dark */
-function setTheme(dark) {
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-  for (const { keys, update } of observers) if (keys.includes("color")) update();
-}
-
-function startTheme() {
-  const preference = matchMedia("(prefers-color-scheme: dark)");
-  setTheme(preference.matches);
-  preference.onchange = () => setTheme(preference.matches);
-  byId("theme").onclick = () => setTheme(!isDark());
 }
 
 /**
@@ -93,9 +80,13 @@ const KEYS = {
   Home: () => moveInTable(-Infinity),
   f: () => flame.scroller.focus(),
   e: () => choose({ event: (state.event + 1) % Math.max(report.events.length, 1) }),
-  t: () => setTheme(!isDark()),
+  i: () => byId("invert").click(),
+  t: switchTheme,
   Enter: zoomToSelection,
-  Escape: () => choose(state.search ? { search: "" } : { zoom: null }),
+  Escape: () => {
+    if (state.search) choose({ search: "" });
+    else choose(state.zoom.length > 0 ? { zoom: [] } : { during: null });
+  },
 };
 
 /**
@@ -105,8 +96,8 @@ const KEYS = {
 function belongsToTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
   if (target.closest("input, select, dialog")) return true;
-  if (key === "Enter") return target.closest("a, button") !== null;
-  return key.length > 1 && key !== "Escape" && target.closest(".listing") !== null;
+  if (key === "Enter") return target.closest("a, button, summary") !== null;
+  return key.length > 1 && key !== "Escape" && target.closest("#detail") !== null;
 }
 
 function startKeys() {

@@ -13,10 +13,9 @@ function amountFact(name, id) {
   const value = ofEvent(functions[name])[id];
   if (value === undefined) return null;
   const error = ofEvent(functions[`${name}Error`])[id];
-  const changes = shown.diff?.[name][state.event];
   const remarks = [
     error ? `± ${eventText(error)}` : null,
-    changes ? changeMark(eventUnit(), changes.delta[id], changes.significant[id]) : null,
+    changeInFull(eventUnit(), shown.diff?.[name][state.event], id),
   ];
   const share = value === null ? "" : ` · ${percentText(value, eventWhole())}`;
   return fact(name + share, eventText(value), { remarks });
@@ -30,14 +29,28 @@ function amountFact(name, id) {
 function countFact(name, title, id) {
   const { functions, calls: allCalls } = shown.figures;
   const [count, calls] = [functions[name][id], functions.calls[id]];
+  if (!anyKnown(functions[name])) return null;
   if (count === null) return fact(title, UNKNOWN, { className: "faint", remarks: ["not counted"] });
-  const delta = shown.diff?.[name].delta[id];
+  const changes = shown.diff?.[name];
   const remarks = [
     name === "seqs" && calls ? `${quantityText("", count / calls)} per call` : null,
-    delta ? changeMark("", delta, 1) : null,
+    changes?.delta[id] ? changeInFull("", changes, id) : null,
   ];
   const label = `${title} · ${percentText(count, allCalls ?? 0)} of all calls`;
-  return fact(label, countText(count), { className: "exact", remarks });
+  const text = name === "calls" ? callsText(id, count) : countText(count);
+  return fact(label, text, { className: "exact", remarks });
+}
+
+/** @param {number} id */
+function wholeName(id) {
+  const name = report.functions.name[id];
+  if (functionLabel(id).startsWith(name)) return null;
+  return element(
+    "details",
+    "",
+    element("summary", "faint", "Whole name"),
+    element("code", "", name),
+  );
 }
 
 /** @param {number} id */
@@ -46,8 +59,9 @@ function detailHeading(id) {
   return element(
     "div",
     "",
-    element("h2", "", report.functions.name[id]),
+    element("h2", "", nameElement(id)),
     element("p", "where faint", where),
+    wholeName(id),
     element(
       "dl",
       "",
@@ -66,9 +80,10 @@ function detailHeading(id) {
  */
 function arcsAt(ends, id) {
   const { calls, seqs, total } = shown.figures.arcs;
+  const isWhole = shown.figures === report.figures;
   const arcs = [];
   for (let arc = ends.indexOf(id); arc >= 0; arc = ends.indexOf(id, arc + 1))
-    if (state.thread === null || calls[arc] || total.some((column) => column[arc])) arcs.push(arc);
+    if (isWhole || calls[arc] || total.some((column) => column[arc])) arcs.push(arc);
   for (const column of [calls, seqs, ofEvent(total)])
     arcs.sort((a, b) => (column[b] ?? 0) - (column[a] ?? 0));
   return arcs;
@@ -77,15 +92,27 @@ function arcsAt(ends, id) {
 /** @param {number | null} id */
 function functionLink(id) {
   if (id === null) return element("span", "faint", "(start of a thread)");
-  const link = element("a", "", functionLabel(id));
+  const link = element("a", "", nameElement(id));
   link.title = report.functions.name[id];
-  link.href = `#${new URLSearchParams({ function: link.title })}`;
+  link.dataset.function = String(id);
+  link.href = urlFor({ ...state, function: id });
   link.onclick = (click) => {
     if (click.ctrlKey || click.metaKey || click.shiftKey) return;
     click.preventDefault();
     choose({ function: id });
   };
   return link;
+}
+
+/** @returns {[title: string, counts: Column][]} Those that the run has. */
+function countedByArc() {
+  const { calls, seqs } = shown.figures.arcs;
+  /** @type {[string, Column][]} */
+  const columns = [
+    ["calls", calls],
+    ["call_seqs", seqs],
+  ];
+  return columns.filter(([, counts]) => anyKnown(counts));
 }
 
 /**
@@ -97,17 +124,14 @@ function arcRow(arc, other, id) {
   const { arcs, functions } = shown.figures;
   const total = ofEvent(arcs.total)[arc] ?? null;
   const whole = ofEvent(functions.total)[id] ?? ofEvent(functions.self)[id] ?? 0;
+  const kind = report.arcs.indirect[arc] ? "indirect" : other === id && "itself";
+  const remark = kind ? element("span", "faint remark", ` (${kind})`) : null;
   return element(
     "tr",
     "",
-    element(
-      "td",
-      "",
-      functionLink(other),
-      other === id ? element("span", "faint", " (itself)") : null,
-    ),
-    ...[arcs.calls[arc], arcs.seqs[arc]].map((count) =>
-      element("td", `number ${count === null ? "faint" : "exact"}`, countText(count)),
+    element("td", "", element("div", "named", functionLink(other), remark)),
+    ...countedByArc().map(([, counts]) =>
+      element("td", `number ${counts[arc] === null ? "faint" : "exact"}`, countText(counts[arc])),
     ),
     withBar(element("td", "number", eventText(total)), "total", (total ?? 0) / whole),
   );
@@ -120,7 +144,7 @@ function arcRow(arc, other, id) {
 function arcTable(side, id) {
   const arcs = arcsAt(report.arcs[side === "caller" ? "callee" : "caller"], id);
   if (arcs.length === 0) return element("p", "empty", `No ${side}s were recorded.`);
-  const titles = [countOf(arcs.length, side), "calls", "call_seqs", "total"];
+  const titles = [countOf(arcs.length, side), ...countedByArc().map(([title]) => title), "total"];
   const head = element("tr", "", ...titles.map((title) => element("th", "number", title)));
   const body = element("tbody", "");
   const more = element("button", "");
@@ -141,17 +165,25 @@ function arcTable(side, id) {
   );
 }
 
+function showDetail() {
+  const id = state.function;
+  const pane = byId("detail");
+  if (id === null) return fill(pane, [element("p", "empty", "No function was recorded.")]);
+  const hadFocus = pane.contains(document.activeElement);
+  fill(pane, [
+    detailHeading(id),
+    arcTable("caller", id),
+    arcTable("callee", id),
+    sourceSection(id),
+  ]);
+  if (hadFocus) pane.focus({ preventScroll: true });
+  revealHottestLine();
+}
+
 function startDetail() {
-  observe(["function", "event", "thread"], () => {
-    const id = state.function;
-    const pane = byId("detail");
-    if (id === null) return fill(pane, [element("p", "empty", "No function was recorded.")]);
-    fill(pane, [
-      detailHeading(id),
-      arcTable("caller", id),
-      arcTable("callee", id),
-      sourceSection(id),
-    ]);
-    revealHottestLine();
+  observe([...SLICE, "function", "event"], showDetail);
+  observe(["zoom", "inverted", "width", "search", "sort", "color"], () => {
+    for (const link of byId("detail").querySelectorAll("a"))
+      link.href = urlFor({ ...state, function: Number(link.dataset.function) });
   });
 }

@@ -86,3 +86,49 @@ function fact(label, value, { className = "", remarks = [] } = {}) {
 function clamp(value, low, high) {
   return Math.max(low, Math.min(value, high));
 }
+
+/**
+ * @typedef {object} Brush
+ * @property {CanvasRenderingContext2D} context
+ * @property {string} text
+ * @property {string} faint
+ * @property {string} accent
+ * @property {(variable: string) => string} color Any other of the theme.
+ */
+
+/**
+ * Clears a canvas, and gives it a size in CSS pixels and the theme's font.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ * @returns {Brush | null}
+ */
+function freshBrush(canvas, width, height) {
+  const context = canvas.getContext("2d");
+  if (!context) return null;
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  canvas.style.width = `${width}px`;
+  canvas.style.height = `${height}px`;
+  const style = getComputedStyle(canvas);
+  /** @param {string} variable */
+  const color = (variable) => style.getPropertyValue(variable);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = `11.5px ${style.fontFamily}`;
+  return {
+    context,
+    text: color("--text"),
+    faint: color("--faint"),
+    accent: color("--accent"),
+    color,
+  };
+}
+
+/**
+ * The same in every locale.
+ * @param {string} first
+ * @param {string} second
+ */
+function textOrder(first, second) {
+  return first < second ? -1 : Number(first > second);
+}

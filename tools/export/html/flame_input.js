@@ -3,6 +3,9 @@
 
 const TOOLBAR_HEIGHT = 38;
 
+/** @type {(keyof State)[]} */
+const FLAME_SHAPE = [...SLICE, "event", "width", "inverted"];
+
 /** @param {MouseEvent} pointer */
 function nodeUnder(pointer) {
   const { layout, zoom, scroller } = flame;
@@ -11,57 +14,6 @@ function nodeUnder(pointer) {
   const depth = Math.floor((pointer.clientY - box.top + scroller.scrollTop) / FRAME_HEIGHT);
   if (across < 0 || across >= 1) return null;
   return nodeAt(layout, depth, layout.start[zoom] + across * layout.total[zoom]);
-}
-
-/** @param {number | null} value */
-function shareText(value) {
-  return value === null ? UNKNOWN : `${eventText(value)} · ${percentText(value, eventWhole())}`;
-}
-
-/** @param {number} node */
-function tooltipContent(node) {
-  const id = report.nodes.function[node];
-  const { calls, seqs, self, total } = shown.figures.functions;
-  const change = shown.diff?.self[state.event];
-  /** @type {[label: string, value: Child, className?: string][]} */
-  const figures = [
-    ["This stack", shareText(flame.layout.total[node])],
-    ["This stack, self", shareText(ofEvent(shown.figures.nodeSelf)[node])],
-    ["All stacks", shareText(ofEvent(total)[id])],
-    ["All stacks, self", shareText(ofEvent(self)[id])],
-    [
-      "Change in self",
-      change ? changeMark(eventUnit(), change.delta[id], change.significant[id]) : null,
-    ],
-    ["calls, from anywhere", countText(calls[id]), "exact"],
-    ["call_seqs", countText(seqs[id]), "exact"],
-  ];
-  const known = figures.filter(([, value]) => value !== null && value !== UNKNOWN);
-  const terms = known.flatMap(([label, value, className = ""]) => [
-    element("dt", "", label),
-    element("dd", `number ${className}`, value),
-  ]);
-  return [
-    element("h3", "", functionLabel(id)),
-    element("p", "faint", functionPlace(id)),
-    element("dl", "", ...terms),
-  ];
-}
-
-/**
- * @param {number | null} node
- * @param {MouseEvent} pointer
- */
-function hoverOver(node, pointer) {
-  const tooltip = byId("tooltip");
-  tooltip.hidden = node === null || node === ROOT;
-  if (node !== flame.hovered) {
-    flame.hovered = node;
-    if (node !== null && node !== ROOT) fill(tooltip, tooltipContent(node));
-    paintFlame();
-  }
-  tooltip.style.left = `${clamp(pointer.clientX + 14, 0, innerWidth - tooltip.offsetWidth - 8)}px`;
-  tooltip.style.top = `${clamp(pointer.clientY + 18, 0, innerHeight - tooltip.offsetHeight - 8)}px`;
 }
 
 /**
@@ -81,13 +33,13 @@ function revealNode(node, rowsBelow) {
  */
 function selectNode(node, kind) {
   flame.cursor = node;
-  if (node !== ROOT) choose({ function: report.nodes.function[node] }, kind);
+  if (node !== ROOT) choose({ function: flame.layout.tree.function[node] }, kind);
   paintFlame();
 }
 
 /** @param {number | null} node */
 function zoomTo(node) {
-  choose({ zoom: node === ROOT ? null : node });
+  choose({ zoom: pathTo(flame.layout, node ?? ROOT) });
 }
 
 function zoomToSelection() {
@@ -100,10 +52,10 @@ function zoomToSelection() {
  * @returns {number | undefined}
  */
 function neighborOf(node, key) {
-  const { levels, depth } = flame.layout;
-  if (key === "ArrowUp") return node === ROOT ? undefined : parentOf(node);
+  const { tree, levels, depth } = flame.layout;
+  if (key === "ArrowUp") return node === ROOT ? undefined : tree.parent[node];
   if (key === "ArrowDown")
-    return levels[depth[node] + 1]?.find((below) => parentOf(below) === node);
+    return levels[depth[node] + 1]?.find((below) => tree.parent[below] === node);
   const level = levels[depth[node]];
   return level[level.indexOf(node) + (key === "ArrowLeft" ? -1 : 1)];
 }
@@ -117,37 +69,76 @@ function moveInFlame(press) {
   const { start, total } = flame.layout;
   const middle = start[node] + total[node] / 2 - start[flame.zoom];
   const aside = middle < 0 || middle > total[flame.zoom];
-  if (aside && !press.key.endsWith("Up")) choose({ zoom: null }, "adjust");
+  if (aside && !press.key.endsWith("Up")) choose({ zoom: [] }, "adjust");
   revealNode(node, 2);
   selectNode(node, "adjust");
+}
+
+function flameHint() {
+  const shrunk = sumOf(ofEvent(shown.figures.nodeSelf).filter((value) => value < 0));
+  if (shrunk && !widthIsCalls())
+    return `Only growth is drawn; other stacks have ${eventText(shrunk)}.`;
+  if (state.inverted) return "Below each function are its callers.";
+  if (shown.figures.nodeCalls) return "Double-click to zoom. Calls are each stack's own.";
+  const counted = anyKnown(shown.figures.functions.calls);
+  return `Double-click to zoom.${counted ? " Calls are a function's, from anywhere." : ""}`;
 }
 
 function flameStatus() {
   const { layout, zoom } = flame;
   if (layout.total[ROOT] === 0) return "";
-  if (shown.found) return `Found in ${shareText(totalFound(layout, shown.found))}`;
-  if (zoom === ROOT) return "Double-click to zoom. Calls are a function's, from anywhere.";
-  return `${functionLabel(report.nodes.function[zoom])}: ${shareText(layout.total[zoom])}`;
+  if (shown.found) return `Found in ${widthText(totalFound(layout, shown.found))}`;
+  if (zoom === ROOT) return flameHint();
+  const { own } = splitName(functionLabel(layout.tree.function[zoom]));
+  return `${own}: ${widthText(layout.total[zoom])}`;
+}
+
+function whyNoFlame() {
+  const event = report.events[state.event];
+  if (shown.figures.whole[state.event] === null)
+    return `${event.name} has no times, so a range cannot narrow it.`;
+  if (ofEvent(shown.figures.nodeSelf).some((value) => value < 0)) return "Nothing grew.";
+  return `No ${event ? `${event.name} ` : ""}samples to draw.`;
 }
 
 function rebuildFlame() {
-  flame.layout = layOutFlame(ofEvent(shown.figures.nodeSelf));
+  const { nodeSelf, nodeCalls } = shown.figures;
+  const tree = topDownTree((widthIsCalls() && nodeCalls) || ofEvent(nodeSelf));
+  flame.layout = layOutFlame(state.inverted ? invertTree(tree) : tree);
+  flame.nodeTotals = subtreeSums(ofEvent(nodeSelf));
+  flame.nodeSeqs = subtreeSums(nodeCalls ?? []);
   flame.cursor = flame.hovered = null;
+  byId("tooltip").hidden = true;
   const vacant = flame.layout.total[ROOT] === 0;
-  const event = report.events[state.event];
   const height = flame.layout.levels.length * FRAME_HEIGHT + 8;
   byId("flame-extent").style.height = `${height}px`;
   byId("flame-pane").style.setProperty("--wanted-height", `${TOOLBAR_HEIGHT + height}px`);
-  byId("flame-empty").textContent = `No ${event ? `${event.name} ` : ""}samples to draw.`;
+  byId("flame-empty").textContent = whyNoFlame();
   byId("flame-empty").hidden = !vacant;
   flame.scroller.hidden = vacant;
 }
 
+function startFlameToolbar() {
+  const [width, invert] = [findAs("width", HTMLSelectElement), byId("invert")];
+  width.onchange = () => choose({ width: width.value });
+  invert.onclick = () => choose({ inverted: !state.inverted, zoom: [] });
+  byId("unzoom").onclick = () => zoomTo(null);
+  observe(FLAME_SHAPE, () => {
+    fill(width, [
+      new Option(report.events[state.event]?.name ?? "samples", "event"),
+      new Option("call_seqs", "call_seqs", false, widthIsCalls()),
+    ]);
+    byId("width-label").hidden = !shown.figures.nodeCalls || eventUnit() === "calls";
+    invert.setAttribute("aria-pressed", String(state.inverted));
+  });
+}
+
 function startFlame() {
   const { canvas, scroller } = flame;
-  observe(["event", "thread"], rebuildFlame);
-  observe(["event", "thread", "zoom"], () => {
-    flame.zoom = state.zoom !== null && flame.layout.total[state.zoom] > 0 ? state.zoom : ROOT;
+  startFlameToolbar();
+  observe(FLAME_SHAPE, rebuildFlame);
+  observe([...FLAME_SHAPE, "zoom"], () => {
+    flame.zoom = nodeOnPath(flame.layout, state.zoom);
     byId("unzoom").hidden = flame.zoom === ROOT;
     revealNode(forkBelow(flame.layout, flame.zoom), Infinity);
     if (flame.zoom !== ROOT) revealNode(flame.zoom, 0);
@@ -158,15 +149,17 @@ function startFlame() {
     if (node !== null && flame.zoom === ROOT) revealNode(node, 4);
   });
   observe(["function"], () => {
-    if (flame.cursor !== null && report.nodes.function[flame.cursor] !== state.function)
+    if (flame.cursor !== null && flame.layout.tree.function[flame.cursor] !== state.function)
       flame.cursor = null;
   });
-  observe(["event", "thread", "zoom", "search", "function", "color"], () => {
+  observe([...FLAME_SHAPE, "zoom", "search", "function", "color"], () => {
     byId("flame-status").textContent = flameStatus();
     paintFlame();
   });
-  canvas.onmousemove = (pointer) => hoverOver(nodeUnder(pointer), pointer);
-  canvas.onmouseleave = (pointer) => hoverOver(null, pointer);
+  // A finger never leaves, so it would leave the tooltip standing.
+  canvas.onpointermove = (pointer) =>
+    hoverOver(pointer.pointerType === "touch" ? null : nodeUnder(pointer), pointer);
+  canvas.onpointerleave = (pointer) => hoverOver(null, pointer);
   canvas.onclick = (pointer) => {
     const node = nodeUnder(pointer);
     if (node !== null) selectNode(node, "step");
@@ -175,7 +168,6 @@ function startFlame() {
     hoverOver(null, pointer);
     zoomTo(nodeUnder(pointer));
   };
-  byId("unzoom").onclick = () => zoomTo(null);
   scroller.onkeydown = moveInFlame;
   scroller.onscroll = paintFlame;
   new ResizeObserver(paintFlame).observe(scroller);

@@ -8,7 +8,11 @@ const NARROWEST_LABEL = 30;
 const flame = {
   scroller: byId("flame"),
   canvas: findAs("flame-canvas", HTMLCanvasElement),
-  layout: layOutFlame([]),
+  layout: layOutFlame({ parent: [ROOT], function: [-1], self: [0] }),
+  /** @type {number[]} By the report's node, whatever the width is. */
+  nodeTotals: [],
+  /** @type {number[]} */
+  nodeSeqs: [],
   /** The node that fills the width. */
   zoom: ROOT,
   /** @type {number | null} The node that the keys move from. */
@@ -18,48 +22,36 @@ const flame = {
 };
 
 /**
- * @typedef {object} Brush
- * @property {CanvasRenderingContext2D} context
- * @property {string} text
- * @property {string} faint
- * @property {string} accent
+ * What a frame may say of its calls, longest first: its own context's, or else its function's.
+ * @param {number} node
  */
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {string} text
- * @param {number} room
- */
-function fitText(context, text, room) {
-  let fitted = text;
-  let length = text.length;
-  for (let width; length > 0 && (width = context.measureText(fitted).width) > room;) {
-    length = Math.min(length - 1, Math.floor((length * room) / width));
-    fitted = `${text.slice(0, length)}…`;
-  }
-  return length > 0 ? fitted : "";
+function callRemarks(node) {
+  const id = flame.layout.tree.function[node];
+  const context = contextOf(node);
+  const calls = shown.figures.nodeCalls ? context?.calls : shown.figures.functions.calls[id];
+  if (!calls) return [];
+  const count = (report.functions.inexact[id] ? "≥" : "") + countOf(calls, "call");
+  return context?.perCall ? [`${count} · ${eventText(context.perCall)} each`, count] : [count];
 }
 
 /**
- * The name, and the function's exact calls where they fit too.
+ * The name, and the exact calls where they fit too.
  * @param {Brush} brush
  * @param {number} node
  * @param {DOMRect} box
  */
 function paintLabel({ context }, node, box) {
-  const id = report.nodes.function[node];
-  const name = node === ROOT ? "all stacks" : functionLabel(id);
-  const room = box.width - 2 * LABEL_PADDING;
+  const name = node === ROOT ? "all stacks" : functionLabel(flame.layout.tree.function[node]);
+  /** @param {string} text */
+  const fits = (text) => context.measureText(text).width <= box.width - 2 * LABEL_PADDING;
   const baseline = box.y + FRAME_HEIGHT - 6;
   context.textAlign = "left";
-  context.fillText(fitText(context, name, room), box.x + LABEL_PADDING, baseline);
-  const calls = node === ROOT ? null : shown.figures.functions.calls[id];
-  if (!calls) return;
-  const figure = countOf(calls, "call");
-  if (context.measureText(`${name}      ${figure}`).width > room) return;
+  context.fillText(fitName(name, fits), box.x + LABEL_PADDING, baseline);
+  const remark = node !== ROOT && callRemarks(node).find((text) => fits(`${name}      ${text}`));
+  if (!remark) return;
   context.globalAlpha *= 0.68;
   context.textAlign = "right";
-  context.fillText(figure, box.right - LABEL_PADDING, baseline);
+  context.fillText(remark, box.right - LABEL_PADDING, baseline);
 }
 
 /**
@@ -69,7 +61,7 @@ function paintLabel({ context }, node, box) {
  */
 function paintFrame(brush, node, box) {
   const { context } = brush;
-  const id = report.nodes.function[node];
+  const id = flame.layout.tree.function[node];
   const muted = node === ROOT || shown.found?.[id] === false;
   const aboveZoom = flame.layout.depth[node] < flame.layout.depth[flame.zoom];
   context.globalAlpha = aboveZoom ? 0.55 : 1;
@@ -115,19 +107,9 @@ function paintLevel(brush, depth) {
 function paintFlame() {
   const { canvas, scroller, layout } = flame;
   const { clientWidth, clientHeight, scrollTop } = scroller;
-  const context = canvas.getContext("2d");
-  if (!context || layout.total[ROOT] === 0) return;
-  canvas.width = Math.round(clientWidth * devicePixelRatio);
-  canvas.height = Math.round(clientHeight * devicePixelRatio);
-  canvas.style.width = `${clientWidth}px`;
-  canvas.style.height = `${clientHeight}px`;
-  const style = getComputedStyle(canvas);
-  const [text, faint, accent] = ["--text", "--faint", "--accent"].map((name) =>
-    style.getPropertyValue(name),
-  );
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = `11.5px ${style.fontFamily}`;
+  const brush = layout.total[ROOT] > 0 && freshBrush(canvas, clientWidth, clientHeight);
+  if (!brush) return;
   const end = Math.min(layout.levels.length, (scrollTop + clientHeight) / FRAME_HEIGHT);
   for (let depth = Math.floor(scrollTop / FRAME_HEIGHT); depth < end; depth++)
-    paintLevel({ context, text, faint, accent }, depth);
+    paintLevel(brush, depth);
 }

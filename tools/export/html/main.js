@@ -4,6 +4,7 @@
 startTheme();
 startSummary();
 startColors();
+startTimeline();
 startFlame();
 startTable();
 startDetail();

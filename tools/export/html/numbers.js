@@ -36,10 +36,12 @@ function scaledText(value, step, units) {
 /**
  * @param {string} unit "seconds", "bytes", or anything that is counted.
  * @param {number | null} value
+ * @returns {string}
  */
 function quantityText(unit, value) {
   if (value === null) return UNKNOWN;
   if (value === 0) return "0";
+  if (value < 0) return `−${quantityText(unit, -value)}`;
   if (unit === "seconds") return scaledText(value * 1e9, 1000, ["ns", "µs", "ms", "s"]);
   if (unit === "bytes") return scaledText(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
   return Number.isInteger(value) ? countText(value) : threeDigits(value);
@@ -50,7 +52,8 @@ function quantityText(unit, value) {
  * @param {number} whole
  */
 function percentText(part, whole) {
-  if (part === null || whole === 0) return UNKNOWN;
+  if (part === null || whole <= 0) return UNKNOWN;
+  if (part < 0) return `−${((-100 * part) / whole).toFixed(1)}%`;
   const percent = (100 * part) / whole;
   return part > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
@@ -60,6 +63,13 @@ function percentText(part, whole) {
  * @param {number | null} delta
  */
 function deltaText(unit, delta) {
-  if (!delta) return quantityText(unit, delta);
-  return (delta > 0 ? "+" : "−") + quantityText(unit, Math.abs(delta));
+  return (delta !== null && delta > 0 ? "+" : "") + quantityText(unit, delta);
+}
+
+/**
+ * Of what is known.
+ * @param {(number | null)[]} values
+ */
+function sumOf(values) {
+  return values.reduce((/** @type {number} */ sum, value) => sum + (value ?? 0), 0);
 }

@@ -5,19 +5,18 @@
 /** @typedef {(number | null)[]} Column */
 
 /**
- * Under --diff. `significant` is 1 where the change is beyond sampling error.
- * @typedef {{ delta: Column, significant: number[] }} Changes
- */
-
-/**
- * What was measured, in all threads or in one. The outer index of a Column[] is the event.
+ * What was measured, in the whole run or a slice of it. The outer index of a Column[] is the event.
  * @typedef {object} Figures
  * @property {number | null} calls
- * @property {number[]} whole By event: what percentages are of.
+ * @property {Column} whole By event: what percentages are of.
+ * @property {Column} overhead By event.
+ * @property {number[]} samples By event.
  * @property {{ calls: Column, seqs: Column, self: Column[], total: Column[],
  *              selfError: Column[], totalError: Column[] }} functions
  * @property {{ calls: Column, seqs: Column, total: Column[] }} arcs
  * @property {number[][]} nodeSelf By event and node.
+ * @property {Column | null} nodeCalls By node, if calling contexts were counted.
+ * @property {{ self: number[][], waiting: number[][], calls: number[] }} [places] Only of a slice.
  */
 
 /**
@@ -25,28 +24,69 @@
  * @property {string} name
  * @property {string} unit
  * @property {boolean} exact
- * @property {number} samples
- * @property {number} overhead
- * @property {number | null} delta
- * @property {number} significant
+ * @property {number} period What one sample stands for.
+ * @property {number} run Its whole in all threads, whatever the filters.
  */
 
 /**
- * What the figures of one thread are derived from.
- * @typedef {object} ByThread
- * @property {{ parent: Column, node: number[], arc: Column }} frames
- * @property {{ thread: number[], frame: number[], event: number[], value: number[],
- *              error: number[] }} samples
- * @property {{ thread: number[], arc: number[], calls: number[], pairSeqs: number[],
- *              calleeSeqs: number[] }} calls
+ * @typedef {object} Thread
+ * @property {string} name
+ * @property {number} tid 0 if it stands for several.
+ * @property {number} pid
+ * @property {number} threads How many it stands for.
+ * @property {number | null} calls
+ * @property {number} cpuSeconds
+ * @property {number[]} overhead By event.
+ */
+
+/**
+ * @typedef {{ thread: number[], frame: Column, place: Column, event: Column, value: number[],
+ *             hits: number[], error: number[] }} Samples
+ */
+
+/**
+ * In seconds from the start of the run. A moment's value is spread evenly over its time, and the
+ * frame of overhead is null.
+ * @typedef {object} Timeline
+ * @property {number} from
+ * @property {number} to
+ * @property {number} interval Long enough to hold several samples.
+ * @property {number} resolution Between samples, if they were thinned; else 0.
+ * @property {Samples & { start: number[], end: number[] }} moments
+ */
+
+/** @typedef {[from: number, to: number]} TimeRange */
+
+/**
+ * What the figures of a slice are summed from. A place is a source line of a function.
+ * @typedef {object} Stacks
+ * @property {{ parent: Column, function: number[], node: Column, arc: Column, indirectArc: Column,
+ *              place: Column }} frames
+ * @property {Samples} samples
+ * @property {{ thread: number[], callee: number[], arc: Column, place: Column, calls: number[],
+ *              pairSeqs: number[], calleeSeqs: number[] } | null} calls
+ * @property {{ thread: number[], node: number[], calls: number[] }} contexts
+ */
+
+/** @typedef {{ delta: Column, error: number[] }} Changes */
+
+/**
+ * @typedef {object} Diff
+ * @property {number | null} baseCalls
+ * @property {Changes} whole By event.
+ * @property {("new" | "gone" | null)[]} status
+ * @property {Changes} calls
+ * @property {Changes} seqs
+ * @property {Changes[]} self
+ * @property {Changes[]} total
  */
 
 /**
  * @typedef {object} Listing
  * @property {number} function
  * @property {string} remark Why the text is missing or doubtful, or "".
- * @property {{ line: number[], text: (string | null)[], file: Column, calls: Column, executions: Column,
- *              self: Column[], waiting: Column[] }} lines
+ * @property {{ line: number[], text: (string | null)[], file: Column, place: Column, calls: Column,
+ *              executions: Column, self: Column[], waiting: Column[] }} lines
  */
 
 /**
@@ -54,22 +94,29 @@
  * @property {{ command: string, hooks: string[], processes: number, threads: number,
  *              wallSeconds: number | null, cpuSeconds: number | null }} summary
  * @property {string[]} notes
+ * @property {string} filters The options that narrowed the report, or "".
  * @property {ProfileEvent[]} events
- * @property {{ name: string, tid: number, pid: number, calls: number | null }[]} threads
+ * @property {Thread[]} threads
  * @property {{ name: string, isProgram: boolean }[]} images
  * @property {string[]} files
  * @property {{ name: string[], label: (string | null)[], image: Column, file: Column,
- *              line: number[] }} functions A label is null where it is the name.
+ *              line: number[], inexact: number[] }} functions A label is null where it is the name.
+ *   `inexact` is 1 where the calls are a lower bound.
  * @property {number[]} rows The functions that the filters keep, in their order.
  * @property {string} sort The column that they are ordered by, or "".
- * @property {{ caller: Column, callee: number[] }} arcs
+ * @property {boolean} inverted The flame graph starts bottom-up.
+ * @property {{ caller: Column, callee: number[], indirect: number[] }} arcs
  * @property {{ parent: Column, function: number[], kept: number[] }} nodes Parents have lower ids.
  *   `kept` is 0 for a stack that the filters leave out.
  * @property {Figures} figures
- * @property {ByThread | null} byThread
- * @property {{ baseCalls: number | null, status: ("new" | "gone" | null)[], calls: Changes,
- *              seqs: Changes, self: Changes[], total: Changes[] } | null} diff
+ * @property {Stacks | null} stacks
+ * @property {boolean} byThread A thread can be chosen.
+ * @property {Timeline | null} timeline
+ * @property {{ command: string, path: string, periods: number[], threads: Thread[],
+ *              stacks: Stacks | null } | null} base Its functions and events have the page's ids.
+ * @property {Diff | null} diff
  * @property {Listing[]} listings
+ * @property {number} placeCount
  */
 
 /** @type {ReportData} */
@@ -116,23 +163,10 @@ function anyKnown(column) {
 }
 
 /**
- * Which functions a search finds, by id. Letter case is ignored, and * matches anything.
- * @param {string} search
+ * A count of a function's calls, with ≥ if some way into it was not counted.
+ * @param {number} id
+ * @param {number | null} calls
  */
-function searchFunctions(search) {
-  const parts = search.toLowerCase().split("*");
-  /** @param {string} text */
-  const holdsParts = (text) => {
-    const lower = text.toLowerCase();
-    let at = 0;
-    return parts.every((part) => {
-      const found = lower.indexOf(part, at);
-      at = found + part.length;
-      return found >= 0;
-    });
-  };
-  // A place must be named in full: "duk" should not find all of duktape.c.
-  /** @param {string} place */
-  const isPlace = (place) => place.toLowerCase().replace(/:\d+$/, "") === search.toLowerCase();
-  return report.functions.name.map((name, id) => holdsParts(name) || isPlace(functionPlace(id)));
+function callsText(id, calls) {
+  return (calls !== null && report.functions.inexact[id] ? "≥" : "") + countText(calls);
 }

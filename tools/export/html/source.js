@@ -120,7 +120,7 @@ function fold(lines, heats, start, end) {
 /** @param {Listing["lines"]} lines */
 function listingBox(lines) {
   const [self, waiting] = [ofEvent(lines.self), ofEvent(lines.waiting)];
-  const costs = lines.line.map((_, at) => (self[at] ?? 0) + (waiting[at] ?? 0));
+  const costs = lines.line.map((_, at) => Math.abs((self[at] ?? 0) + (waiting[at] ?? 0)));
   const highest = costs.reduce((most, cost) => Math.max(most, cost), 0);
   const heats = costs.map((cost) => cost && cost / highest);
   const marked = markedLines(lines, costs);
@@ -131,14 +131,33 @@ function listingBox(lines) {
     next = end;
   }
   body.append(lineRows(lines, heats, next, marked.length));
-  return element("div", "listing", body);
+  const box = element("div", "listing", body);
+  box.tabIndex = 0;
+  return box;
+}
+
+/**
+ * The lines with the costs of the chosen slice. Basic blocks are counted for the whole run only.
+ * @param {Listing["lines"]} lines
+ * @returns {Listing["lines"]}
+ */
+function linesInSlice(lines) {
+  const { places } = shown.figures;
+  if (!places) return lines;
+  /** @param {number[]} byPlace */
+  const byLine = (byPlace) => lines.place.map((place) => (place === null ? 0 : byPlace[place]));
+  return {
+    ...lines,
+    self: places.self.map(byLine),
+    waiting: places.waiting.map(byLine),
+    calls: byLine(places.calls),
+    executions: [],
+  };
 }
 
 /** @param {number} id */
 function sourceSection(id) {
   const listing = report.listings.find((candidate) => candidate.function === id);
-  const scope =
-    state.thread === null || !listing ? null : element("span", "faint", " with all threads' costs");
   const absence =
     report.functions.file[id] === null
       ? "There is no debug information for it."
@@ -147,9 +166,9 @@ function sourceSection(id) {
   return element(
     "div",
     "",
-    element("h3", "", "Source", scope),
+    element("h3", "", "Source"),
     remark ? element("p", "empty", remark) : null,
-    listing?.lines.line.length ? listingBox(listing.lines) : null,
+    listing?.lines.line.length ? listingBox(linesInSlice(listing.lines)) : null,
   );
 }
 

@@ -6,7 +6,10 @@
  * @property {number | null} function
  * @property {number} event
  * @property {number | null} thread
- * @property {number | null} zoom A node.
+ * @property {TimeRange | null} during
+ * @property {number[]} zoom The functions from the top of the flame graph to the frame.
+ * @property {boolean} inverted
+ * @property {string} width Of the flame graph's frames: "event" or "call_seqs".
  * @property {string} search
  * @property {string} sort A column's key, after a minus sign if reversed.
  * @property {string} color A coloring's key.
@@ -17,11 +20,17 @@ const DEFAULT_STATE = {
   function: report.rows[0] ?? null,
   event: 0,
   thread: null,
-  zoom: null,
+  during: null,
+  zoom: [],
+  inverted: report.inverted,
+  width: report.figures.whole.some(Boolean) ? "event" : "call_seqs",
   search: "",
   sort: "",
   color: "",
 };
+
+/** @type {(keyof State)[]} What decides the figures. */
+const SLICE = ["thread", "during"];
 
 let state = DEFAULT_STATE;
 
@@ -30,7 +39,6 @@ const shown = {
   figures: report.figures,
   /** @type {boolean[] | null} By function; null without a search. */
   found: null,
-  /** @type {ReportData["diff"]} Changes are of all threads together. */
   diff: report.diff,
 };
 
@@ -47,31 +55,36 @@ function observe(keys, update) {
 }
 
 /**
- * @param {string | null} text
- * @param {number} count
+ * Seconds as FROM..TO, of which either may be left out.
+ * @param {string} text
+ * @returns {TimeRange | null}
  */
-function parseId(text, count) {
-  return text !== null && /^\d+$/.test(text) && Number(text) < count ? Number(text) : null;
+function parseRange(text) {
+  const [from, to, more] = text.split("..").map((part) => part.trim());
+  /** @type {TimeRange} */
+  const range = [Number(from), to === "" ? Infinity : Number(to)];
+  return more === undefined && range[0] >= 0 && range[0] < range[1] ? range : null;
 }
 
-/**
- * The functions of one name. The URL names a function, so it also fits a later report.
- * @param {string | null} wanted
- */
-function namesakes(wanted) {
-  return report.functions.name.flatMap((name, id) => (name === wanted ? [id] : []));
+/** @param {TimeRange} range */
+function rangeText([from, to]) {
+  return `${from}..${to === Infinity ? "" : to}`;
 }
 
 /** @returns {State} */
 function stateFromUrl() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const event = report.events.findIndex(({ name }) => name === fields.get("event"));
+  const thread = THREAD_KEYS.findIndex((key) => key === fields.get("thread"));
+  const zoom = fields.getAll("zoom").map((key) => functionKeys.ids.get(key) ?? -1);
   return {
-    function:
-      namesakes(fields.get("function"))[Number(fields.get("nth"))] ?? DEFAULT_STATE.function,
+    function: functionKeys.ids.get(fields.get("function") ?? "") ?? DEFAULT_STATE.function,
     event: Math.max(event, 0),
-    thread: report.byThread && parseId(fields.get("thread"), report.threads.length),
-    zoom: parseId(fields.get("zoom"), report.nodes.parent.length),
+    thread: report.byThread && thread >= 0 ? thread : null,
+    during: report.timeline && parseRange(fields.get("during") ?? ""),
+    zoom: zoom.includes(-1) ? zoom.slice(0, zoom.indexOf(-1)) : zoom,
+    inverted: (fields.get("inverted") ?? String(report.inverted)) === "true",
+    width: fields.get("width") ?? DEFAULT_STATE.width,
     search: fields.get("search") ?? "",
     sort: fields.get("sort") ?? "",
     color: fields.get("color") ?? "",
@@ -81,16 +94,22 @@ function stateFromUrl() {
 /** @param {State} chosen */
 function urlFor(chosen) {
   const fields = new URLSearchParams();
-  if (chosen.function !== null) {
-    const name = report.functions.name[chosen.function];
-    const nth = namesakes(name).indexOf(chosen.function);
-    fields.set("function", name);
-    if (nth > 0) fields.set("nth", String(nth));
-  }
+  if (chosen.function !== null) fields.set("function", functionKeys.keys[chosen.function]);
   if (chosen.event > 0) fields.set("event", report.events[chosen.event].name);
-  for (const key of /** @type {const} */ (["thread", "zoom", "search", "sort", "color"]))
+  if (chosen.thread !== null) fields.set("thread", THREAD_KEYS[chosen.thread]);
+  if (chosen.during) fields.set("during", rangeText(chosen.during));
+  for (const key of /** @type {const} */ (["inverted", "width", "search", "sort", "color"]))
     if (chosen[key] !== DEFAULT_STATE[key]) fields.set(key, String(chosen[key]));
+  for (const id of chosen.zoom) fields.append("zoom", functionKeys.keys[id]);
   return `#${fields}`;
+}
+
+function sumSlice() {
+  const { stacks, threads, timeline, figures, diff } = report;
+  const { thread, during } = state;
+  if (stacks && timeline && during) shown.figures = rangeFigures(stacks, timeline, during, thread);
+  else shown.figures = stacks && thread !== null ? threadFigures(stacks, threads, thread) : figures;
+  shown.diff = thread === null ? diff : threadChanges(shown.figures, thread);
 }
 
 /**
@@ -100,14 +119,9 @@ function urlFor(chosen) {
 function showState(next, everything = false) {
   const before = state;
   /** @param {keyof State} key */
-  const changed = (key) => everything || before[key] !== next[key];
+  const changed = (key) => everything || String(before[key]) !== String(next[key]);
   state = next;
-  if (changed("thread")) {
-    const { byThread } = report;
-    shown.figures =
-      byThread && next.thread !== null ? threadFigures(byThread, next.thread) : report.figures;
-    shown.diff = next.thread === null ? report.diff : null;
-  }
+  if (SLICE.some(changed)) sumSlice();
   if (changed("search"))
     shown.found = next.search.trim() ? searchFunctions(next.search.trim()) : null;
   for (const { keys, update } of observers) if (keys.some(changed)) update();

@@ -2,48 +2,71 @@
 "use strict";
 
 const ROW_HEIGHT = 24;
+const ROW_PADDING = 20;
 
 const table = {
   scroller: byId("table"),
   /** @type {TableColumn[]} */
   columns: [],
+  /** @type {number[]} By column, in pixels. */
+  widths: [],
+  /** @type {number[][]} The columns that are shown together. */
+  sets: [],
+  set: 0,
   /** @type {number[]} The functions listed, in order. */
   rows: [],
 };
 
 /** @param {number} id */
-function ranInThread(id) {
+function ranInSlice(id) {
   const { calls, self, total } = shown.figures.functions;
-  return Boolean(calls[id]) || [...self, ...total].some((column) => column[id]);
+  const changes = shown.diff ? [shown.diff.calls, ...shown.diff.total, ...shown.diff.self] : [];
+  return [calls, ...self, ...total, ...changes.map(({ delta }) => delta)].some(
+    (column) => column[id],
+  );
+}
+
+/** @param {string} sort */
+function canSortBy(sort) {
+  const wanted = sort.replace(/^-/, "");
+  return wanted === "name" || table.columns.some(({ key }) => key === wanted);
 }
 
 /** The order of the rows: the command line's, until the reader chooses another. */
 function sortOrder() {
-  const asListed = state.event === 0 && state.thread === null;
-  const sort = state.sort || (asListed || report.sort === "name" ? report.sort : "self");
-  return {
-    key: sort.replace(/^-/, ""),
-    reversed: sort.startsWith("-"),
-    asListed: asListed && !state.sort,
-  };
+  const isAsWritten = state.event === 0 && shown.figures === report.figures;
+  const asListed = isAsWritten && !canSortBy(state.sort) && !(report.diff && !report.sort);
+  const defaults = asListed ? [] : ["delta-self", "self", "delta-calls", "calls"];
+  const sort = [state.sort, report.sort, ...defaults].find(canSortBy) ?? "";
+  return { key: sort.replace(/^-/, ""), reversed: sort.startsWith("-"), asListed };
+}
+
+/**
+ * What is unknown comes last either way.
+ * @param {number[]} rows
+ * @param {string} wanted A column's key.
+ * @param {number} sign 1 for largest first.
+ */
+function sortByColumn(rows, wanted, sign) {
+  const values = table.columns.find(({ key }) => key === wanted)?.values;
+  if (!values) return;
+  rows.sort((a, b) => {
+    const [first, second] = [values[a], values[b]];
+    if (first === null || second === null) return Number(first === null) - Number(second === null);
+    return sign * (second - first);
+  });
 }
 
 /** @param {number[]} rows */
 function sortRows(rows) {
   const { key, reversed, asListed } = sortOrder();
   const sign = reversed ? -1 : 1;
-  const values = table.columns.find((column) => column.key === key)?.values;
   const names = report.functions.name;
   if (asListed) return;
-  if (key === "name")
-    rows.sort((a, b) => sign * (names[a] < names[b] ? -1 : Number(names[a] > names[b])));
-  else if (values)
-    rows.sort((a, b) => {
-      const [first, second] = [values[a], values[b]];
-      if (first === null || second === null)
-        return Number(first === null) - Number(second === null);
-      return sign * (second - first);
-    });
+  // Settles the ties among changes that are within sampling error.
+  sortByColumn(rows, "delta-calls", 1);
+  if (key === "name") rows.sort((a, b) => sign * textOrder(names[a], names[b]));
+  else sortByColumn(rows, key, sign);
 }
 
 /**
@@ -67,14 +90,55 @@ function headingButton(key, title) {
   return button;
 }
 
+function shownColumns() {
+  return (table.sets[table.set] ?? []).map((at) => table.columns[at]);
+}
+
+/** Lets the browser say how wide each column's heading and widest text are. */
+function measureColumns() {
+  const probes = table.columns.map(({ title, widest }) =>
+    element("div", "row probe", numberCell(widest), element("b", "", `${title} ↓`)),
+  );
+  table.scroller.append(...probes);
+  table.widths = probes.map((probe) => probe.offsetWidth + 1);
+  for (const probe of probes) probe.remove();
+}
+
+/** @param {number} set */
+function showColumnSet(set) {
+  table.set = set;
+  const widths = (table.sets[set] ?? []).map((at) => `${table.widths[at]}px`).join(" ");
+  table.scroller.style.setProperty("--columns", `minmax(0, 1fr) ${widths}`);
+  fill(byId("table-head"), [
+    headingButton("name", "function"),
+    ...shownColumns().map(({ key, title }) => headingButton(key, title)),
+  ]);
+  const others = table.columns.length - shownColumns().length;
+  byId("more-columns").hidden = others === 0;
+  byId("more-columns").textContent = `${countOf(others, "other column")} ›`;
+}
+
+/** Shows the set that the rows are sorted by. */
+function fitColumns() {
+  const width = table.scroller.clientWidth - ROW_PADDING;
+  table.sets = columnSets(table.columns, table.widths, width - clamp(width / 3.3, 150, 300));
+  const sorted = table.columns.findIndex(({ key }) => key === state.sort.replace(/^-/, ""));
+  showColumnSet(
+    Math.max(
+      table.sets.findIndex((set) => set.includes(sorted)),
+      0,
+    ),
+  );
+}
+
 /** @param {number} id */
 function nameCell(id) {
   const status = shown.diff?.status[id];
   const cell = element(
     "div",
-    "",
+    "named",
     swatch(coloring.color(id)),
-    element("span", "name", functionLabel(id)),
+    nameElement(id),
     status ? element("b", status === "new" ? "worse" : "better", ` ${status}`) : null,
     element("span", "faint place", functionPlace(id)),
   );
@@ -87,7 +151,7 @@ function nameCell(id) {
  * @param {number} place
  */
 function tableRow(id, place) {
-  const cells = [nameCell(id), ...table.columns.map(({ cell }) => cell(id))];
+  const cells = [nameCell(id), ...shownColumns().map(({ cell }) => cell(id))];
   const row = element("div", "row", ...cells);
   for (const cell of cells) cell.setAttribute("role", "gridcell");
   row.id = `function-${id}`;
@@ -110,18 +174,13 @@ function paintTable() {
 }
 
 function rebuildTable() {
-  const listed = state.thread === null ? report.rows : report.rows.filter(ranInThread);
+  const listed = shown.figures === report.figures ? report.rows : report.rows.filter(ranInSlice);
   table.rows = listed.filter((id) => shown.found?.[id] ?? true);
   sortRows(table.rows);
-  const widths = table.columns.map(({ width }) => `${width}px`).join(" ");
-  table.scroller.style.setProperty("--columns", `minmax(190px, 1fr) ${widths}`);
   table.scroller.setAttribute("aria-rowcount", String(table.rows.length + 1));
   table.scroller.scrollTop = 0;
   byId("table-extent").style.height = `${table.rows.length * ROW_HEIGHT}px`;
-  fill(byId("table-head"), [
-    headingButton("name", "function"),
-    ...table.columns.map(({ key, title }) => headingButton(key, title)),
-  ]);
+  fitColumns();
   const all = countText(listed.length);
   byId("table-status").textContent = shown.found
     ? `${countText(table.rows.length)} of ${all} match`
@@ -144,10 +203,17 @@ function moveInTable(by) {
 
 function startTable() {
   const { scroller } = table;
-  observe(["event", "thread"], () => (table.columns = figureColumns()));
-  observe(["event", "thread", "search", "sort"], rebuildTable);
+  observe([...SLICE, "event"], () => {
+    table.columns = figureColumns();
+    measureColumns();
+  });
+  observe([...SLICE, "event", "search", "sort"], rebuildTable);
   observe(["function"], revealSelectedRow);
-  observe(["event", "thread", "search", "sort", "function", "color"], paintTable);
+  observe([...SLICE, "event", "search", "sort", "function", "color"], paintTable);
+  byId("more-columns").onclick = () => {
+    showColumnSet((table.set + 1) % table.sets.length);
+    paintTable();
+  };
   byId("table-rows").onclick = (click) => {
     const row = click.target instanceof Element ? click.target.closest(".row") : null;
     if (!row) return;
@@ -156,5 +222,10 @@ function startTable() {
     else choose({ function: table.rows[Number(row.getAttribute("aria-rowindex")) - 2] });
   };
   scroller.onscroll = paintTable;
-  new ResizeObserver(paintTable).observe(scroller);
+  let width = 0;
+  new ResizeObserver(() => {
+    if (width !== scroller.clientWidth) fitColumns();
+    width = scroller.clientWidth;
+    paintTable();
+  }).observe(scroller);
 }

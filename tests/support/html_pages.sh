@@ -1,0 +1,48 @@
+# shellcheck shell=sh
+# Writes the pages that html_page.js checks, and the JSON reports that it compares them with.
+# shellcheck source=tests/support/exports.sh
+. "$ROOT/tests/support/exports.sh"
+
+write_c_pages() {
+    profile_awkward_names
+    cprof-report -o names.html
+    program exported
+    profile CPROF_HZ=0 ./exported
+    cprof-report -o unsampled.html
+    profile CPROF_EVENTS=cpu,heap ./exported
+    cp report.json page.json
+    cprof-report -o page.html
+    cprof-report --function fib -o filtered.html
+    cprof-report --thread second -o second.html
+    cprof-report --thread second -o second.json
+    cprof-report --inverted -o inverted.html
+    launch CPROF_OUTPUT=after.out ./exported second different
+    cprof-report after.out --diff cprof.out -o diff.html
+    cprof-report after.out --diff cprof.out --thread second -o second-diff.html
+    awk 'BEGIN { print "static void leaf(void) {}\nint main(void) {"
+        for (i = 0; i < 2000; i++) print "leaf();"
+        print "}" }' >long.c
+    build long long.c
+    launch CPROF_HZ=0 CPROF_OUTPUT=long.out ./long
+    cprof-report long.out -o long.html
+    program fib
+    launch CPROF_OUTPUT=busy.out ./fib 35 >fib.txt
+    cprof-report busy.out -o busy.html
+}
+
+write_cxx_pages() {
+    cp "$PROGRAMS/page_shapes.cc" first.cc
+    { echo '#define SECOND_UNIT' && cat first.cc; } >second.cc
+    build shapes -std=c++17 first.cc second.cc
+    launch CPROF_EVENTS=cpu,wall,heap CPROF_OUTPUT=shapes.out ./shapes
+    launch CPROF_EVENTS=cpu,wall,heap CPROF_OUTPUT=rerun.out ./shapes different
+    cprof-report shapes.out -o shapes.html
+    cprof-report shapes.out --during 0.05..0.15 -o during.json
+    cprof-report rerun.out -o rerun.html
+    cprof-report rerun.out --diff shapes.out -o shapes-diff.html
+}
+
+write_pages() {
+    write_c_pages
+    write_cxx_pages
+}
