@@ -58,6 +58,7 @@ enum cprof_tag {
     CPROF_TAG_PATCHED_MODULE = 20,
     CPROF_TAG_CALL = 21, /* This and the next belong to a thread. */
     CPROF_TAG_ROUTED_CALL = 22,
+    CPROF_TAG_CONTEXT = 24,  /* Belongs to a thread. */
     CPROF_TAG_SAMPLING = 28, /* This and the next two are in cprof_sampling.h. */
     CPROF_TAG_TIMELINE = 29,
     CPROF_TAG_MOMENT = 30,
@@ -179,7 +180,6 @@ enum cprof_arc_flags {
     CPROF_ARC_PG = 1 << 3,      /* From -pg: `callee` is `pc`, somewhere in the function. */
     CPROF_ARC_LEAN = 1 << 4,    /* No `caller` or `seqs`: the caller is the code at `site`. */
     CPROF_ARC_RECORD = 1 << 5,  /* The callee keeps a frame pointer. */
-    CPROF_ARC_DIRECT = 1 << 6,  /* Every call so far came straight from the caller's code. */
 };
 
 /* Calls from one place to one function. Several arcs may describe the same; they add up. An arc may
@@ -199,6 +199,17 @@ struct cprof_arc {
     uint64_t callee; /* The function's address, which may be a PLT stub or another object's copy. */
     uint16_t flags;
     cprof_module_id pc_module, site_module, callee_module;
+};
+
+/* Under CPROF_CONTEXTS: a path of functions, none of them twice, and the calls that ended it. Each
+ * lane has a root, with no `arc`, which stands for the thread. */
+struct cprof_context {
+    uint64_t calls;
+    uint64_t unplaced; /* Calls below it that have no node, for lack of room. */
+    uint32_t function; /* As in its arc. */
+    cprof_ref parent;  /* Earlier in the same lane, or in a lower one. */
+    cprof_ref arc;     /* One whose callee is the path's last function. */
+    cprof_ref self;
 };
 
 enum cprof_stack_call_flags {
@@ -322,5 +333,6 @@ _Static_assert(sizeof(struct cprof_process) == 208, "process layout");
 _Static_assert(sizeof(struct cprof_module) == 80, "module layout");
 _Static_assert(sizeof(struct cprof_thread) == 48, "thread layout");
 _Static_assert(sizeof(struct cprof_arc) == 72, "arc layout");
+_Static_assert(sizeof(struct cprof_context) == CPROF_RECORD_ALIGN, "context layout");
 _Static_assert(sizeof(struct cprof_stack_call) == 32, "stack call layout");
 _Static_assert(sizeof(struct cprof_sample) == 48, "sample layout");

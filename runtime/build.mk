@@ -7,6 +7,7 @@
 ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 SONAME := libcprof.so.1
+comma := ,
 
 RUNTIME_FLAGS := $(BASE_FLAGS) -Iruntime -DRUNTIME_IS_SHARED=0 $(if $(PORTABLE),-DPORTABLE)
 # These come after the user's flags, which must not put hooks, vector registers or calls to a
@@ -21,7 +22,7 @@ RUNTIME_CFLAGS = $(filter-out -pg -finstrument-functions% -fsanitize%,$(CFLAGS))
 # Every C file of a layer or of a source, and the C and assembly in their folders for this machine.
 sources_in = $(foreach folder,$1,$(wildcard $(folder)/*.c $(folder)/$(ARCH)/*.[cS]))
 ENTRY_SOURCES := $(call sources_in,runtime/hooks)
-ENTRY_SOURCES := $(filter-out $(if $(PORTABLE)$(filter-out x86_64,$(ARCH)),%/instrument.S,%/portable.c),$(ENTRY_SOURCES))
+ENTRY_SOURCES := $(filter-out $(if $(PORTABLE),%/instrument.S,%/portable.c),$(ENTRY_SOURCES))
 CORE_SOURCES := $(filter-out runtime/hooks/%,$(call sources_in,runtime/* runtime/sources/*))
 HOOK_SOURCES := $(ENTRY_SOURCES) runtime/base/bytes.c runtime/arch/$(ARCH)/vectors.S
 ARCHIVE_SOURCES := $(filter-out runtime/wrap/shared_%,$(sort $(CORE_SOURCES)))
@@ -46,6 +47,9 @@ $(BUILD)/runtime/static/%.o: runtime/% runtime/build.mk
 	$(call compile_runtime)
 $(BUILD)/runtime/shared/%.o: runtime/% runtime/build.mk
 	$(call compile_runtime,-URUNTIME_IS_SHARED -DRUNTIME_IS_SHARED=1 -DHOOKS_EXPORTED)
+# Intel's cores from Skylake to Comet Lake run a jump across such a boundary much more slowly.
+$(foreach kind,static shared,$(call runtime_objects,$(kind),$(wildcard runtime/hooks/x86_64/*.S))): \
+    RUNTIME_CODE_FLAGS += $(if $(findstring clang,$(shell $(CC) --version)),,-Wa$(comma))-mbranches-within-32B-boundaries
 $(BUILD)/runtime/%/hooks/portable.c.o: RUNTIME_CODE_FLAGS += -fno-omit-frame-pointer
 
 # Each is one object whose inner names are local, so that none can clash with a program's. The hooks

@@ -55,4 +55,15 @@ $(BUILD)/tests/unit/%: tests/unit/%.c $(TOOLS_ARCHIVE)
 	$(CC) $(TOOLS_FLAGS) -Itests $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
 	    -o $@ $< $(TOOLS_ARCHIVE)
 
+# Those of the runtime take what they need of its objects, and define the rest themselves.
+$(BUILD)/tests/runtime.a: $(call runtime_objects,static,$(ARCHIVE_SOURCES))
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/tests/unit/runtime_%: tests/unit/runtime_%.c $(BUILD)/tests/runtime.a
+	@mkdir -p $(@D)
+	$(CC) $(RUNTIME_FLAGS) -Itests $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
+	    -o $@ $< $(BUILD)/tests/runtime.a -pthread
+
 -include $(wildcard $(BUILD)/tests/unit/*.d)

@@ -2,6 +2,7 @@
  *
  *   arch_syscall          a system call that returns -errno and leaves errno alone
  *   arch_thread_pointer   the base of TLS; arch_has_tls says whether there is one yet
+ *   ARCH_ADDS_TO_MEMORY   whether one ordinary instruction can
  *   arch_add_unsplit      an addition that a signal handler on this thread cannot interleave with
  *   arch_plain_address    a return address without its authentication bits
  *   arch_registers        where a signal interrupted the thread

@@ -124,6 +124,11 @@ static bool read_count(struct span value)
     return !count.overflowed;
 }
 
+static bool read_contexts(struct span value)
+{
+    return parse_switch(value, &settings.contexts);
+}
+
 static bool read_lean(struct span value)
 {
     return parse_switch(value, &settings.lean);
@@ -165,6 +170,7 @@ static const struct variable {
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},
     {"CPROF_COUNT", read_count, "0", "0, 1 or a list of globs separated by commas"},
     {"CPROF_LIBCALLS", read_libcalls, "0", "0 or 1"},
+    {"CPROF_CONTEXTS", read_contexts, "0", "0 or 1"},
     {"CPROF_LEAN", read_lean, "0", "0 or 1"},
     {"CPROF_PAUSED", read_paused, "0", "0 or 1"},
     {"CPROF_UNWIND", read_unwind, "1", "0 or 1"},

@@ -1,48 +1,43 @@
 #include "count/arcs.h"
 
-#include "count/heights.h"
 #include "count/hooks_seen.h"
 #include "modules/modules.h"
 
-/* Heights are measured once there have been this many calls for each arc, and again, if there are
- * new arcs, after twice as many, up to a limit. */
-enum { FIRST_WAIT = 3, MOST_DOUBLINGS = 7 };
-
 static struct function_state *callee_of(const struct arc_table *table, const struct cprof_arc *arc)
 {
-    return &table->functions.items[arc->function];
+    return &table->graph.functions.items[arc->function];
 }
 
 static struct cprof_arc *add_arc(struct arc_table *table, struct cprof_arc fields,
                                  struct frame *caller)
 {
     if (hook_keeps_stack(fields.flags)) {
-        fields.function =
-            function_number(&table->functions, &table->arena, fields.callee, fields.callee_module);
+        fields.function = function_number(&table->graph.functions, &table->arena, fields.callee,
+                                          fields.callee_module);
         if (!fields.function)
             return NULL;
         fields.caller_function = caller ? frame_arc(caller)->function : 0;
     }
-    struct cprof_arc *arc = chain_reserve(&table->items, &table->arena, &fields.self);
+    struct cprof_arc *arc = chain_reserve(&table->graph.arcs, &table->arena, &fields.self);
     if (!arc)
         return NULL;
     note_hooks_seen(hook_kind(fields.flags));
     *arc = fields;
-    table->count++;
+    table->graph.arc_count++;
     /* Before anything refers to it, in case a handler jumps away from here. */
-    list_commit(&table->items.list);
+    list_commit(&table->graph.arcs.list);
     if (arc->function) {
+        heights_add_arc(&table->graph, arc, caller);
         if (!callee_of(table, arc)->first_arc)
             callee_of(table, arc)->first_arc = arc->self;
-        heights_add_arc(&table->functions, arc, &table->slots, caller);
     }
     return arc;
 }
 
 struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct frame *caller)
 {
-    struct slot *slot = slot_find(&table->slots, key);
-    if (slot || !slot_table_reserve(&table->slots, &table->arena))
+    struct slot *slot = slot_find(&table->graph.slots, key);
+    if (slot || !slot_table_reserve(&table->graph.slots, &table->arena))
         return slot;
     const cprof_module_id pc_module = module_at(key->pc);
     const struct cprof_arc fields = {
@@ -54,9 +49,9 @@ struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct
         .pc_module = pc_module,
         .site_module = module_at(key->site - 1),
         .callee_module = hook_names_callee(key->flags) ? module_at(key->callee) : pc_module};
-    uintptr_t target = slot_dormant_target(&table->slots, &fields);
+    uintptr_t target = slot_dormant_target(&table->graph.slots, &fields);
     target = target ? target : (uintptr_t)add_arc(table, fields, caller);
-    return target ? slot_add(&table->slots, &table->arena, target) : NULL;
+    return target ? slot_add(&table->graph.slots, &table->arena, target) : NULL;
 }
 
 /* NULL without memory. */
@@ -79,7 +74,7 @@ struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot)
         return arc;
     }
     struct twins *twins = twins_for(table, slot);
-    return twins ? twins_choose_or_add(twins, callee, &table->items, &table->arena) : NULL;
+    return twins ? twins_choose_or_add(twins, callee, &table->graph.arcs, &table->arena) : NULL;
 }
 
 void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is_callback)
@@ -90,36 +85,28 @@ void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is
         slot_set(slot, (struct slot){key, (uintptr_t)twins +
                                               (is_callback ? SLOT_CALLBACK : SLOT_RECURSIVE)});
     else if (!is_callback)
-        slot_set(slot, (struct slot){key, (uintptr_t)arc +
-                                              (arc->function ? kind_by_height(callee_of(table, arc))
-                                                             : SLOT_PLAIN)});
+        slot_set(slot, (struct slot){key, (uintptr_t)arc + unrecursed_kind(&table->graph, arc)});
 }
 
 struct slot *arcs_tune(struct arc_table *table, struct slot *slot, uint64_t seq)
 {
-    if (table->functions.last && table->count != table->measured_count &&
-        seq - table->measured_seq >= FIRST_WAIT * table->count << table->doublings) {
-        heights_measure(&table->functions, &table->items, table->count, &table->slots);
-        table->doublings += table->doublings < MOST_DOUBLINGS;
-        table->measured_count = table->count;
-        table->measured_seq = seq;
-    }
-    return slot_move_home(&table->slots, slot);
+    heights_measure_if_due(&table->graph, seq);
+    return slot_move_home(&table->graph.slots, slot);
 }
 
 void arcs_offer(const struct arc_table *table, struct fast_state *fast)
 {
-    if (!table->slots.capacity)
+    if (!table->graph.slots.capacity)
         return;
-    store_relaxed(&fast->functions, table->functions.items);
-    store_relaxed(&fast->slots, table->slots.slots);
-    publish(&fast->slot_mask, (table->slots.capacity - 1) * sizeof(struct slot));
+    store_relaxed(&fast->functions, table->graph.functions.items);
+    store_relaxed(&fast->slots, table->graph.slots.slots);
+    publish(&fast->slot_mask, (table->graph.slots.capacity - 1) * sizeof(struct slot));
 }
 
 uint64_t arcs_total_calls(const struct arc_table *table)
 {
     uint64_t calls = 0;
-    struct chain_walk walk = chain_walk(&table->items);
+    struct chain_walk walk = chain_walk(&table->graph.arcs);
     for (const struct cprof_arc *arc; (arc = chain_next(&walk));)
         calls += hook_keeps_stack(arc->flags) ? arc->calls : 0;
     return calls;
@@ -127,7 +114,7 @@ uint64_t arcs_total_calls(const struct arc_table *table)
 
 void arcs_close_all(const struct arc_table *table, int64_t clock)
 {
-    struct chain_walk walk = chain_walk(&table->items);
+    struct chain_walk walk = chain_walk(&table->graph.arcs);
     for (struct cprof_arc *arc; (arc = chain_next(&walk));)
         arc_close(arc, clock);
 }

@@ -1,18 +1,12 @@
 /* arcs.h: a lane's arcs. Each is an item of the file, and counts the calls from one place to one
  * function. The rest is private: the slots that find them, and what is known about recursion. */
 #pragma once
-#include "count/slot_table.h"
-#include "stack/shadow_stack.h"
+#include "count/heights.h"
 
-/* Zero is an empty table, once `items.list` is set. */
+/* Zero is an empty table, once `graph.arcs.list` is set. */
 struct arc_table {
-    struct item_chain items;
-    struct slot_table slots;
-    struct function_table functions;
+    struct call_graph graph;
     struct index pairs;
-    uint64_t count;                        /* Without twins. */
-    uint64_t measured_count, measured_seq; /* As of the last heights_measure. */
-    uint32_t doublings;
     struct arena arena;
 };
 
@@ -23,7 +17,7 @@ struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct
 /* What the arcs that the frame's function calls give as their `caller`. 0 if it is NULL. */
 static inline cprof_ref arcs_name_of(const struct arc_table *table, const struct frame *frame)
 {
-    return frame ? table->functions.items[frame_arc(frame)->function].first_arc : 0;
+    return frame ? table->graph.functions.items[frame_arc(frame)->function].first_arc : 0;
 }
 
 /* The arc or twin that a call made now must open. NULL without memory. */

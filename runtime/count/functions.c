@@ -32,7 +32,7 @@ uint32_t function_number(struct function_table *table, struct arena *arena, uint
     const uint32_t number = table->last + 1;
     if (number >= table->capacity && !grow(table, arena))
         return 0;
-    table->items[number] = (struct function_state){.latest = &no_arc, .height = TALL};
+    table->items[number] = (struct function_state){.latest = &no_arc, .may_recurse = true};
     publish(&table->last, number);
     index_put(&table->numbers, arena, key, number);
     return number;

@@ -3,14 +3,14 @@
 #include "base/index.h"
 #include "stack/open_arc.h"
 
-/* The height of a function that may lead to a cycle: see heights.h. */
-#define TALL UINT32_MAX
+enum { GREATEST_HEIGHT = INT32_MAX };
 
 struct function_state {
-    /* The arc of its last outermost call. A TALL function is active exactly while that is open. */
+    /* The arc of its last outermost call. If it may recurse, it is active while that is open. */
     const struct cprof_arc *latest;
-    cprof_ref first_arc; /* By which the arcs out of it name their caller. */
-    uint32_t height;
+    cprof_ref first_arc;  /* By which the arcs out of it name their caller. */
+    uint32_t height : 31; /* See heights.h. */
+    bool may_recurse : 1;
 };
 
 /* Zero is an empty table. */

@@ -1,102 +1,79 @@
 #include "count/heights.h"
 
-static void update_slots(const struct function_table *functions, struct slot_table *table)
-{
-    for (struct slot *slot = table->slots + 1; slot < table->slots + table->capacity; slot++) {
-        if (!slot->target || slot_twins(slot))
-            continue;
-        const struct cprof_arc *arc = slot_arc(slot);
-        store_relaxed(&slot->target,
-                      (uintptr_t)arc + kind_by_height(&functions->items[arc->function]));
-    }
-}
+#include "count/components.h"
 
-/* The call graph, backwards. Lists are linked by index, and end with 0. */
-struct vertex {
-    uint32_t callers;  /* Its first edge. */
-    uint32_t unsolved; /* The arcs out of it whose callees have no height yet. */
-    uint32_t height;   /* The least that it can be, given the others. */
-    uint32_t next_ready;
+enum {
+    /* The calls for each arc before the first measurement; it doubles with each of the next few. */
+    FIRST_WAIT = 3,
+    MOST_DOUBLINGS = 4,
+    /* Each takes a pass over the slots. The last levels everything, and so needs no other. */
+    MOST_LEVELLINGS = 8,
 };
 
-struct edge {
-    uint32_t caller, next;
-};
-
-static void link_edges(const struct item_chain *arcs, struct vertex *vertices, struct edge *edges)
+static void update_slots(const struct call_graph *graph)
 {
-    uint32_t last = 0;
-    struct chain_walk walk = chain_walk(arcs);
-    for (const struct cprof_arc *arc; (arc = chain_next(&walk));) {
-        if (!arc->caller_function || arc->flags & (CPROF_ARC_INNER | CPROF_ARC_REPEAT))
-            continue;
-        edges[++last] = (struct edge){arc->caller_function, vertices[arc->function].callers};
-        vertices[arc->function].callers = last;
-        vertices[arc->caller_function].unsolved++;
-    }
+    const struct slot_table *table = &graph->slots;
+    for (struct slot *slot = table->slots + 1; slot < table->slots + table->capacity; slot++)
+        if (slot->target && !slot_twins(slot))
+            store_relaxed(&slot->target,
+                          (uintptr_t)slot_arc(slot) + unrecursed_kind(graph, slot_arc(slot)));
 }
 
-/* Kahn's topological sort, from the leaves up. It never reaches a function that leads to a cycle.
- */
-static void solve(struct function_table *functions, struct vertex *vertices,
-                  const struct edge *edges)
+void heights_measure_if_due(struct call_graph *graph, uint64_t seq)
 {
-    uint32_t ready = 0;
-    for (uint32_t number = 1; number <= functions->last; number++) {
-        functions->items[number].height = TALL;
-        if (!vertices[number].unsolved) {
-            vertices[number].next_ready = ready;
-            ready = number;
-        }
-    }
-    while (ready) {
-        const struct vertex *solved = &vertices[ready];
-        functions->items[ready].height = solved->height;
-        ready = solved->next_ready;
-        for (uint32_t edge = solved->callers; edge; edge = edges[edge].next) {
-            struct vertex *caller = &vertices[edges[edge].caller];
-            if (caller->height <= solved->height)
-                caller->height = solved->height + 1;
-            if (--caller->unsolved == 0) {
-                caller->next_ready = ready;
-                ready = edges[edge].caller;
-            }
-        }
-    }
-}
-
-void heights_measure(struct function_table *functions, const struct item_chain *arcs, size_t count,
-                     struct slot_table *slots)
-{
+    if (graph->is_measured || !graph->functions.last ||
+        seq - graph->measured_at < FIRST_WAIT * graph->arc_count << graph->measurements)
+        return;
     /* A handler that jumped away from here would leave slots that disagree with the heights. */
     const signal_mask saved = signals_block();
-    struct arena scratch = {0};
-    struct vertex *vertices = arena_take(&scratch, (functions->last + 1) * sizeof *vertices);
-    struct edge *edges = arena_take(&scratch, (count + 1) * sizeof *edges);
-    if (vertices && edges) {
-        link_edges(arcs, vertices, edges);
-        solve(functions, vertices, edges);
-        update_slots(functions, slots);
+    if (components_measure(&graph->functions, &graph->arcs, graph->arc_count)) {
+        update_slots(graph);
+        graph->levellings = 0;
     }
-    arena_release(&scratch);
+    graph->is_measured = true;
+    graph->measurements += graph->measurements < MOST_DOUBLINGS;
+    graph->measured_at = seq;
     signals_restore(saved);
 }
 
-void heights_add_arc(struct function_table *functions, const struct cprof_arc *arc,
-                     struct slot_table *slots, struct frame *top)
+/* Any new cycle lies between these heights. */
+static void level(struct call_graph *graph, uint32_t low, uint32_t high, struct frame *top)
 {
-    struct function_state *items = functions->items;
-    const uint32_t lowest = arc->caller_function ? items[arc->caller_function].height : TALL;
-    if (lowest == TALL || lowest > items[arc->function].height)
-        return;
+    struct function_state *items = graph->functions.items;
     const signal_mask saved = signals_block();
-    /* Those that are active were entered unchecked. They are the top frames, being the lowest. */
-    for (struct frame *frame = top; frame && items[frame_arc(frame)->function].height < TALL;
+    /* Some that are active were entered unchecked. Heights rise from the top frame down. */
+    for (struct frame *frame = top; frame && items[frame_arc(frame)->function].height <= high;
          frame = frame_below(frame))
-        items[frame_arc(frame)->function].latest = frame_arc(frame);
-    for (uint32_t number = 1; number <= functions->last; number++)
-        if (items[number].height >= lowest)
-            items[number].height = TALL;
-    update_slots(functions, slots);
+        if (!items[frame_arc(frame)->function].may_recurse)
+            items[frame_arc(frame)->function].latest = frame_arc(frame);
+    for (uint32_t number = 1; number <= graph->functions.last; number++) {
+        if (items[number].height >= low && items[number].height <= high) {
+            items[number].height = low & GREATEST_HEIGHT;
+            items[number].may_recurse = true;
+        }
+    }
+    update_slots(graph);
+    graph->is_measured = false;
     signals_restore(saved);
+}
+
+void heights_add_arc(struct call_graph *graph, const struct cprof_arc *arc, struct frame *top)
+{
+    struct function_state *callee = &graph->functions.items[arc->function];
+    const struct function_state *caller = &graph->functions.items[arc->caller_function];
+    if (!callee->first_arc) {
+        /* A new function calls nothing yet, so it fits anywhere below its caller. */
+        const uint32_t height = arc->caller_function
+                                    ? caller->height - (uint32_t)!caller->may_recurse
+                                    : GREATEST_HEIGHT;
+        callee->height = height & GREATEST_HEIGHT;
+        graph->is_measured = false;
+    }
+    if (!arc->caller_function || caller->height > callee->height ||
+        (caller->height == callee->height && caller->may_recurse && callee->may_recurse))
+        return;
+    if (++graph->levellings < MOST_LEVELLINGS)
+        level(graph, caller->height, callee->height, top);
+    else
+        level(graph, 0, GREATEST_HEIGHT, top);
 }

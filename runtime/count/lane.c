@@ -1,6 +1,7 @@
 #include "count/lane.h"
 
 #include "base/fork.h"
+#include "base/settings.h"
 #include "stack/liveness.h"
 
 /* The kernel's signal frame alone is larger than this. */
@@ -18,8 +19,11 @@ static struct item_list lane_list(const struct lane *lane, struct item_list list
 
 static struct fast_state first_state(struct lane *lane)
 {
-    return (struct fast_state){
-        .clock = -1, .slots = &blocked_slot, .stack = &lane->stack, .sites = &lane->sites};
+    return (struct fast_state){.clock = -1,
+                               .slots = &blocked_slot,
+                               .stack = &lane->stack,
+                               .sites = &lane->sites,
+                               .contexts = settings.contexts ? &lane->contexts : NULL};
 }
 
 static bool open_lane(struct lane *lane, uint32_t level, cprof_ref thread,
@@ -34,9 +38,10 @@ static bool open_lane(struct lane *lane, uint32_t level, cprof_ref thread,
                           .fork_depth = fork_depth,
                           .generation = load_relaxed(&lanes_generation)};
     site_table_open(&lane->sites);
-    lane->arcs.items.list = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
+    lane->arcs.graph.arcs.list = lane_list(lane, ITEM_LIST(CPROF_TAG_ARC, struct cprof_arc));
     lane->blocks = lane_list(lane, ITEM_LIST(CPROF_TAG_BLOCK, struct cprof_block));
-    lane->libcalls = lane_list(lane, ITEM_LIST(CPROF_TAG_LIBCALL, struct cprof_libcall));
+    contexts_open(&lane->contexts,
+                  lane_list(lane, ITEM_LIST(CPROF_TAG_CONTEXT, struct cprof_context)));
     return stack_open(&lane->stack);
 }
 
@@ -51,6 +56,7 @@ void lanes_close(struct lane *lanes)
         stack_close(&lane->stack);
         site_table_close(&lane->sites);
         arena_release(&lane->arcs.arena);
+        arena_release(&lane->contexts.arena);
     }
 }
 
@@ -117,7 +123,7 @@ void lane_credit(struct lane *lane, uint64_t calls)
 {
     struct shadow_stack *stack = &lane->stack;
     const struct frame *top = stack_top(stack);
-    if (top && !hook_reports_exits(frame_arc(top)->flags)) {
+    if (!ARCH_ADDS_TO_MEMORY || (top && !hook_reports_exits(frame_arc(top)->flags))) {
         if (!load_relaxed(&stack->owed))
             stack->owed_to = find_interrupted(stack);
         arch_add_unsplit(&stack->owed, (int64_t)calls);
@@ -133,7 +139,9 @@ static void recover(struct lane *lane)
     const signal_mask saved = signals_block();
     uint64_t calls = 0;
     for (struct lane *each = lane; each < lane - lane->level + LANES && is_open(each); each++) {
-        calls += arcs_total_calls(&each->arcs);
+        const uint64_t counted = arcs_total_calls(&each->arcs);
+        contexts_catch_up(&each->contexts, counted);
+        calls += counted;
         if (each != lane)
             stack_pop_to(&each->stack, NULL); /* The handler's own calls. */
     }
@@ -206,6 +214,20 @@ struct lane *lane_acquire(struct lane *lanes, uintptr_t stack_pointer)
         return lane;
     }
     return NULL;
+}
+
+bool lane_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position,
+               const struct frame *interrupted)
+{
+    uint64_t *context = NULL;
+    if (settings.contexts) {
+        context = context_enter(&lane->contexts, stack_top(&lane->stack), interrupted, arc);
+        if (!context)
+            return false;
+        /* For the fast paths, to which the marker is the caller of a thread's first functions. */
+        lane->stack.first_segment->frames[0].context = &lane->contexts.root->calls;
+    }
+    return stack_push(&lane->stack, arc, position, context);
 }
 
 struct lane *lane_current(struct lane *lanes)

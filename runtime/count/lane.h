@@ -5,6 +5,7 @@
  * needs a lock or an atomic instruction. A thread's lanes are one array. */
 #pragma once
 #include "count/arcs.h"
+#include "count/contexts.h"
 #include "count/site_table.h"
 #include "file/store.h"
 #include "stack/shadow_stack.h"
@@ -16,7 +17,8 @@ struct lane {
     struct shadow_stack stack;
     struct site_table sites;
     struct arc_table arcs;
-    struct item_list blocks, libcalls;
+    struct context_table contexts;
+    struct item_list blocks;
     cprof_ref thread;
     uint32_t level;
     uint32_t fork_depth; /* Of the process that it counts for. */
@@ -43,6 +45,11 @@ static inline void lane_release(const struct lane *lane)
     stack_release(&lane->stack);
 }
 
+/* Opens the arc, and under CPROF_CONTEXTS finds its context, but counts nothing. `interrupted` is
+ * the caller's frame if that is in a lower lane. False without memory. */
+bool lane_push(struct lane *lane, struct cprof_arc *arc, uintptr_t position,
+               const struct frame *interrupted);
+
 /* The innermost lane that has frames or is held. */
 struct lane *lane_current(struct lane *lanes);
 
@@ -55,7 +62,8 @@ static inline uint64_t lanes_call_seq(const struct lane *lanes)
 
 /* Gives the calls that are open in an interrupted lane a handler's calls. Under -pg some of them
  * may have returned, so they are `owed` to the innermost that has not, and the clock is moved only
- * once those above it are closed. */
+ * once those above it are closed. They are also owed where a hook cannot move the clock in one
+ * instruction, and might undo the handler's change. */
 void lane_credit(struct lane *lane, uint64_t calls);
 
 /* Lets the trace-pc hook search the sites, unless they are due for a refresh. */

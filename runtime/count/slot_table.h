@@ -74,7 +74,7 @@ static inline uint64_t slot_home(const struct arc_key *call)
 
 static inline uint64_t slot_overflow(const struct arc_key *call)
 {
-    return (call->site * SITE_FACTOR + call->pc) * SCATTER_FACTOR >> SCATTER_SHIFT;
+    return ((call->site << SITE_SHIFT) + call->pc) * SCATTER_FACTOR >> SCATTER_SHIFT;
 }
 
 /* Mixes the call with the function on top of the shadow stack and its distance from `position`, the
@@ -84,13 +84,13 @@ static inline uint64_t slot_overflow(const struct arc_key *call)
 static inline uint64_t slot_key(const struct arc_key *call, uint64_t key_factor,
                                 const struct frame *top, uintptr_t position)
 {
-    uint64_t key = (call->site * SITE_FACTOR + call->pc) * key_factor;
+    /* pc does not tell the callee: clang merges the hooks of functions inlined in two branches. */
+    const uintptr_t callee = hook_names_callee(call->flags) ? call->callee << CALLEE_SHIFT : 0;
+    uint64_t key = (((call->site + callee) << SITE_SHIFT) + call->pc) * key_factor;
     if (top)
         key += top->fingerprint - frame_fingerprint(0, position);
     if (!hook_names_callee(call->flags))
         return key;
-    /* pc does not tell the callee: clang merges the hooks of functions inlined in two branches. */
-    key += call->callee * CALLEE_FACTOR;
     /* Where there are two kinds of position, a hook tries both, and only one may match. */
     return ARCH_FRAME_RECORDS && !(call->flags & CPROF_ARC_RECORD) ? ~key : key;
 }

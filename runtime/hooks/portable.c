@@ -1,5 +1,5 @@
-/* portable.c: the hooks that the compiler calls as ordinary functions, for machines without them in
- * assembly. Compiled with frame pointers. */
+/* portable.c: the hooks that the compiler calls as ordinary functions, for PORTABLE=1.
+ * Compiled with frame pointers. */
 #include "arch/arch.h"
 #include "hooks/stub.h"
 

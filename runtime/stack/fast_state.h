@@ -25,6 +25,7 @@ struct fast_state {
     const struct shadow_stack *stack;
     struct function_state *functions;
     const struct site_table *sites;
+    struct context_table *contexts; /* NULL unless they are counted. */
 };
 
 enum { HELD_IN_C = 1 };

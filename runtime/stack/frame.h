@@ -1,10 +1,7 @@
-/* frame.h: an open call, on a shadow stack. */
+/* frame.h: an open call, on a shadow stack. sources/calls/README.md has a drawing. */
 #pragma once
 #include "stack/hook_layout.h"
 #include "stack/open_arc.h"
-
-/* A stack tree that has this frame takes its bit off `position`, which every push overwrites. */
-enum frame_mark { MARK_SIGNAL, MARK_HEAP, MARK_NONE };
 
 struct frame {
     struct cprof_arc *arc;
@@ -12,10 +9,11 @@ struct frame {
      * whenever the same caller calls from the same depth, so one comparison shows that the top
      * frame is this arc's caller and is alive. */
     uint64_t fingerprint;
-    /* With CPROF_ARC_RECORD, the word below the function's return address. Otherwise the word below
-     * its stack pointer, where its calls will push theirs. */
+    /* Where it is on the machine stack. With CPROF_ARC_RECORD, the word below the function's return
+     * address. Otherwise the word below its stack pointer, where its calls will push theirs. */
     uintptr_t position;
-    cprof_ref nodes[MARK_NONE];
+    /* Only under CPROF_CONTEXTS: the counter of its calling context. See count/contexts.h. */
+    uint64_t *context;
 };
 
 static inline struct cprof_arc *frame_arc(const struct frame *frame)
@@ -27,15 +25,12 @@ static inline struct cprof_arc *frame_arc(const struct frame *frame)
  * hook to compare. */
 static inline uint64_t frame_fingerprint(uintptr_t callee, uintptr_t position)
 {
-    return callee + position * POSITION_FACTOR;
+    return callee + (position << POSITION_SHIFT);
 }
 
+/* A segment's marker is above everything, so that it ends the hooks' search for a live frame; here
+ * it counts as 0. */
 static inline uintptr_t frame_position(const struct frame *frame)
 {
-    return (frame->position + MARK_BITS) & ~(uintptr_t)MARK_BITS;
-}
-
-static inline bool frame_has_mark(const struct frame *frame, enum frame_mark mark)
-{
-    return -frame->position >> mark & 1;
+    return frame->position == UINTPTR_MAX ? 0 : frame->position;
 }

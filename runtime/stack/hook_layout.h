@@ -22,6 +22,7 @@
 #define STATE_STACK 40
 #define STATE_FUNCTIONS 48
 #define STATE_SITES 56
+#define STATE_CONTEXTS 64
 
 #define STACK_TOP 0
 
@@ -31,8 +32,8 @@
 #define FRAME_ARC 0
 #define FRAME_FINGERPRINT 8
 #define FRAME_POSITION 16
+#define FRAME_CONTEXT 24
 #define FRAME_SIZE 32
-#define MARK_BITS 3 /* Of a position: see frame_mark. */
 
 #define SLOT_KEY 0
 #define SLOT_TARGET 8
@@ -56,6 +57,16 @@
 #define TWINS_REPEAT 16
 #define TWINS_PAIR 24
 
+#define CONTEXTS_MASK 0
+#define CONTEXTS_SLOTS 8
+#define CONTEXTS_PENDING 16
+#define CONTEXTS_IS_FULL 24
+#define CONTEXT_SLOT_PARENT 0
+#define CONTEXT_SLOT_NODE 8
+#define CONTEXT_SLOT_SIZE 16
+#define CONTEXT_UNPLACED 8 /* Also a bit, since a node is aligned to its size. */
+#define CONTEXT_FUNCTION 16
+
 #define SITE_ENTRY_SITE 0
 #define SITE_ENTRY_COUNT 8
 #define SITE_ENTRY_NEXT 16
@@ -71,8 +82,8 @@
 #define LINK_EXIT 152
 
 /* See count/slot_table.h and frame_fingerprint. */
-#define SITE_FACTOR 0x11c88647
+#define SITE_SHIFT 28
+#define CALLEE_SHIFT 3
+#define POSITION_SHIFT 30
 #define SCATTER_FACTOR 0x61c88647
 #define SCATTER_SHIFT 28
-#define POSITION_FACTOR 0x40000000
-#define CALLEE_FACTOR 0x2545f491

@@ -7,10 +7,14 @@
 #include "base/system.h"
 #include "cprof_arc_kinds.h"
 
-enum { ARC_RECORD = CPROF_ARC_RECORD, ARC_DIRECT = CPROF_ARC_DIRECT };
-
 /* Stands where there is none, and is never open. */
 extern struct cprof_arc no_arc;
+
+/* Whether it counts recursive calls: see count/recursion.h. */
+static inline bool arc_is_twin(const struct cprof_arc *arc)
+{
+    return arc->flags & (CPROF_ARC_INNER | CPROF_ARC_REPEAT);
+}
 
 /* A REPEAT twin may be open any number of times, so its `seqs` means nothing. */
 static inline bool arc_keeps_seqs(const struct cprof_arc *arc)

@@ -74,7 +74,8 @@ void stack_close(struct shadow_stack *stack)
     stack->top = NULL;
 }
 
-bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t position)
+bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t position,
+                uint64_t *context)
 {
     struct segment *segment = segment_of(stack->top);
     if (frame_ends_segment(stack->top) && !segment->next) {
@@ -89,6 +90,7 @@ bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t pos
     frame->arc = arc;
     frame->fingerprint = frame_fingerprint(arc->callee, position);
     frame->position = position;
+    frame->context = context;
     set_top(stack, frame);
     signal_fence();
     arc_open(arc, stack_clock(stack));

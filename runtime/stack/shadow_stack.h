@@ -138,7 +138,8 @@ bool stack_open(struct shadow_stack *stack);
 void stack_close(struct shadow_stack *stack);
 
 /* Opens the arc without counting a call. False without memory. */
-bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t position);
+bool stack_push(struct shadow_stack *stack, struct cprof_arc *arc, uintptr_t position,
+                uint64_t *context);
 
 /* The frames that are pushed from now on are those of the coroutine with this base. */
 void stack_begin_fibre(struct shadow_stack *stack, uintptr_t base);

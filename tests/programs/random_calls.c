@@ -1,5 +1,5 @@
 /* random_calls SEED JUMPS: makes random calls, recursion and (unless JUMPS is 0) long jumps, and
- * writes the figures that the definitions give to graph.model and counts.model. */
+ * writes the figures that the definitions give to graph.model, counts.model and contexts.model. */
 #include "support/program.h"
 
 #include <setjmp.h>
@@ -16,6 +16,9 @@ static const char *const names[NAMES] = {"f0", "f1", "f2", "f3", "f4", "f5", "ma
 static struct figures of_function[NAMES], of_arc[NAMES][NAMES];
 static int stack[MAX_DEPTH + 1];
 static jmp_buf *catchers[MAX_DEPTH + 1];
+/* A context is a path without repeats, written as a number with a digit for each function. */
+static long context_calls[1 << 3 * NAMES];
+static int contexts[MAX_DEPTH + 1];
 static long seq;
 static uint64_t seed;
 static bool jumps;
@@ -26,6 +29,14 @@ HELPER void count_seq(struct figures *figures)
     figures->last_seq = seq;
 }
 
+HELPER int context_after(int context, int function)
+{
+    for (int earlier = context; earlier; earlier /= 8)
+        if (earlier % 8 == function + 1)
+            return earlier;
+    return context * 8 + function + 1;
+}
+
 /* The model: each new number goes to every function and arc on the stack. */
 UNCOUNTED static void model_call(int function, int depth)
 {
@@ -33,6 +44,8 @@ UNCOUNTED static void model_call(int function, int depth)
     stack[depth] = function;
     catchers[depth] = NULL;
     of_function[function].calls++;
+    contexts[depth] = context_after(depth ? contexts[depth - 1] : 0, function);
+    context_calls[contexts[depth]]++;
     if (depth > 0)
         of_arc[stack[depth - 1]][function].calls++;
     for (int level = 0; level <= depth; level++) {
@@ -122,6 +135,21 @@ UNCOUNTED static void write_model(void)
     EXPECT(fclose(graph) == 0 && fclose(counts) == 0);
 }
 
+/* As folded stacks. */
+UNCOUNTED static void write_contexts(void)
+{
+    FILE *file = fopen("contexts.model", "w");
+    EXPECT(file);
+    for (int context = 1; context < 1 << 3 * NAMES; context++) {
+        for (int shift = 3 * (NAMES - 1); shift >= 0 && context_calls[context]; shift -= 3)
+            if (context >> shift)
+                fprintf(file, "%s%c", names[(context >> shift) % 8 - 1], shift ? ';' : ' ');
+        if (context_calls[context])
+            fprintf(file, "%ld\n", context_calls[context]);
+    }
+    EXPECT(fclose(file) == 0);
+}
+
 int main(int argc, char **argv)
 {
     seed = (uint64_t)number_argument(argc, argv, 1, 1);
@@ -130,5 +158,6 @@ int main(int argc, char **argv)
     while (seq < CALLS)
         call_any(0);
     write_model();
+    write_contexts();
     return 0;
 }

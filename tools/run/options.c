@@ -24,6 +24,7 @@ static const struct setting settings[] = {
     {"--latency", NULL, "CPROF_LATENCY", read_globs, "GLOBS", "Time every call of these functions",
      true},
     {"--libcalls", NULL, "CPROF_LIBCALLS", NULL, "", "Count calls into shared libraries", false},
+    {"--contexts", NULL, "CPROF_CONTEXTS", NULL, "", "With hooks: count each path of calls", false},
     {"--lean", NULL, "CPROF_LEAN", NULL, "", "With -pg: no call_seqs, at less cost", false},
     {"--no-unwind", NULL, "CPROF_UNWIND", NULL, "", "Take stacks from the hooks alone", false},
     {"--paused", NULL, "CPROF_PAUSED", NULL, "", "Start with recording off", false},

@@ -32,6 +32,7 @@ struct field {
     FIELD(tag, format_2_tally, arc, HEX), FIELD(tag, format_2_tally, calls, DECIMAL),              \
         FIELD(tag, format_2_tally, seqs, SIGNED)
 #define STACK_CALL(member, notation) FIELD(STACK_CALL, cprof_stack_call, member, notation)
+#define CONTEXT(member, notation) FIELD(CONTEXT, cprof_context, member, notation)
 #define NODE(member, notation) FIELD(NODE, cprof_node, member, notation)
 #define SAMPLE(member, notation) FIELD(SAMPLE, cprof_sample, member, notation)
 #define HEAP(member) FIELD(HEAP, cprof_heap, member, DECIMAL)
@@ -60,6 +61,8 @@ static const struct field fields[] = {
     STACK_CALL(site, HEX), STACK_CALL(site_module, DECIMAL), STACK_CALL(callee, HEX),
     STACK_CALL(callee_module, DECIMAL), STACK_CALL(caller, DECIMAL), STACK_CALL(arc, DECIMAL),
     STACK_CALL(flags, HEX),
+    CONTEXT(parent, DECIMAL), CONTEXT(arc, DECIMAL), CONTEXT(function, DECIMAL),
+    CONTEXT(calls, DECIMAL), CONTEXT(unplaced, DECIMAL),
     NODE(parent, DECIMAL), NODE(arc, DECIMAL),
     SAMPLE(event, DECIMAL), SAMPLE(pc, HEX), SAMPLE(pc_module, DECIMAL), SAMPLE(site, HEX),
     SAMPLE(node, DECIMAL), SAMPLE(top, DECIMAL), SAMPLE(flags, HEX), SAMPLE(hits, DECIMAL),

@@ -8,6 +8,7 @@ enum {
     ARCH_RELOC_POINTER = R_X86_64_64,
     ARCH_SPECIAL_CONVENTION = 0,
     ARCH_FRAME_RECORDS = 0, /* Optimised code uses rbp as it likes. */
+    ARCH_ADDS_TO_MEMORY = 1,
     ARCH_STUB_SIZE = 32,
 };
 

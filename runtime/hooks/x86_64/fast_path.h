@@ -38,7 +38,7 @@
 
 /* Goes on with a search whose home \slot has another key, and jumps to \found or \missing. */
 .macro search_overflow offset, slot, key, site, spare, found, missing
-    imul $SITE_FACTOR, \site, \spare
+    imul $1 << SITE_SHIFT, \site, \spare
     add (%rsp), \spare
     imul $SCATTER_FACTOR, \spare, \spare
     shr $SCATTER_SHIFT, \spare
@@ -107,6 +107,44 @@
     jz \missing
     mov \arc, (\spare)
     jmp \chosen
+.endm
+
+/* context_find and context_count, for a call by \arc that is to have \frame. \table is the lane's
+ * context_table. The commonest case falls through, and \rest is where the caller puts the others. */
+.macro count_context arc, callee, frame, table, slot, spare, spare32, rest
+    imul $SCATTER_FACTOR, \callee, \slot
+    add FRAME_CONTEXT - FRAME_SIZE(\frame), \slot
+    imul $SCATTER_FACTOR, \slot, \slot
+    shr $SCATTER_SHIFT, \slot
+\rest\()_compare:
+    and CONTEXTS_MASK(\table), \slot
+    add CONTEXTS_SLOTS(\table), \slot
+    mov FRAME_CONTEXT - FRAME_SIZE(\frame), \spare
+    cmp \spare, CONTEXT_SLOT_PARENT(\slot)
+    jne \rest
+    mov CONTEXT_SLOT_NODE(\slot), \spare
+    mov CONTEXT_FUNCTION(\spare), \spare32
+    cmp \spare32, ARC_FUNCTION(\arc)
+    jne \rest
+    mov CONTEXT_SLOT_NODE(\slot), \spare
+\rest\()_found:
+    mov \spare, FRAME_CONTEXT(\frame)
+    mov \spare, CONTEXTS_PENDING(\table)
+    mov stub_page + LINK_STEP(%rip), \slot
+    add \slot, (\spare)
+.endm
+
+.macro count_context_rest table, slot, spare, rest, missing
+\rest:
+    cmpq $0, CONTEXT_SLOT_PARENT(\slot)
+    je 1f
+    sub CONTEXTS_SLOTS(\table), \slot
+    add $CONTEXT_SLOT_SIZE, \slot
+    jmp \rest\()_compare
+1:  cmpb $0, CONTEXTS_IS_FULL(\table)
+    je \missing
+    or $CONTEXT_UNPLACED, \spare
+    jmp \rest\()_found
 .endm
 
 /* Fills a frame, opens its arc if that keeps seqs, counts the call, and frees the lane. The clock

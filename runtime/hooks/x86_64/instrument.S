@@ -25,26 +25,34 @@
     ret
 .endm
 
+/* The general path finishes in one place, and the other wherever it is, to save a jump. */
+.macro finish_or_jump general, keeps_seqs, chosen
+.if \general
+    jmp \chosen
+.else
+    finish 0, \keeps_seqs
+.endif
+.endm
+
 /* rdi: callee, rsi: site; rdx: offset, r8: slot and then arc, r9: frame, rax: key,
  * r10: the position's part of the new frame's fingerprint. */
 .macro count_call link_member, general, otherwise
     load_offset \link_member, %rdx, \otherwise
-    mov (%rsp), %r8
     mov STATE(TOP, %rdx), %r9
     test %r9, %r9
     jle .Lenter_slowly
+    mov (%rsp), %r8
     hold %rdx, %rax, %eax /* If r9 is no longer the top, it matches nothing: see frame_invalidate. */
-    imul $SITE_FACTOR, %rsi, %rax
+    lea (%rsi, %rdi, 1 << CALLEE_SHIFT), %rax
+    shl $SITE_SHIFT, %rax
     add %r8, %rax
     lea (%r8, %rsi, 4), %r8
     sub %rdi, %r8
     find_slot %rdx, %r8
     imul stub_page + LINK_KEY_FACTOR(%rip), %rax
-    imul $CALLEE_FACTOR, %rdi, %rcx
-    imul $POSITION_FACTOR, %rsp, %r10
-    add FRAME_FINGERPRINT(%r9), %rcx
-    sub %r10, %rcx
-    add %rcx, %rax
+    imul $1 << POSITION_SHIFT, %rsp, %r10
+    sub %r10, %rax
+    add FRAME_FINGERPRINT(%r9), %rax
     add $FRAME_SIZE, %r9w /* Segments are 64 KB, and aligned. */
     jc .Lgive_up\@
     cmp %rax, SLOT_KEY(%r8)
@@ -54,15 +62,24 @@
     test $SLOT_KIND_MASK, %r8b
     jnz .Lnot_plain\@
 .Lchosen\@:
-    finish \general, 1
+.if \general
+    mov STATE(CONTEXTS, %rdx), %r11
+    test %r11, %r11
+    jz 1f
+    count_context %r8, %rdi, %r9, %r11, %rax, %rcx, %ecx, .Lcontext\@
+1:  finish 1, 1
+    count_context_rest %r11, %rax, %rcx, .Lcontext\@, .Lgive_up\@
+.else
+    finish 0, 1
+.endif
 .Lnot_plain\@:
     test $KIND_RECURSIVE, %r8b
     jnz .Lrecursive\@
     check_callee %rdx, %r8, %rax, %eax, %rcx, .Lgive_up\@
-    finish \general, 1
+    finish_or_jump \general, 1, .Lchosen\@
 .Lrecursive\@:
     choose_repeat %r8, %rax, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
-    finish \general, 0
+    finish_or_jump \general, 0, .Lchosen\@
 .Lother_twin\@:
     choose_other %rdx, %r8, %rax, %eax, %rcx, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
 .Lnot_at_home\@:

@@ -2,29 +2,49 @@
  * free; the registers they borrow wait in the red zone. */
 #include "hooks/x86_64/fast_path.h"
 
-/* The home slot in rax, and in rdx as much of the key as needs no stack. */
-.macro start_search position
-    mov 8(\position), %rax
-    imul $SITE_FACTOR, %rax, %rdx
-    lea (%rax, %rax, 2), %rax
+/* As much of the key as needs no stack, in rdx. */
+.macro start_key position
+    imul $1 << SITE_SHIFT, 8(\position), %rdx
     add (%rsp), %rdx
-    find_slot %r11, %rax
     imul stub_page + LINK_KEY_FACTOR(%rip), %rdx
+.endm
+
+/* In rax. */
+.macro find_home position
+    imul $3, 8(\position), %rax
+    find_slot %r11, %rax
 .endm
 
 .macro restore_borrowed
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
     mov -24(%rsp), %rcx
+.endm
+
+/* Only the rarer cases need a fourth register. */
+.macro borrow_rsi
+    mov %rsi, -32(%rsp)
+.endm
+
+.macro restore_rsi
     mov -32(%rsp), %rsi
 .endm
 
 .macro finish position, general, keeps_seqs
-    imul $POSITION_FACTOR, \position, %rdx
+    imul $1 << POSITION_SHIFT, \position, %rdx
     add (%rsp), %rdx
     push_and_count %r11, %rax, %rcx, %rdx, \position, \general, \keeps_seqs
     restore_borrowed
     ret
+.endm
+
+/* The general path finishes in one place, and the other wherever it is, to save a jump. */
+.macro finish_or_jump position, general, keeps_seqs, chosen
+.if \general
+    jmp \chosen
+.else
+    finish \position, 0, \keeps_seqs
+.endif
 .endm
 
 /* r11: offset, rax: slot and then arc, rcx: frame, rdx: key. */
@@ -36,7 +56,6 @@
     jle .Lbusy\@
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    mov %rsi, -32(%rsp)
     /* A handler leaves its frames. An xadd would read and hold at once, but costs a tenth more. */
     hold %r11, %rax, %eax
     cmp %ecx, STATE(TOP, %r11)
@@ -53,10 +72,11 @@
     cmp \position, FRAME_POSITION(%rcx)
     jbe .Lpop\@
 .Lpopped\@:
-    start_search \position
-    imul $-POSITION_FACTOR, \position, %rsi
-    add FRAME_FINGERPRINT(%rcx), %rsi
-    add %rsi, %rdx
+    start_key \position
+    imul $1 << POSITION_SHIFT, \position, %rax
+    add FRAME_FINGERPRINT(%rcx), %rdx
+    sub %rax, %rdx
+    find_home \position
     add $FRAME_SIZE, %cx /* Segments are 64 KB, and aligned. */
     jc .Lgive_up\@
     cmp %rdx, SLOT_KEY(%rax)
@@ -66,33 +86,62 @@
     test $SLOT_KIND_MASK, %al
     jnz .Lnot_plain\@
 .Lchosen\@:
-    finish \position, \general, 1
+.if \general
+    cmpq $0, STATE(CONTEXTS, %r11)
+    je 1f
+    borrow_rsi
+    mov %rdi, -40(%rsp)
+    mov STATE(CONTEXTS, %r11), %rdi
+    count_context %rax, (%rsp), %rcx, %rdi, %rdx, %rsi, %esi, .Lcontext\@
+    mov -40(%rsp), %rdi
+    restore_rsi
+1:  finish \position, 1, 1
+    count_context_rest %rdi, %rdx, %rsi, .Lcontext\@, .Lnew_context\@
+.Lnew_context\@:
+    mov -40(%rsp), %rdi
+    jmp .Lunsuitable\@
+.else
+    finish \position, 0, 1
+.endif
 .Lnot_plain\@:
     test $KIND_RECURSIVE, %al
     jnz .Lhas_twins\@
-    check_callee %r11, %rax, %rdx, %edx, %rsi, .Lgive_up\@
-    finish \position, \general, 1
+    borrow_rsi
+    check_callee %r11, %rax, %rdx, %edx, %rsi, .Lunsuitable\@
+.Lchecked\@:
+    restore_rsi
+    finish_or_jump \position, \general, 1, .Lchosen\@
 .Lhas_twins\@:
     test $KIND_CALLBACK - KIND_RECURSIVE, %al
     jnz .Lcallback\@
 .Lrecursive\@:
     choose_repeat %rax, %rdx, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
-    finish \position, \general, 0
+    finish_or_jump \position, \general, 0, .Lchosen\@
 .Lother_twin\@:
-    choose_other %r11, %rax, %rdx, %edx, %rsi, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
+    borrow_rsi
+    choose_other %r11, %rax, %rdx, %edx, %rsi, .Lchecked\@, .Lsame_pair\@, .Lunsuitable\@
+.Lsame_pair\@:
+    restore_rsi
+    jmp .Lrepeat\@
     /* The caller is alive if its return address is still in place. */
 .Lcallback\@:
     sub $KIND_CALLBACK - KIND_RECURSIVE, %rax
+    borrow_rsi
     mov FRAME_POSITION - FRAME_SIZE(%rcx), %rdx
-    add $MARK_BITS, %rdx
-    and $~MARK_BITS, %rdx
     mov FRAME_ARC - FRAME_SIZE(%rcx), %rsi
     mov ARC_SITE(%rsi), %rsi
     cmp %rsi, 8(%rdx)
+    restore_rsi
     je .Lrecursive\@
     jmp .Lgive_up\@
 .Lnot_at_home\@:
-    search_overflow %r11, %rax, %rdx, 8(\position), %rsi, .Lfound\@, .Lgive_up\@
+    borrow_rsi
+    search_overflow %r11, %rax, %rdx, 8(\position), %rsi, .Lfound_later\@, .Lunsuitable\@
+.Lfound_later\@:
+    restore_rsi
+    jmp .Lfound\@
+.Lunsuitable\@:
+    restore_rsi
     /* This call may be on another stack, and those frames alive. The clock has not moved, so opening
      * them again is exact. */
 .Lgive_up\@:
@@ -131,7 +180,8 @@
     jle \slowly
     mov %rax, -8(%rsp)
     mov %rdx, -16(%rsp)
-    start_search \position
+    start_key \position
+    find_home \position
     cmp %rdx, SLOT_KEY(%rax)
     jne .Lnot_at_home\@
 .Lfound\@:
@@ -140,13 +190,13 @@
     mov -16(%rsp), %rdx
     ret
 .Lnot_at_home\@:
-    mov %rsi, -24(%rsp)
+    borrow_rsi
     search_overflow %r11, %rax, %rdx, 8(\position), %rsi, .Lfound_later\@, .Lmissing\@
 .Lfound_later\@:
-    mov -24(%rsp), %rsi
+    restore_rsi
     jmp .Lfound\@
 .Lmissing\@:
-    mov -24(%rsp), %rsi
+    restore_rsi
 .Lgive_up\@:
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx

@@ -32,14 +32,17 @@ static struct call describe(struct lane *lane, const struct hook_call *hook, uin
     return call;
 }
 
-static cprof_ref caller_name(struct lane *lane, const struct frame *frame)
+/* For a handler's first call, which comes from whatever a lower lane was running: that frame, and
+ * the name of its function. */
+static const struct frame *interrupted_frame(struct lane *lane, cprof_ref *name)
 {
-    /* A handler's first call comes from whatever the interrupted lane was running. */
+    const struct frame *frame = NULL;
     while (!frame && lane->level > 0) {
         lane--;
         frame = find_interrupted(&lane->stack);
     }
-    return arcs_name_of(&lane->arcs, frame);
+    *name = arcs_name_of(&lane->arcs, frame);
+    return frame;
 }
 
 /* Whether this is a signal handler whose frame will linger above ones that do not. */
@@ -82,6 +85,8 @@ static struct slot *slot_for(struct lane *lane, const struct arc_key *key, struc
 static void count(struct lane *lane, struct cprof_arc *arc)
 {
     const uint64_t step = count_step();
+    if (settings.contexts)
+        context_count(&lane->contexts, lane->stack.top->context, step);
     store_relaxed(&arc->calls, arc->calls + step);
     arch_add_unsplit(&lane->stack.fast->clock, -(int64_t)step);
     for (struct lane *lower = lane - lane->level; lower < lane; lower++)
@@ -108,7 +113,9 @@ static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, ui
     if (caller.relation != SWITCHED_FROM)
         stack_mend_top(&lane->stack);
 
-    const struct arc_key key = {call.pc, call.site, call.callee, caller_name(lane, caller.frame),
+    cprof_ref name = arcs_name_of(&lane->arcs, caller.frame);
+    const struct frame *interrupted = caller.frame ? NULL : interrupted_frame(lane, &name);
+    const struct arc_key key = {call.pc, call.site, call.callee, name,
                                 call.flags | (caller.relation == INLINED ? CPROF_ARC_INLINED : 0)};
     struct slot *slot = slot_for(lane, &key, caller.frame);
     struct cprof_arc *arc = slot ? arc_to_enter(&lane->arcs, slot) : NULL;
@@ -120,7 +127,7 @@ static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, ui
 
     if (outstays_handler(&call, caller))
         frame_invalidate(lane->stack.top);
-    if (!stack_push(&lane->stack, arc, call.position))
+    if (!lane_push(lane, arc, call.position, interrupted))
         return false;
     count(lane, arc);
     return true;

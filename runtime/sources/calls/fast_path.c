@@ -82,12 +82,21 @@ INLINE bool push(struct held *held, const struct slot *slot, uintptr_t callee, u
     if (!arc)
         return false;
     struct frame *frame = held->top + 1;
+    const uint64_t step = count_step();
+    struct context_table *contexts = held->fast->contexts;
+    if (contexts) {
+        uint64_t *counter = context_find(contexts, held->top->context, arc);
+        if (!counter)
+            return false;
+        frame->context = counter;
+        context_count(contexts, counter, step);
+    }
     frame->arc = arc;
     frame->fingerprint = frame_fingerprint(callee, position);
     frame->position = position;
     held->top = frame;
     signal_fence();
-    const uint64_t step = count_step(), clock = (uint64_t)load_relaxed(&held->fast->clock);
+    const uint64_t clock = (uint64_t)load_relaxed(&held->fast->clock);
     store_relaxed(&arc->seqs, (int64_t)((uint64_t)arc->seqs + clock));
     store_relaxed(&arc->calls, arc->calls + step);
     arch_add_unsplit(&held->fast->clock, -(int64_t)step);
@@ -173,7 +182,8 @@ bool fast_path_exit(const struct hook_call *hook)
     struct held held;
     if (!hold(&held, hook->below))
         return false;
-    const bool is_top = (uint32_t)held.top->fingerprint == (uint32_t)hook->callee &&
+    const bool is_top = !load_relaxed(&held.lane->stack.owed) &&
+                        (uint32_t)held.top->fingerprint == (uint32_t)hook->callee &&
                         frame_is_near(held.top, hook->below);
     if (is_top)
         pop_to(&held, held.top - 1);

@@ -14,7 +14,7 @@ struct hook_link {
     intptr_t retired[9]; /* The paths of the hooks of version 1.0, which stay closed. */
     bool constructed;    /* Set by the hooks: their destructor will run before they are unmapped. */
     intptr_t state;      /* For trace-pc. */
-    /* For entries. The general paths are a little slower, and also do for a pause. */
+    /* For entries. The general paths are slower, and do for contexts and for a pause. */
     intptr_t instrument, instrument_general, pg, pg_general, lean;
     uint64_t step;       /* 1, or 0 during a pause. */
     uint64_t key_factor; /* See slot_key. */
@@ -28,6 +28,8 @@ struct hook_set {
     uintptr_t code_start, code_end;
     uint64_t early_calls;
     bool attached;
+    uint32_t
+        link_room; /* Bytes that are the link's alone; 0, from older hooks, is SMALLEST_PAGE. */
 };
 
 /* A call as a hook sees it. */

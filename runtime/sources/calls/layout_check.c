@@ -19,6 +19,17 @@ SAME_OFFSET(shadow_stack, top, STACK_TOP);
 SAME_OFFSET(frame, arc, FRAME_ARC);
 SAME_OFFSET(frame, fingerprint, FRAME_FINGERPRINT);
 SAME_OFFSET(frame, position, FRAME_POSITION);
+SAME_OFFSET(frame, context, FRAME_CONTEXT);
+SAME_OFFSET(fast_state, contexts, STATE_CONTEXTS);
+SAME_OFFSET(context_table, mask, CONTEXTS_MASK);
+SAME_OFFSET(context_table, slots, CONTEXTS_SLOTS);
+SAME_OFFSET(context_table, pending, CONTEXTS_PENDING);
+SAME_OFFSET(context_table, is_full, CONTEXTS_IS_FULL);
+SAME_OFFSET(context_slot, parent, CONTEXT_SLOT_PARENT);
+SAME_OFFSET(context_slot, node, CONTEXT_SLOT_NODE);
+SAME_OFFSET(cprof_context, calls, 0);
+SAME_OFFSET(cprof_context, unplaced, CONTEXT_UNPLACED);
+SAME_OFFSET(cprof_context, function, CONTEXT_FUNCTION);
 SAME_OFFSET(slot, key, SLOT_KEY);
 SAME_OFFSET(slot, target, SLOT_TARGET);
 SAME_OFFSET(cprof_arc, calls, ARC_CALLS);
@@ -47,5 +58,6 @@ _Static_assert(SLOT_CHECKED == KIND_CHECKED && SLOT_RECURSIVE == KIND_RECURSIVE 
                    SLOT_CALLBACK == KIND_CALLBACK,
                "enum slot_kind");
 _Static_assert(sizeof(struct function_state) == 1 << FUNCTION_SHIFT, "FUNCTION_SHIFT");
+_Static_assert(sizeof(struct context_slot) == CONTEXT_SLOT_SIZE, "CONTEXT_SLOT_SIZE");
 _Static_assert(sizeof(struct slot) == SLOT_SIZE, "SLOT_SIZE");
 _Static_assert(sizeof(struct frame) == FRAME_SIZE, "FRAME_SIZE");

@@ -22,15 +22,16 @@ static struct writer {
 static void open_paths(struct hook_link *link, intptr_t offset)
 {
     const bool paused = is_paused();
+    const bool general = paused || settings.contexts;
     const intptr_t pg_offset = settings.lean ? 0 : offset;
     store_relaxed(&link->step, !paused);
     store_relaxed(&link->key_factor, key_factor(load_relaxed(&lanes_generation)));
     store_relaxed(&link->state, offset);
     store_relaxed(&link->exit, exits_are_checked ? 0 : offset);
-    store_relaxed(&link->instrument_general, paused ? offset : 0);
-    store_relaxed(&link->instrument, paused ? 0 : offset);
-    store_relaxed(&link->pg_general, paused ? pg_offset : 0);
-    store_relaxed(&link->pg, paused ? 0 : pg_offset);
+    store_relaxed(&link->instrument_general, general ? offset : 0);
+    store_relaxed(&link->instrument, general ? 0 : offset);
+    store_relaxed(&link->pg_general, general ? pg_offset : 0);
+    store_relaxed(&link->pg, general ? 0 : pg_offset);
     store_relaxed(&link->lean, settings.lean ? offset : 0);
 }
 

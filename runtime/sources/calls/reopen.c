@@ -14,7 +14,7 @@ bool call_reopen(struct lane *lane, const struct saved_call *call)
                                 arcs_name_of(&lane->arcs, caller), call->flags};
     struct slot *slot = arc_slot(&lane->arcs, &key, caller);
     struct cprof_arc *arc = slot ? arc_to_enter(&lane->arcs, slot) : NULL;
-    return arc && stack_push(&lane->stack, arc, call->position);
+    return arc && lane_push(lane, arc, call->position, NULL);
 }
 
 void calls_inherit(struct lane *lane, const struct lane *parent)

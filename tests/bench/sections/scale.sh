@@ -18,7 +18,21 @@ race_generated small '50,000 arcs' 50000
 small_added=$(added gcc-pg) small_runtime_memory=$runtime_memory
 small_time=$(cpu graph) small_memory=$(memory graph)
 
+workload small '50,000 arcs, 200 times' 10000000 200
+known 'f[0-9]+' 10000000
+race gcc-plain gcc-gprof gcc-pg
+target "-pg, added ÷ gprof's" "$(added gcc-pg) / $(added gcc-gprof)" '<=' 1.5
+
+workload large '500,000 arcs, once' 500000 1
+race gcc-plain gcc-pg gcc-empty gcc-instrument
+for build in pg instrument; do
+    describe "gcc-$build"
+    target "$label, a new arc" "1e6 * $(added "gcc-$build") / 500000" '<=' 1 µs
+    target 'and its size' "$(bytes "gcc-$build") / 500000" '<=' 100 bytes
+done
+
 race_generated large '500,000 arcs' 500000
+target "-pg, added ÷ gprof's" "$(added gcc-pg) / $(added gcc-gprof)" '<=' 2.5
 runs=1 # gprof is slow at this.
 time_command gprof-graph gcc-gprof gprof -b -q "$BENCH/large/gcc-pg.alone" gmon.out
 target "-pg: the runtime's memory" "$runtime_memory / 1e6" '<=' 100 MB

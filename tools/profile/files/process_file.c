@@ -143,7 +143,7 @@ static void list_threads(const struct process_reader *reader, struct threads *th
         const struct file_record *record = &reader->file->records.items[i];
         const uint32_t tag = record->header.tag;
         if (((tag >= CPROF_TAG_ARC && tag <= CPROF_TAG_LIBCALL) || tag == CPROF_TAG_CALL ||
-             tag == CPROF_TAG_ROUTED_CALL) &&
+             tag == CPROF_TAG_CONTEXT || tag == CPROF_TAG_ROUTED_CALL) &&
             record->header.count)
             array_push(&threads->records, record);
         for (uint32_t at = 0; tag == CPROF_TAG_THREAD && at < record->header.count; at++) {
@@ -210,6 +210,8 @@ static void read_threads(struct process_reader *reader)
     /* Only now is it known which functions have hooks, which decides where a sample goes. */
     for (size_t i = 0; i < threads.parts.count; i++)
         read_thread_samples(reader, &threads.parts.items[i].records);
+    for (size_t i = 0; i < threads.parts.count; i++)
+        read_thread_contexts(reader, &threads.parts.items[i].records);
     free((void *)threads.records.items);
     array_free(&threads.parts);
 }
@@ -227,8 +229,10 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     struct process_reader reader = {.builder = builder, .file = file, .jit = &jit};
     profile_file_item(file, first, 0, &reader.process, sizeof reader.process);
     index_items(file, CPROF_TAG_ARC, &reader.arcs);
+    index_items(file, CPROF_TAG_CONTEXT, &reader.contexts);
     index_items(file, CPROF_TAG_NODE, &reader.nodes);
     index_items(file, CPROF_TAG_STACK_CALL, &reader.stack_calls);
+    reader.context_frames = allocate(reader.contexts.count, sizeof *reader.context_frames);
     reader.arc_meanings = allocate(reader.arcs.count, sizeof *reader.arc_meanings);
     reader.node_frames = allocate(reader.nodes.count, sizeof *reader.node_frames);
 
@@ -255,6 +259,8 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.arcs.spans);
     array_free(&reader.nodes.spans);
     array_free(&reader.stack_calls.spans);
+    array_free(&reader.contexts.spans);
+    free(reader.context_frames);
     free(reader.arc_meanings);
     free(reader.old_arcs);
     free(reader.node_frames);

@@ -84,6 +84,11 @@ void note_losses(const struct process_reader *reader)
                      "too low. Counts and self "
                      "figures are unaffected. Raise CPROF_STACKS_MB.",
                      file->path, count_text(reader->cut_samples).text);
+    if (reader->unplaced_calls)
+        profile_note(profile, "contexts-cut",
+                     "%s: %s calls are in [more contexts], below their nearest known context, for "
+                     "lack of room. Functions and arcs are unaffected. Raise CPROF_STACKS_MB.",
+                     file->path, count_text(reader->unplaced_calls).text);
     if (reader->hooked_twice)
         profile_note(profile, "hooked-twice",
                      "Some functions, such as %s, were built with both -pg and "

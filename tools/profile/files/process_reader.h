@@ -54,6 +54,9 @@ struct process_reader {
     struct map module_ids;
     struct jit_code *jit;
     struct item_index arcs, nodes, stack_calls;
+    struct item_index contexts;
+    uint32_t *context_frames; /* Each one's frame plus one; 0 until it has one. */
+    uint64_t unplaced_calls;
     struct arc_meaning *arc_meanings;
     struct cprof_arc *old_arcs; /* By index, for formats 1 and 2; else NULL. */
     uint32_t *node_frames;      /* See process_stacks.c. */
@@ -134,6 +137,7 @@ void prepare_arcs(struct process_reader *reader, const struct file_record *recor
 /* `calls_made` is what the thread's record says. */
 void read_thread_counts(struct process_reader *reader, const struct thread_records *records,
                         uint64_t calls_made);
+void read_thread_contexts(struct process_reader *reader, const struct thread_records *records);
 void read_thread_samples(struct process_reader *reader, const struct thread_records *records);
 void read_shortfalls(struct process_reader *reader);
 

@@ -1,0 +1,1 @@
+$(BENCH)/images/%: BENCH_LIBRARIES := -lm
