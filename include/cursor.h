@@ -68,7 +68,8 @@ static inline uint64_t cursor_leb128(struct cursor *in, bool is_signed)
 
 static inline uint64_t cursor_uleb128(struct cursor *in)
 {
-    return cursor_left(in) && *in->next < 0x80 ? *in->next++ : cursor_leb128(in, false);
+    const bool is_short = !in->overrun && in->next != in->end && *in->next < 0x80;
+    return is_short ? *in->next++ : cursor_leb128(in, false);
 }
 
 static inline uint64_t cursor_sleb128(struct cursor *in)

@@ -25,7 +25,8 @@ bool stack_read_slowly(struct stack_memory *stack, uintptr_t address, uintptr_t 
 
 static inline bool stack_read(struct stack_memory *stack, uintptr_t address, uintptr_t *word)
 {
-    if (!range_has(stack->readable, address) || stack->readable.end - address < sizeof *word)
+    if (!address || !range_has(stack->readable, address) ||
+        stack->readable.end - address < sizeof *word)
         return stack_read_slowly(stack, address, word);
     *word = word_at(address);
     return true;

@@ -18,11 +18,11 @@ static struct {
     _Alignas(SMALLEST_PAGE) Elf64_Ehdr elf;
     Elf64_Phdr headers[HEADERS];
     uint8_t contents[IMAGE_SIZE - sizeof(Elf64_Ehdr) - HEADERS * sizeof(Elf64_Phdr)];
-} image;
+} library;
 
 static _Alignas(SMALLEST_PAGE) uintptr_t stack[SMALLEST_PAGE / sizeof(uintptr_t)];
 static struct input input;
-static struct cprof_module facts;
+static struct cprof_module its_facts;
 static void *mappings[MOST_MAPPINGS];
 static size_t mapping_count;
 
@@ -30,7 +30,7 @@ uint32_t modules_generation;
 
 cprof_module_id module_known_at(uintptr_t address)
 {
-    return address >= facts.start && address < facts.end;
+    return address >= its_facts.start && address < its_facts.end;
 }
 
 cprof_module_id module_at(uintptr_t address)
@@ -41,7 +41,7 @@ cprof_module_id module_at(uintptr_t address)
 const struct cprof_module *module_facts(cprof_module_id id)
 {
     REQUIRE(id == 1);
-    return &facts;
+    return &its_facts;
 }
 
 bool module_is_runtime_code(cprof_module_id id, uintptr_t address)
@@ -53,6 +53,11 @@ bool module_is_runtime_code(cprof_module_id id, uintptr_t address)
 bool module_is_lasting(cprof_module_id id)
 {
     return id && input.is_lasting % 2;
+}
+
+long system_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    return arch_syscall(number, a, b, c, d, e, f);
 }
 
 void *pages_map(size_t size)
@@ -67,7 +72,8 @@ void pages_unmap(void *pages, size_t size)
 
 bool address_readable(uintptr_t address)
 {
-    return address - (uintptr_t)&image < sizeof image || address - (uintptr_t)stack < sizeof stack;
+    return address - (uintptr_t)&library < sizeof library ||
+           address - (uintptr_t)stack < sizeof stack;
 }
 
 /* Included, so that each input can start without the last one's tables. */
@@ -76,24 +82,25 @@ bool address_readable(uintptr_t address)
 /* The low bit chooses between the image and the stack. */
 static uintptr_t address_from(uint16_t code)
 {
-    return code % 2 ? (uintptr_t)&image + code / 2 % sizeof image
+    return code % 2 ? (uintptr_t)&library + code / 2 % sizeof library
                     : (uintptr_t)&stack[code / 2 % COUNT_OF(stack)];
 }
 
 static void load_image(const uint8_t *contents, size_t size)
 {
-    const size_t start = sizeof image - sizeof image.contents;
-    size = size < sizeof image.contents ? size : sizeof image.contents;
-    memset(&image, 0, sizeof image);
-    memcpy(image.contents, contents, size);
-    memcpy(image.elf.e_ident, ELFMAG, SELFMAG);
-    image.elf.e_phoff = sizeof image.elf;
-    image.elf.e_phnum = 1 + input.has_header % 2;
-    image.headers[0] =
+    const size_t start = sizeof library - sizeof library.contents;
+    size = size < sizeof library.contents ? size : sizeof library.contents;
+    memset(&library, 0, sizeof library);
+    memcpy(library.contents, contents, size);
+    memcpy(library.elf.e_ident, ELFMAG, SELFMAG);
+    library.elf.e_phoff = sizeof library.elf;
+    library.elf.e_phnum = 1 + input.has_header % 2;
+    library.headers[0] =
         (Elf64_Phdr){.p_type = PT_LOAD, .p_flags = PF_R | PF_X, .p_filesz = start + size};
-    image.headers[1] = (Elf64_Phdr){.p_type = PT_GNU_EH_FRAME, .p_vaddr = start, .p_filesz = size};
-    facts.start = facts.bias = (uintptr_t)&image;
-    facts.end = facts.start + sizeof image;
+    library.headers[1] =
+        (Elf64_Phdr){.p_type = PT_GNU_EH_FRAME, .p_vaddr = start, .p_filesz = size};
+    its_facts.start = its_facts.bias = (uintptr_t)&library;
+    its_facts.end = its_facts.start + sizeof library;
     by_module[1] = NULL;
     modules_generation++;
 }
@@ -117,7 +124,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cursor.is_interrupted = input.is_interrupted % 2;
     /* Each step reads a return address from further up, or is one of a few jumps. */
     for (size_t steps = 0; unwind_step(&cursor, &frame) == UNWIND_STEPPED; steps++)
-        REQUIRE(steps < UINT8_MAX * (sizeof stack + sizeof image));
+        REQUIRE(steps < UINT8_MAX * (sizeof stack + sizeof library));
     while (mapping_count)
         free(mappings[--mapping_count]);
     return 0;

@@ -3,7 +3,7 @@
 
 # fold [OPTIONS]: writes the file `folded`, with a line `OUTER;...;INNER VALUE` for each stack.
 fold() {
-    cprof-report --format folded "$@" >folded 2>folded.notes
+    cprof-report --format=folded "$@" >folded 2>folded.notes
 }
 
 # stacks_like EXTENDED-REGEX: the sum over the stacks that it matches whole.

@@ -69,6 +69,11 @@ bool module_is_lasting(cprof_module_id id)
     return id <= host_lasting;
 }
 
+long system_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    return arch_syscall(number, a, b, c, d, e, f);
+}
+
 void *pages_map(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -40,6 +40,22 @@ static uint32_t lone_frame(struct process_reader *reader, uint32_t parent, uint3
                          code == NO_ID ? reader_function_at(reader, 0, 0) : code, NO_ID);
 }
 
+/* One unwind table covers the whole PLT, whose stubs have a name each. */
+static uint32_t named_frame(struct process_reader *reader, uint32_t id, uint32_t code)
+{
+    const struct profile *profile = builder_profile(reader->builder);
+    const struct frame frame = profile->frames.items[id];
+    if (code == NO_ID || code == frame.function ||
+        !strstr(profile->functions.items[code].symbol, "@plt"))
+        return id;
+    if (frame.site == NO_ID)
+        return lone_frame(reader, frame.parent, code);
+    const struct site site = profile->sites.items[frame.site];
+    const uint32_t caller = profile->arcs.items[site.arc].caller;
+    return builder_frame(reader->builder, frame.parent, code,
+                         builder_site(reader->builder, caller, code, site.location));
+}
+
 /* `code` is the function at the sample's PC, or NO_ID if it has none. */
 static uint32_t sample_frame(struct process_reader *reader, const struct cprof_sample *sample,
                              uint32_t code)
@@ -51,7 +67,7 @@ static uint32_t sample_frame(struct process_reader *reader, const struct cprof_s
         frame = reader_push(reader, frame, sample->top);
     /* The unwinder has found the very frame of the PC, unless that is one of start-up. */
     if (sample->top && reader_is_stack_call(reader, sample->top))
-        return frame != NO_ID ? frame : lone_frame(reader, NO_ID, code);
+        return frame != NO_ID ? named_frame(reader, frame, code) : lone_frame(reader, NO_ID, code);
     const struct arc_meaning *meaning = sample->top ? reader_arc(reader, sample->top, &top) : NULL;
     if (!meaning)
         return code == NO_ID && frame != NO_ID ? frame : lone_frame(reader, frame, code);
