@@ -129,16 +129,28 @@ void pages_make_private(void *pages, size_t size, bool keep_contents)
     sys(SYS_mremap, cover, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, pages);
 }
 
-/* The linker's names for the ends of the image. */
-extern const char __ehdr_start[] __attribute__((weak, visibility("hidden")));
-extern const char _end[] __attribute__((weak, visibility("hidden")));
+/* The linker's names for the ends of the image, and gather.ld's. */
+#pragma GCC visibility push(hidden)
+extern const char __ehdr_start[], _end[], cprof_zeros_start[], cprof_zeros_end[];
+#pragma GCC visibility pop
+
+/* The whole library; or of an archive, the pages with its large tables. */
+static struct address_range own_image(void)
+{
+    const uintptr_t page = getauxval(AT_PAGESZ);
+#if RUNTIME_IS_SHARED
+    return (struct address_range){(uintptr_t)__ehdr_start, round_up((uintptr_t)_end, page)};
+#else
+    return (struct address_range){round_up((uintptr_t)cprof_zeros_start, page),
+                                  (uintptr_t)cprof_zeros_end / page * page};
+#endif
+}
 
 struct address_range pages_next_own(uintptr_t address)
 {
-    struct address_range next = {UINTPTR_MAX, UINTPTR_MAX};
-    const uintptr_t library_end = round_up((uintptr_t)_end, getauxval(AT_PAGESZ));
-    if (RUNTIME_IS_SHARED && __ehdr_start && library_end > address)
-        next = (struct address_range){(uintptr_t)__ehdr_start, library_end};
+    struct address_range next = own_image();
+    if (next.end <= address)
+        next = (struct address_range){UINTPTR_MAX, UINTPTR_MAX};
     for (size_t i = 0; i < load_relaxed(&mappings_used); i++) {
         const struct address_range known = unpacked(load_relaxed(&mappings[i]));
         if (known.end > address && known.start < next.start)

@@ -3,11 +3,12 @@
 # all-modes: gcc-O1-pg-run gcc-O1-static musl-O1
 
 program locks_memory
-compile -o alone "$PROGRAMS/locks_memory.c"
+# shellcheck disable=SC2086 # A list of words.
+compile -o alone "$PROGRAMS/locks_memory.c" $MODE_LINK
 ./alone >/dev/null || skip 'may not lock 8 MB'
 
-# A static program has the runtime's code and variables among its own.
-if mode_has static; then allowance=2048; else allowance=192; fi
+# A static program has the runtime's code among its own.
+if mode_has static; then allowance=512; else allowance=192; fi
 
 for when in early late unseen; do
     echo $when

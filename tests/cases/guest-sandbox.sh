@@ -40,7 +40,8 @@ assert_sampled
 
 check threads 2 $((1 + 32768))
 assert_sampled
-check threads 2 $((1 + 32768)) CPROF_EVENTS=cpu,wall,heap CPROF_HZ=2000
+if mode_has static; then events=cpu,wall; else events=cpu,wall,heap; fi
+check threads 2 $((1 + 32768)) CPROF_EVENTS=$events CPROF_HZ=2000
 assert_contains report.json 'The wall event stopped'
 check server 2 $((2 * 32768)) CPROF_EVENTS=cpu,wall
 check refused 1 32768 CPROF_EVENTS=cpu,wall
