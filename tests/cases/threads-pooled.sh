@@ -25,3 +25,11 @@ assert_note calls-not-by-thread
 cprof-report -o merged.cprof
 report merged.cprof
 assert_equal 'in a merged file' "$(query threads calls | sort -n | xargs)" "$rows"
+
+echo 'Calls counted by patching have no numbers, so a row cannot say how many were its own.'
+if mode_has static || mode_has pg || [ "$(uname -m)" != x86_64 ]; then finish; fi
+compile -o plain "$PROGRAMS/thread_per_request.c"
+profile cprof-run --count ./plain 60
+assert_between megabytes $(($(wc -c <cprof.out) >> 20)) 1 16
+assert_equal calls "$(figure extra calls)" 1830
+assert_between 'rows without calls' "$(query threads calls=null :count)" 30 60

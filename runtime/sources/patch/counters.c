@@ -100,16 +100,16 @@ static struct thread_calls *start_calls(struct thread *thread)
     directory_close(calls->directory);
     for (struct call_table *table = calls->tables; table < calls->tables + LANES; table++) {
         arena_release(&table->arena);
-        *table = (struct call_table){.lists = call_lists_for(thread->ref)};
+        *table = (struct call_table){.lists = call_lists_for(thread->lanes->thread)};
     }
-    calls->thread = thread->ref;
+    calls->thread = thread->lanes->thread;
     __atomic_store_n(&thread->calls, calls, __ATOMIC_SEQ_CST);
     return calls;
 }
 
 static struct thread_calls *calls_of(struct thread *thread)
 {
-    if (thread->calls && thread->calls->thread == thread->ref)
+    if (thread->calls && thread->calls->thread == thread->lanes->thread)
         return thread->calls;
     const signal_mask saved = signals_block();
     struct thread_calls *calls = start_calls(thread);
