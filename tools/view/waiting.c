@@ -90,8 +90,7 @@ static void print_text(struct output *out, struct waiting_view *view)
                   request->profile->summary.totals_known ? "No sample was taken during a call."
                   : request->profile->summary.time_is_borrowed
                       ? "The run that --time-from names has no stacks."
-                      : "No stacks were recorded: they need -finstrument-functions, or -pg without "
-                        "CPROF_LEAN.");
+                      : "No stacks were recorded: without hooks, they need CPROF_UNWIND left on.");
     print_section(out, view, SAMPLED, "Sampled", "No line has a sample.");
     struct source_warnings warnings = {0};
     for (enum kind kind = 0; kind < KINDS; kind++)

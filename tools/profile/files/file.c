@@ -25,6 +25,7 @@ static const struct {
     [CPROF_TAG_THREAD] = {"thread", sizeof(struct cprof_thread)},
     [CPROF_TAG_ARC] = {"arc", sizeof(struct cprof_arc)},
     [CPROF_TAG_CONTEXT] = {"context", sizeof(struct cprof_context)},
+    [CPROF_TAG_STACK_CALL] = {"stack-call", sizeof(struct cprof_stack_call)},
     [CPROF_TAG_NODE] = {"node", sizeof(struct cprof_node)},
     [CPROF_TAG_SAMPLE] = {"sample", sizeof(struct cprof_sample)},
     [CPROF_TAG_BLOCK] = {"block", sizeof(struct cprof_block)},

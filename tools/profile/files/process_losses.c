@@ -27,6 +27,9 @@ static const struct {
         {"heap-unseen", "Allocators whose code could not be changed",
          "Calls that reach them through the loader's tables are seen. The heap figures leave out "
          "the rest: the loader's own, and direct calls within the allocator's image."},
+    [CPROF_LOSS_WAITS_UNSEEN] = {"waits-unseen", "Wall samples without a whole stack",
+                                 "/proc would not say where their threads waited, as in a process "
+                                 "that has changed its user, so only hooks could place them."},
     [CPROF_LOSS_LIBCALLS] = {"libcalls-lost", "Imported functions whose calls were not counted",
                              "They have no count in this report."},
 };
