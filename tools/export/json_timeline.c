@@ -28,6 +28,20 @@ static void write_interval(struct json *json, const struct profile *profile,
     json_close(json, '}');
 }
 
+static void write_heap(struct json *json, const struct intervals *intervals)
+{
+    json_open(json, "heap_timeline", '[');
+    for (size_t i = 0; i < intervals->heap.count; i++) {
+        const struct heap_interval *row = &intervals->heap.items[i];
+        json_open(json, NULL, '{');
+        json_number(json, "from", (double)row->range.from / NS_PER_SECOND);
+        json_number(json, "to", (double)row->range.to / NS_PER_SECOND);
+        json_count(json, "bytes", row->bytes);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 void json_timeline(struct json *json, const struct profile *profile)
 {
     struct intervals intervals = timeline_intervals(profile);
@@ -35,5 +49,7 @@ void json_timeline(struct json *json, const struct profile *profile)
     for (size_t i = 0; i < intervals.rows.count; i++)
         write_interval(json, profile, &intervals.rows.items[i]);
     json_close(json, ']');
-    array_free(&intervals.rows);
+    if (intervals.heap.count)
+        write_heap(json, &intervals);
+    intervals_free(&intervals);
 }

@@ -17,6 +17,7 @@ enum fact_kind {
     FACT_LATENCY_SUM,
     FACT_LATENCY_BUCKET,
     FACT_SLOW_CALL,
+    FACT_HEAP_LEVEL,
     FACT_KINDS,
 };
 

@@ -280,6 +280,13 @@ struct moment {
         level; /* How often its timeline was thinned: `value` includes the entries that went. */
 };
 
+/* The bytes that a process held from some time on. See heap_levels.h. */
+struct heap_level {
+    uint64_t run_id, pid;
+    uint64_t time_ns; /* Since 1970. */
+    uint64_t bytes;
+};
+
 struct note {
     const char *code, *message;
 };
@@ -324,7 +331,8 @@ struct profile {
     ARRAY(struct pooled_thread) pooled_threads;
     ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
     ARRAY(struct shortfall) shortfalls;
-    ARRAY(struct moment) moments; /* If asked for at load. By thread, then by start. */
+    ARRAY(struct moment) moments;         /* If asked for at load. By thread, then by start. */
+    ARRAY(struct heap_level) heap_levels; /* With the timeline. */
     ARRAY(struct note) notes;
     ARRAY(const char *) inputs; /* The files read, which an output must not replace. */
     struct profile *base;       /* Owned; NULL without a diff. */

@@ -103,9 +103,14 @@ uint64_t timeline_resolution(const struct profile *profile)
 
 uint64_t timeline_interval(const struct profile *profile, uint64_t most)
 {
+    return timeline_interval_over(profile, timeline_range(profile), most);
+}
+
+uint64_t timeline_interval_over(const struct profile *profile, struct time_range range,
+                                uint64_t most)
+{
     enum { FEWEST_SAMPLES = 5 };
     static const uint64_t steps[] = {1, 2, 5};
-    const struct time_range range = timeline_range(profile);
     const uint64_t thinned = timeline_resolution(profile);
     const uint64_t spacing = thinned ? thinned : time_period(profile);
     for (uint64_t power = 1000; power < UINT64_MAX / 10; power *= 10)

@@ -26,6 +26,8 @@ uint64_t timeline_resolution(const struct profile *profile);
 /* A round length that cuts the timeline into at most `most` intervals, each with several samples.
  */
 uint64_t timeline_interval(const struct profile *profile, uint64_t most);
+uint64_t timeline_interval_over(const struct profile *profile, struct time_range range,
+                                uint64_t most);
 
 /* Fails, and says why, if the profile has samples but no times for them. */
 bool require_timeline(const struct profile *profile, struct error *error);

@@ -26,18 +26,29 @@ static void cell_leaders(struct table *table, const struct request *request,
     output_free(&text);
 }
 
+/* What an interval's rows have in common. `heap` may be NULL. */
+static void cells_interval(struct table *table, const struct intervals *intervals,
+                           struct time_range range, const struct heap_interval *heap)
+{
+    cell_time(table, range.from, intervals->length_ns);
+    cell_time(table, range.to, intervals->length_ns);
+    if (heap)
+        cell_count(table, heap->bytes);
+    else if (intervals->heap.count)
+        cell_unknown(table);
+}
+
 /* `place` is among the rows of its interval. */
 static void print_row(struct table *table, const struct request *request,
-                      const struct intervals *intervals, const struct interval *row, size_t place)
+                      const struct intervals *intervals, const struct interval *row,
+                      const struct heap_interval *heap, size_t place)
 {
     const struct profile *profile = request->profile;
     const struct thread *thread = &profile->threads.items[row->thread];
-    if (place && !table->style->csv) {
-        table_skip_to(table, 2);
-    } else {
-        cell_time(table, row->range.from, intervals->length_ns);
-        cell_time(table, row->range.to, intervals->length_ns);
-    }
+    if (place && !table->style->csv)
+        table_skip_to(table, intervals->heap.count ? 3 : 2);
+    else
+        cells_interval(table, intervals, row->range, heap);
     for (size_t id = 0; id < profile->events.count; id++) {
         const struct event *event = &profile->events.items[id];
         if (event->is_time)
@@ -52,10 +63,39 @@ static void print_row(struct table *table, const struct request *request,
     table_end_row(table);
 }
 
-static void add_columns(struct table *table, const struct profile *profile)
+/* Returns how many threads' rows were left out. */
+static size_t print_rows(struct table *table, const struct request *request,
+                         const struct intervals *intervals, size_t top)
+{
+    size_t left_out = 0;
+    for (size_t next = 0, next_heap = 0;
+         next < intervals->rows.count || next_heap < intervals->heap.count;) {
+        const struct heap_interval *heap =
+            next_heap < intervals->heap.count ? &intervals->heap.items[next_heap++] : NULL;
+        const uint64_t from = heap ? heap->range.from : intervals->rows.items[next].range.from;
+        size_t place = 0;
+        for (; next < intervals->rows.count && intervals->rows.items[next].range.from <= from;
+             next++, place++)
+            if (place < top)
+                print_row(table, request, intervals, &intervals->rows.items[next], heap, place);
+        left_out += place > top ? place - top : 0;
+        if (heap && !place) {
+            cells_interval(table, intervals, heap->range, heap);
+            table_end_row(table);
+        }
+    }
+    return left_out;
+}
+
+static void add_columns(struct table *table, const struct profile *profile,
+                        const struct intervals *intervals)
 {
     table_add_column(table, (struct column){"from s", .key = "from_seconds"});
     table_add_column(table, (struct column){"to s", .key = "to_seconds"});
+    if (intervals->heap.count)
+        table_add_column(table, (struct column){"heap-live", .key = "heap-live_bytes"});
+    if (intervals->heap.count && !intervals->rows.count && !table->style->csv)
+        return;
     for (size_t id = 0; id < profile->events.count; id++) {
         const struct event *event = &profile->events.items[id];
         struct output key = {0};
@@ -78,30 +118,26 @@ bool print_timeline(struct output *out, const struct request *request, const cha
     if (!require_timeline(request->profile, error))
         return false;
     struct intervals intervals = timeline_intervals(request->profile);
-    const struct interval *rows = intervals.rows.items;
     const size_t usual = request->style.csv ? SIZE_MAX : USUAL_THREADS;
     const size_t top = request->filter->top ? request->filter->top : usual;
     size_t left_out = 0;
     print_heading(out, &request->style, "Timeline");
     struct table table = table_start(out, &request->style);
-    add_columns(&table, request->profile);
-    while (table_next_pass(&table)) {
-        left_out = 0;
-        for (size_t i = 0, place = 0; i < intervals.rows.count; i++) {
-            place = i && rows[i].range.from == rows[i - 1].range.from ? place + 1 : 0;
-            if (place < top)
-                print_row(&table, request, &intervals, &rows[i], place);
-            left_out += place >= top;
-        }
-    }
+    add_columns(&table, request->profile, &intervals);
+    while (table_next_pass(&table))
+        left_out = print_rows(&table, request, &intervals, top);
     print_more_not_shown(out, &request->style, left_out);
     if (intervals.rows.count)
         print_legend(out, &request->style,
                      "A time is the thread's share of the interval, so 100% of cpu is one core. "
-                     "Functions lead by self, in the first event. An interval with no samples has "
+                     "Functions lead by self, in the first event. A thread with no samples has "
                      "no row. --during FROM..TO narrows any view to some seconds, this one too.");
-    else
+    else if (!intervals.heap.count)
         print_paragraph(out, &request->style, "No samples to show.");
-    array_free(&intervals.rows);
+    if (intervals.heap.count)
+        print_legend(out, &request->style,
+                     "heap-live is the most bytes that the processes were seen to hold in the "
+                     "interval. A brief spike may be missed here, though not in heap-peak.");
+    intervals_free(&intervals);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <sys/auxv.h>
 
+#include "base/settings.h"
 #include "sources/heap/brief_lock.h"
 #include "sources/heap/peak.h"
 
@@ -39,6 +40,8 @@ static uint64_t coarse_now(void)
 
 void history_begin(struct cprof_heap *stored)
 {
+    if (!settings.timeline_bytes)
+        return;
     stored->interval_ns = FIRST_INTERVAL_NS;
     history.stored = stored;
     history.start_ns = coarse_now();
@@ -61,7 +64,7 @@ static __attribute__((noinline)) void close_intervals(uint64_t now)
     const uint64_t start = history.start_ns, held = peak_held_now();
     uint64_t due = history.due_ns;
     /* In a child that a handler has just forked, `stored` may have become zeros. */
-    for (; due <= now && load_relaxed(&stored->interval_ns);
+    for (; stored && due <= now && load_relaxed(&stored->interval_ns);
          due = start + (stored->level_count + 1) * stored->interval_ns) {
         stored->levels[stored->level_count % CPROF_HEAP_LEVELS] = held;
         publish(&stored->level_count, stored->level_count + 1);
@@ -75,6 +78,8 @@ static __attribute__((noinline)) void close_intervals(uint64_t now)
 
 void history_catch_up(void)
 {
+    if (!history.stored)
+        return;
     const uint64_t now = coarse_now();
     if (now >= load_relaxed(&history.due_ns))
         close_intervals(now);

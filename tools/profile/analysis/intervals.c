@@ -1,5 +1,7 @@
 #include "profile/analysis/intervals.h"
 
+#include "profile/heap_levels.h"
+
 enum { MOST_INTERVALS = 24 };
 
 /* One function's self in one row. */
@@ -77,10 +79,55 @@ static struct time_range range_of_run(const struct profile *profile)
     return range;
 }
 
+static void add_heap_intervals(struct cutter *cutter, const struct heap_steps *heap)
+{
+    const uint64_t length = cutter->intervals.length_ns;
+    const struct time_range whole = cutter->whole;
+    const struct heap_step *step = heap->steps.items, *end = step + heap->steps.count;
+    for (uint64_t from = whole.from / length * length; from < whole.to; from += length) {
+        struct heap_interval row = {{from > whole.from ? from : whole.from,
+                                     from + length < whole.to ? from + length : whole.to},
+                                    0};
+        while (step + 1 < end && step[1].from_ns <= row.range.from)
+            step++;
+        for (const struct heap_step *each = step; each < end && each->from_ns < row.range.to;
+             each++)
+            row.bytes = each->bytes > row.bytes ? each->bytes : row.bytes;
+        array_push(&cutter->intervals.heap, row);
+    }
+}
+
+/* The heap has a row even where there are no samples, so it needs intervals that suit it all. */
+static void cut_with_heap(struct cutter *cutter)
+{
+    struct heap_steps heap = heap_over_time(cutter->profile);
+    if (!heap.steps.count)
+        return;
+    const struct time_range range = {heap.steps.items[0].from_ns,
+                                     heap.steps.items[heap.steps.count - 1].from_ns};
+    struct time_range *whole = &cutter->whole;
+    if (!cutter->profile->moments.count || range.from < whole->from)
+        whole->from = range.from;
+    if (!cutter->profile->moments.count || range.to > whole->to)
+        whole->to = range.to;
+    cutter->intervals.length_ns = timeline_interval_over(cutter->profile, *whole, MOST_INTERVALS);
+    add_heap_intervals(cutter, &heap);
+    array_free(&heap.steps);
+}
+
+void intervals_free(struct intervals *intervals)
+{
+    array_free(&intervals->rows);
+    array_free(&intervals->heap);
+}
+
 struct intervals timeline_intervals(const struct profile *profile)
 {
-    const uint64_t length = timeline_interval(profile, MOST_INTERVALS);
-    struct cutter cutter = {profile, {.length_ns = length}, .whole = range_of_run(profile)};
+    struct cutter cutter = {profile,
+                            {.length_ns = timeline_interval(profile, MOST_INTERVALS)},
+                            .whole = range_of_run(profile)};
+    cut_with_heap(&cutter);
+    const uint64_t length = cutter.intervals.length_ns;
     for (size_t i = 0; i < profile->moments.count; i++) {
         const struct moment *moment = &profile->moments.items[i];
         for (uint64_t from = moment->start_ns / length * length; from <= moment->end_ns;

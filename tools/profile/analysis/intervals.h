@@ -15,10 +15,17 @@ struct interval {
     } leaders[LEADERS];
 };
 
+struct heap_interval {
+    struct time_range range;
+    uint64_t bytes; /* The most that all processes were seen to hold in it. */
+};
+
 struct intervals {
     uint64_t length_ns;
     ARRAY(struct interval)
     rows; /* By time, then busiest first. A thread with no samples has none. */
+    ARRAY(struct heap_interval) heap; /* Every interval, in order; none without heap-live. */
 };
 
 struct intervals timeline_intervals(const struct profile *profile);
+void intervals_free(struct intervals *intervals);

@@ -8,21 +8,48 @@ static uint64_t held_at_peak(const struct cprof_holder *holder, uint64_t peak)
     return holder->peak >= peak ? holder->at_peak : holder->live;
 }
 
-/* The runtime notices a peak only at certain steps, so the process may hold more by now. */
-static bool is_at_its_peak(const struct profile_file *file, uint64_t peak)
+struct heap_sums {
+    uint64_t live, at_peak;
+};
+
+static struct heap_sums sum_holders(const struct profile_file *file, uint64_t peak)
 {
-    uint64_t live = 0, at_peak = 0;
+    struct heap_sums sums = {0};
     for (size_t i = 0; i < file->records.count; i++) {
         const struct file_record *record = &file->records.items[i];
         for (uint32_t at = 0; record->header.tag == CPROF_TAG_SAMPLE && at < record->header.count;
              at++) {
             struct cprof_holder holder;
             profile_file_item(file, record, at, &holder, sizeof holder);
-            live += holder.live;
-            at_peak += held_at_peak(&holder, peak);
+            sums.live += holder.live;
+            sums.at_peak += held_at_peak(&holder, peak);
         }
     }
-    return live >= at_peak;
+    return sums;
+}
+
+static void add_level(const struct process_reader *reader, uint64_t elapsed_ns, uint64_t bytes)
+{
+    builder_fact(reader->builder, FACT_HEAP_LEVEL,
+                 &(struct heap_level){reader->file->header.run_id, reader->process.pid,
+                                      reader->process.start_ns + elapsed_ns, bytes});
+}
+
+/* Each level is known at its interval's end, and stands from the middle of it. */
+static void read_levels(const struct process_reader *reader, const struct cprof_heap *heap,
+                        uint64_t live)
+{
+    const size_t most = builder_options(reader->builder)->moments_per_input;
+    if (!most || !heap->interval_ns || heap->level_count > CPROF_HEAP_LEVELS)
+        return;
+    add_level(reader, 0, 0);
+    uint64_t last = 0;
+    for (size_t i = 0; i < heap->level_count; i += 1 + heap->level_count / most) {
+        if (heap->levels[i] != last)
+            add_level(reader, i * heap->interval_ns + heap->interval_ns / 2, heap->levels[i]);
+        last = heap->levels[i];
+    }
+    add_level(reader, heap->level_count * heap->interval_ns + 1, live);
 }
 
 static void note_heap_losses(const struct process_reader *reader, const struct cprof_heap *heap)
@@ -51,7 +78,10 @@ void read_heap(struct process_reader *reader)
             continue;
         struct cprof_heap heap;
         profile_file_item(file, record, 0, &heap, sizeof heap);
-        reader->heap_peak = is_at_its_peak(file, heap.peak) ? UINT64_MAX : heap.peak;
+        const struct heap_sums sums = sum_holders(file, heap.peak);
+        /* The runtime notices a peak only at certain steps, so the process may hold more by now. */
+        reader->heap_peak = sums.live >= sums.at_peak ? UINT64_MAX : heap.peak;
+        read_levels(reader, &heap, sums.live);
         note_heap_losses(reader, &heap);
         return;
     }

@@ -1,5 +1,6 @@
 /* during.c: --during. The samples are made anew from the part of the timeline that is in range. */
 #include "base/number_text.h"
+#include "profile/heap_levels.h"
 #include "profile/transform/copy.h"
 #include "profile/transform/transform.h"
 
@@ -120,6 +121,7 @@ struct profile *profile_during(struct profile *profile, struct time_range range,
     const struct time_range whole = timeline_range(profile);
     narrow_clocks(profile, range);
     narrow_timeline(profile, range);
+    drop_later_heap_levels(profile, range.to);
     note_range(profile, range, whole);
     struct builder *builder = builder_new(options, (struct words){0});
     struct copy copy = copy_begin(builder, profile);
@@ -128,6 +130,8 @@ struct profile *profile_during(struct profile *profile, struct time_range range,
     copy_stacks(&copy);
     builder_forget_calls(builder);
     add_moments(&copy);
+    for (size_t i = 0; i < profile->heap_levels.count; i++)
+        builder_fact(builder, FACT_HEAP_LEVEL, &profile->heap_levels.items[i]);
     copy_end(&copy);
     return builder_finish(builder, error);
 }
