@@ -115,6 +115,12 @@ static bool read_libcalls(struct span value)
     return parse_switch(value, &settings.libcalls);
 }
 
+static bool read_latency(struct span value)
+{
+    settings.latency = value;
+    return true;
+}
+
 static bool read_count(struct span value)
 {
     bool all = false;
@@ -169,6 +175,7 @@ static const struct variable {
     {"CPROF_SIGNAL", read_signal, "PROF", "a spare signal, such as VTALRM, USR2 or RTMIN+3"},
     {"CPROF_TOGGLE", read_toggle, "none", "a spare signal, such as USR2, other than CPROF_SIGNAL"},
     {"CPROF_COUNT", read_count, "0", "0, 1 or a list of globs separated by commas"},
+    {"CPROF_LATENCY", read_latency, "", "a list of globs separated by commas"},
     {"CPROF_LIBCALLS", read_libcalls, "0", "0 or 1"},
     {"CPROF_CONTEXTS", read_contexts, "0", "0 or 1"},
     {"CPROF_LEAN", read_lean, "0", "0 or 1"},

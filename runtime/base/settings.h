@@ -17,6 +17,7 @@ struct settings {
     int sampling_signal;
     int toggle_signal;    /* 0 for none. */
     char count[PATH_MAX]; /* Globs, or "1", separated by commas. Empty when off. */
+    struct span latency;  /* In the environment: only for the start. */
     bool libcalls, lean, contexts, paused, unwind;
 };
 

@@ -23,6 +23,7 @@
 #include "sources/calls/links.h"
 #include "sources/calls/reopen.h"
 #include "sources/heap/heap.h"
+#include "sources/latency/latency.h"
 #include "sources/patch/counters.h"
 #include "sources/patch/patch.h"
 #include "sources/timers/handler.h"
@@ -51,6 +52,7 @@ static struct thread *begin_profile(void)
     modules_begin(refresh_tables);
     patch_begin();
     heap_begin();
+    latency_begin();
     timers_begin();
     links_update();
     return parent;
@@ -139,6 +141,7 @@ void process_start(void (*library_loaded)(void))
     modules_scan();
     module_set_runtime_code(own_code());
     take_signals();
+    latency_start();
     startup_end();
     start_first_thread(NULL);
     signals_restore(saved);
@@ -147,6 +150,7 @@ void process_start(void (*library_loaded)(void))
     next_find_all();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     heap_find_allocators();
+    latency_find_functions();
     patch_start();
     heap_reach_unpatched();
     thread_run_unrecorded(wall_start);

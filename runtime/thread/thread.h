@@ -20,6 +20,7 @@ struct thread {
     /* The sources' own parts. Each is NULL until its source makes it, with thread_part. */
     struct thread_timers *timers;
     struct thread_wall *wall;
+    struct thread_stopwatches *stopwatches;
     struct heap_account *heap;
     struct thread_calls *calls;
 };

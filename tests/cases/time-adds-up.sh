@@ -20,13 +20,13 @@ adds_up() {
 
 program spends_cpu
 for hz in 250 1000 ${ALL:+20 10000}; do
-    adds_up $hz computes calls_kernel faults
-    if [ $hz -ge 250 ] && ! mode_has plain; then
+    adds_up "$hz" computes calls_kernel faults
+    if [ "$hz" -ge 250 ] && ! mode_has plain; then
         for name in computes calls_kernel faults; do
             assert_between "$name" "$(figure $name total.cpu)" 0.08 0.16
         done
     fi
-    adds_up $hz blocks-all computes _exit
+    adds_up "$hz" blocks-all computes _exit
     assert_between blocked "$(query events name=cpu unsampled_causes.signal-blocked)" 0.11 0.25
 done
 

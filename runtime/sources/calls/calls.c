@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "sources/calls/fast_path.h"
 #include "sources/calls/fibres.h"
+#include "sources/latency/latency.h"
 #include "stack/liveness.h"
 #include "stack/machine_frame.h"
 #include "thread/thread.h"
@@ -102,6 +103,19 @@ static bool has_switched(struct lane *lane, struct caller found)
     return true;
 }
 
+static bool is_timed(const struct lane *lane, const struct cprof_arc *arc)
+{
+    return latency_is_on && !lane->level && latency_times_arc(arc);
+}
+
+/* The exit hook's fast path leaves a frame alone unless it has the callee's fingerprint. */
+static void catch_exit_if_timed(const struct lane *lane)
+{
+    struct frame *top = lane->stack.top;
+    if (is_timed(lane, frame_arc(top)))
+        top->fingerprint = frame_fingerprint(frame_arc(top)->callee, frame_position(top)) ^ 1;
+}
+
 static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, uint16_t flags)
 {
     const struct call call = describe(lane, hook, flags);
@@ -110,8 +124,10 @@ static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, ui
         caller = find_caller(&lane->stack, &call);
     stack_pop_to(&lane->stack, caller.frame);
     stack_collect_owed(&lane->stack);
-    if (caller.relation != SWITCHED_FROM)
+    if (caller.relation != SWITCHED_FROM) {
         stack_mend_top(&lane->stack);
+        catch_exit_if_timed(lane);
+    }
 
     cprof_ref name = arcs_name_of(&lane->arcs, caller.frame);
     const struct frame *interrupted = caller.frame ? NULL : interrupted_frame(lane, &name);
@@ -123,13 +139,19 @@ static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, ui
         return false;
     if (!slot_arc(slot)->first_seq && count_step())
         store_relaxed(&slot_arc(slot)->first_seq, lanes_call_seq(lane - lane->level) + 1);
-    admit(lane, slot, &key, &call, caller);
+    const bool timed = is_timed(lane, arc);
+    if (!timed)
+        admit(lane, slot, &key, &call, caller);
 
     if (outstays_handler(&call, caller))
         frame_invalidate(lane->stack.top);
     if (!lane_push(lane, arc, call.position, interrupted))
         return false;
     count(lane, arc);
+    if (timed) {
+        catch_exit_if_timed(lane);
+        latency_hook_entered(arc);
+    }
     return true;
 }
 
@@ -169,13 +191,30 @@ static struct frame *kept_by_exit(struct lane *lane, const struct hook_call *hoo
     return kept.frame;
 }
 
+/* `kept` is below the frame that is returning, if that is on the stack at all. */
+static void stop_timing(struct lane *lane, const struct hook_call *hook, struct frame *kept)
+{
+    if (kept == stack_top(&lane->stack))
+        return;
+    const struct frame *left = kept ? frame_above(kept) : stack_bottom(&lane->stack);
+    if (frame_arc(left)->callee != hook->callee || !is_timed(lane, frame_arc(left)))
+        return;
+    stack_pop_to(&lane->stack, left);
+    const struct registers at = {
+        .pc = hook->pc, .sp = hook->below + sizeof(uintptr_t), .fp = hook->record};
+    latency_hook_leaving(frame_arc(left), &at);
+}
+
 static __attribute__((noinline)) void exit_slowly(const struct hook_call *hook)
 {
     struct thread *thread = thread_if_started();
     struct lane *lane = thread ? lane_acquire(thread->lanes, hook->below) : NULL;
     if (!lane)
         return;
-    stack_pop_to(&lane->stack, kept_by_exit(lane, hook));
+    struct frame *kept = kept_by_exit(lane, hook);
+    if (latency_is_on)
+        stop_timing(lane, hook, kept);
+    stack_pop_to(&lane->stack, kept);
     lane_offer_arcs(lane);
     lane_release(lane);
 }

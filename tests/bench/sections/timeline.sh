@@ -4,19 +4,19 @@
 timeline_bytes() {
     if ran "$1"; then
         (cd "$race/$1" && cprof-report --dump --format csv | awk -F , '
-            $3 == "moment" && match($0, /size=[0-9]+/) { n += substr($0, RSTART + 5, RLENGTH - 5) }
+            match($0, /\(moment\) size=[0-9]+/) { n += substr($0, RSTART + 14, RLENGTH - 14) }
             END { print n + 0 }')
     else
         echo none
     fi
 }
 
-define_build timed 'at 50,000 Hz' plain.alone sampler cprof-run --hz 50000
+define_build dense 'at 50,000 Hz' plain.alone sampler cprof-run --hz 50000
 
 interpreter_workload 'interpreter, 1 run' 1
-run_each gcc-timed
-target 'Size of the timeline' "$(timeline_bytes gcc-timed) / 1048576" '<=' 1 MiB
+run_each gcc-dense
+target 'Size of the timeline' "$(timeline_bytes gcc-dense) / 1048576" '<=' 1 MiB
 
 interpreter_workload 'interpreter, 10× as long' 10
-run_each gcc-timed
-target 'Size of the timeline' "$(timeline_bytes gcc-timed) / 1048576" '<=' 1 MiB
+run_each gcc-dense
+target 'Size of the timeline' "$(timeline_bytes gcc-dense) / 1048576" '<=' 1 MiB

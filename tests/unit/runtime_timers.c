@@ -2,10 +2,8 @@
  */
 #include "support/unit.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#include "base/descriptors.h"
 #include "sources/timers/core_kinds.h"
 #include "sources/timers/ledger.h"
 #include "sources/timers/rhythm.h"
@@ -163,33 +161,31 @@ static void test_rhythm(void)
     CHECK_BETWEEN(share_in_step(MS, 950000, 40000), 0, 0.02);
 }
 
-/* What core_kinds.c needs of the runtime. */
-long system_call(long number, long a, long b, long c, long d, long e, long f)
+static void write_fact(const char *pmu, const char *fact, const char *text)
 {
-    return syscall(number, a, b, c, d, e, f);
+    char path[100];
+    snprintf(path, sizeof path, "%s/%s", pmu, fact);
+    mkdir(pmu, 0777);
+    FILE *file = fopen(path, "w");
+    CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
-long with_own_descriptors(long (*work)(void *argument), void *argument)
+/* The folders are as /sys/bus/event_source/devices is. */
+static void test_core_kinds(void)
 {
-    return work(argument);
-}
-
-int file_open(const char *path, int flags)
-{
-    return open(path, flags);
-}
-
-void file_close(int file)
-{
-    close(file);
-}
-
-size_t file_read_text(const char *path, char *buffer, size_t size)
-{
-    const int file = open(path, O_RDONLY);
-    const ssize_t length = read(file, buffer, size);
-    close(file);
-    return length > 0 ? (size_t)length : 0;
+    CHECK(mkdir("hybrid", 0777) == 0 && mkdir("alike", 0777) == 0);
+    static const char *const pmus[][3] = {{"hybrid/cpu_core", "4\n", "cpus"},
+                                          {"hybrid/cpu_atom", "10\n", "cpus"},
+                                          {"hybrid/uncore_imc", "12\n", "cpumask"},
+                                          {"alike/armv8_pmuv3", "8\n", "cpus"}};
+    for (size_t i = 0; i < sizeof pmus / sizeof *pmus; i++) {
+        write_fact(pmus[i][0], "type", pmus[i][1]);
+        write_fact(pmus[i][0], pmus[i][2], "0-3\n");
+    }
+    const struct core_kinds hybrid = core_kinds_find("hybrid"), alike = core_kinds_find("alike");
+    CHECK_EQUAL(hybrid.count, 2);
+    CHECK_EQUAL(1U << hybrid.pmu_types[0] | 1U << hybrid.pmu_types[1], 1U << 4 | 1U << 10);
+    CHECK(alike.count == 1 && alike.pmu_types[0] == 0 && core_kinds_find("missing").count == 1);
 }
 
 int main(void)
@@ -198,9 +194,6 @@ int main(void)
     test_coverage();
     test_ledger();
     test_rhythm();
-    const struct core_kinds hybrid = core_kinds_find("hybrid"), alike = core_kinds_find("alike");
-    CHECK_EQUAL(hybrid.count, 2);
-    CHECK_EQUAL(1U << hybrid.pmu_types[0] | 1U << hybrid.pmu_types[1], 1U << 4 | 1U << 10);
-    CHECK(alike.count == 1 && alike.pmu_types[0] == 0 && core_kinds_find("missing").count == 1);
+    test_core_kinds();
     return unit_finish();
 }
