@@ -90,11 +90,15 @@ bool live_take(uintptr_t address, struct taken_block *taken)
 void live_release(const struct taken_block *taken)
 {
     struct thread *thread = thread_current();
+    /* While a lane is held, a sample counts as overhead, even one that falls in the vDSO. */
+    const struct lane *lane = thread ? lane_acquire(thread->lanes, (uintptr_t)taken) : NULL;
     struct cprof_holder *holder = holder_of(&taken->block, taken->fork_depth);
     if (holder && thread)
         discharge(thread, holder, taken->block.size);
     else if (holder)
         change(holder, 0 - taken->block.size);
+    if (lane)
+        lane_release(lane);
 }
 
 void live_put_back(const struct taken_block *taken)
