@@ -26,6 +26,10 @@ stated() {
 (
     example quadratic
     stated after "$(figure import_list call_seqs)" 1,815,101
+    path='main > import_list > add_member > is_member > same_address'
+    assert_contains stderr "$path"
+    assert_contains "$readme" "$path"
+    assert_matches stdout '\+1,809,100 .*new .*same_address'
     report baseline.cprof
     stated before "$(figure import_list call_seqs)" 4,001
 )
