@@ -35,6 +35,7 @@ bool write_folded(struct output *out, const struct request *request, struct erro
     char **names = (char **)allocate(profile->functions.count, sizeof *names); /* Once needed. */
     size_t *ends = allocate(tree.nodes.count, sizeof *ends); /* Of each node's part of `stack`. */
     struct output stack = {0};
+    output_make_room(&stack, 1);
     for (uint32_t id = 0; id < tree.nodes.count && !out->failure; id++) {
         const struct tree_node *node = &tree.nodes.items[id];
         if (!names[node->function])

@@ -1,6 +1,7 @@
 #include "profile/files/file.h"
 
 #include "cprof_heap.h"
+#include "cprof_latency.h"
 #include "cprof_pool.h"
 #include "cprof_sampling.h"
 #include "cprof_writer.h"
@@ -37,6 +38,9 @@ static const struct {
     [CPROF_TAG_MOMENT] = {"moment", sizeof(struct cprof_moment)},
     [CPROF_TAG_POOLED_THREAD] = {"pooled-thread", sizeof(struct cprof_pooled_thread)},
     [CPROF_TAG_HEAP] = {"heap", sizeof(struct cprof_heap)},
+    [CPROF_TAG_TIMED_FUNCTION] = {"timed-function", sizeof(struct cprof_timed_function)},
+    [CPROF_TAG_LATENCY] = {"latency", sizeof(struct cprof_latency)},
+    [CPROF_TAG_UNMATCHED_GLOB] = {"latency-glob", sizeof(struct cprof_unmatched_glob)},
     [MERGED_TAG_IMAGE] = {"merged-image", sizeof(struct merged_image)},
     [MERGED_TAG_PROCESS] = {"merged-process", offsetof(struct merged_process, paused_ns)},
     [MERGED_TAG_THREAD] = {"merged-thread", sizeof(struct merged_thread)},

@@ -1,6 +1,8 @@
 /* process_file.c: a process, its modules, events and threads. */
+#include "cprof_latency.h"
 #include "profile/builder/events.h"
 #include "profile/files/process_heap.h"
+#include "profile/files/process_latency.h"
 #include "profile/files/process_patch.h"
 #include "profile/files/process_pools.h"
 
@@ -143,7 +145,8 @@ static void list_threads(const struct process_reader *reader, struct threads *th
         const struct file_record *record = &reader->file->records.items[i];
         const uint32_t tag = record->header.tag;
         if (((tag >= CPROF_TAG_ARC && tag <= CPROF_TAG_LIBCALL) || tag == CPROF_TAG_CALL ||
-             tag == CPROF_TAG_CONTEXT || tag == CPROF_TAG_ROUTED_CALL) &&
+             tag == CPROF_TAG_LATENCY || tag == CPROF_TAG_CONTEXT ||
+             tag == CPROF_TAG_ROUTED_CALL) &&
             record->header.count)
             array_push(&threads->records, record);
         for (uint32_t at = 0; tag == CPROF_TAG_THREAD && at < record->header.count; at++) {
@@ -212,6 +215,8 @@ static void read_threads(struct process_reader *reader)
         read_thread_samples(reader, &threads.parts.items[i].records);
     for (size_t i = 0; i < threads.parts.count; i++)
         read_thread_contexts(reader, &threads.parts.items[i].records);
+    for (size_t i = 0; i < threads.parts.count; i++)
+        read_thread_latencies(reader, &threads.parts.items[i].records);
     free((void *)threads.records.items);
     array_free(&threads.parts);
 }
@@ -249,6 +254,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     timeline_finish(&reader.timeline, builder, reader.process_id);
     if (reader.process.flags & CPROF_PROCESS_UNWOUND && !reader.old_arcs)
         mark_indirect_arcs(&reader);
+    read_latency_choices(&reader);
     note_losses(&reader);
 
     array_free(&reader.modules);
