@@ -138,7 +138,7 @@ static void print_rows(struct output *out, const struct request *request,
             out, &request->style,
             "Times are elapsed, waiting included, and every call is timed; under recursion, "
             "the outermost. Percentiles are within 2%. A call that has not returned, as "
-            "after an exception, is in none of them. To see what ran during a slow call, "
+            "after a longjmp, is in none of them. To see what ran during a slow call, "
             "give its start to --during.");
     else
         print_paragraph(out, &request->style,
