@@ -27,7 +27,7 @@ async function nothingIsCut() {
     ]);
     const seen = new Set();
     for (let turn = 0; turn < 6; turn++) {
-      assert.deepEqual(await cutTexts(".row .number, .row .own"), []);
+      assert.deepEqual(await cutTexts(".row .number, .row .name"), []);
       for (const text of await browser.texts(".row .number")) seen.add(text);
       await browser.evaluate("document.querySelector('#more-columns').click()");
     }
@@ -49,12 +49,13 @@ async function paneIsHeadedByTheShortName() {
 async function namesLoseTheirScopesFirst() {
   /** @type {(name: string, room: number) => Promise<string>} */
   const fitted = (name, room) =>
-    browser.evaluate(`fitName(${JSON.stringify(name)}, (text) => text.length <= ${room})`);
+    browser.evaluate(`fittedText(${JSON.stringify(name)}, (text) => text.length <= ${room})`);
   await browser.open("shapes.html");
-  assert.equal(await fitted("ns::lexer<a::b>::scan(c::d)", 22), "ns::lexer<a::b>::scan");
-  assert.equal(await fitted("ns::lexer<a::b>::scan(c::d)", 20), "lexer<a::b>::scan");
-  assert.equal(await fitted("ns::lexer<a::b>::scan<e::f>(c::d)", 10), "scan");
-  assert.equal(await fitted("ns::box::operator<<(ns::box)", 12), "operator<<");
+  assert.equal(await fitted("ns::lexer<a::b>::scan(c::d)", 24), "lexer<a::b>::scan(c::d)");
+  assert.equal(await fitted("ns::lexer<a::b>::scan(c::d)", 20), "lexer<…>::scan(c::d)");
+  assert.equal(await fitted("ns::lexer<a::b>::scan(c::d)", 17), "lexer<…>::scan(c…");
+  assert.equal(await fitted("ns::lexer<a::b>::scan<e::f>(c::d)", 4), "scan");
+  assert.equal(await fitted("ns::box::operator<<(ns::box)", 10), "operator<<");
   assert.equal(await fitted("ns::run()::{lambda()#1}::operator()()", 9), "run()::{…");
   assert.equal(await fitted("[libfoo.so+0x10]", 8), "[libfoo…");
 }

@@ -39,7 +39,7 @@ async function searchFindsWhatIsShown() {
   const [[name], place] = [await names(), await browser.text(".row .place")];
   assert.match(name, /<\.\.\.>::scan_string/);
   assert.match(place, /^first\.cc:\d+$/);
-  for (const search of [name, place, `…${name.slice(-40)}`]) {
+  for (const search of [name, place, "lexer<…>::scan_string(…"]) {
     await browser.open("shapes.html", `#${new URLSearchParams({ search })}`);
     assert.deepEqual(await names(), [name], search);
   }

@@ -9,6 +9,7 @@ const checks = [
   ...require("./html_checks.js"),
   ...require("./html_links.js"),
   ...require("./html_slices.js"),
+  ...require("./html_kinds.js"),
   ...require("./html_layout.js"),
 ];
 

@@ -42,7 +42,20 @@ write_cxx_pages() {
     cprof-report rerun.out --diff shapes.out -o shapes-diff.html
 }
 
+write_pages_of_each_kind() {
+    program page_kinds
+    launch CPROF_EVENTS=heap-live CPROF_OUTPUT=live.out ./page_kinds
+    cprof-report live.out --since early.out -o growth.html
+    launch CPROF_OUTPUT=sorted.out ./page_kinds
+    cprof-report sorted.out -o sorted.html
+    [ "$(uname -m)" = x86_64 ] || return 0
+    compile -o count_shapes "$PROGRAMS/count_shapes.c" "$FIXTURES/count/shapes.s"
+    cprof-run --count -o bounds.out ./count_shapes
+    cprof-report bounds.out -o bounds.html
+}
+
 write_pages() {
+    write_pages_of_each_kind
     write_c_pages
     write_cxx_pages
 }

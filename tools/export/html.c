@@ -91,6 +91,7 @@ static void write_data(struct output *out, const struct request *request)
     html_figures(json, profile);
     html_stacks(json, profile, &place_ids);
     html_diff(json, profile);
+    html_latencies(json, profile);
     html_listings(json, request, &paths, &place_ids);
     json_count(json, "placeCount", places.rows.count);
     JSON_COLUMN(json, "files", id, paths.texts.count,

@@ -93,6 +93,8 @@ void html_figures(struct json *json, const struct profile *profile)
     json_known_count(json, "calls", profile->summary.calls, profile->summary.calls_known);
     JSON_COLUMN(json, "whole", id, profile->events.count,
                 json_event_value(json, NULL, &events[id], whole_of(&events[id])));
+    JSON_COLUMN(json, "shrinkage", id, profile->events.count,
+                json_event_value(json, NULL, &events[id], events[id].shrinkage));
     JSON_COLUMN(json, "overhead", id, profile->events.count,
                 json_event_value(json, NULL, &events[id], overhead_of(profile, id)));
     JSON_COLUMN(json, "samples", id, profile->events.count,

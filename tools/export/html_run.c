@@ -35,6 +35,8 @@ static void write_summary(struct json *json, const struct profile *profile)
                       summary->clocks_known);
     json_known_number(json, "cpuSeconds", (double)summary->cpu_ns / NS_PER_SECOND,
                       summary->clocks_known);
+    json_known_number(json, "pausedSeconds", (double)summary->paused_ns / NS_PER_SECOND,
+                      !summary->paused_unknown);
     json_close(json, '}');
 }
 

@@ -30,6 +30,7 @@ void html_run(struct json *json, const struct request *request);
 void html_threads(struct json *json, const struct profile *profile);
 
 void html_figures(struct json *json, const struct profile *profile);
+void html_latencies(struct json *json, const struct profile *profile);
 void html_diff(struct json *json, const struct profile *profile);
 
 /* `places` numbers the source lines, so that stacks and listings can refer to the same ones. */

@@ -31,6 +31,7 @@ const BY_NAME = {
   key: "name",
   title: "name",
   color(id) {
+    if (report.functions.name[id] === "[incomplete]") return neutralColor();
     const hash = (textHash(report.functions.name[id]) & 0xffff) / 0x10000;
     const hue = functionImage(id)?.isProgram === false ? HUES.library : HUES.program;
     // Dark yellows look muddy, so that theme stays nearer red.

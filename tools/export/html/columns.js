@@ -55,7 +55,7 @@ function amountColumn(key, title, rank, values, className = "") {
  */
 function shareColumn(key, rank, values) {
   const whole = eventWhole();
-  // Shares of a net growth are not bounded.
+  // What shrank may be many times what grew.
   const percents = values.map((value) => (value && whole > 0 ? (100 * value) / whole : 0));
   const widest = `${widestText("", percents).replace("1,000", "000")}.0%`;
   /** @param {number} id */
@@ -120,6 +120,8 @@ function figureColumns() {
     amountColumn("total", "total", diff ? 8 : 4, ofEvent(total)),
     ...changeColumns("total", 8, eventUnit(), diff?.total[state.event]),
     countColumn("calls", "calls", 2),
+    latencyColumn("p50"),
+    latencyColumn("p99"),
     ...changeColumns("calls", 1, "", diff?.calls),
     countColumn("seqs", "call_seqs", diff ? 7 : 5),
     ...changeColumns("call_seqs", 4, "", diff?.seqs),

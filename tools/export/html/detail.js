@@ -156,7 +156,10 @@ function arcTable(side, id) {
     more.textContent = `${countText(arcs.length - body.rows.length)} more`;
   };
   extend(ARCS_AT_FIRST);
-  more.onclick = () => extend(ARCS_AT_A_TIME);
+  more.onclick = () => {
+    extend(ARCS_AT_A_TIME);
+    fitNames(body);
+  };
   return element(
     "div",
     `arcs ${side}s`,
@@ -168,22 +171,27 @@ function arcTable(side, id) {
 function showDetail() {
   const id = state.function;
   const pane = byId("detail");
-  if (id === null) return fill(pane, [element("p", "empty", "No function was recorded.")]);
+  if (id === null) return fill(pane, [element("p", "empty", "No function to show.")]);
   const hadFocus = pane.contains(document.activeElement);
   fill(pane, [
     detailHeading(id),
+    latencySection(id),
     arcTable("caller", id),
     arcTable("callee", id),
     sourceSection(id),
   ]);
+  fitNames(pane);
   if (hadFocus) pane.focus({ preventScroll: true });
   revealHottestLine();
 }
 
 function startDetail() {
+  const pane = byId("detail");
+  new ResizeObserver(() => fitNames(pane)).observe(pane);
+  pane.addEventListener("toggle", () => fitNames(pane), { capture: true });
   observe([...SLICE, "function", "event"], showDetail);
   observe(["zoom", "inverted", "width", "search", "sort", "color"], () => {
-    for (const link of byId("detail").querySelectorAll("a"))
+    for (const link of pane.querySelectorAll("a"))
       link.href = urlFor({ ...state, function: Number(link.dataset.function) });
   });
 }

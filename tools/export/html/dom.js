@@ -65,7 +65,7 @@ function swatch(color) {
 /**
  * A labelled figure, for a <dl>.
  * @param {string} label
- * @param {string} value
+ * @param {Child} value
  * @param {{ className?: string, remarks?: Child[] }} [look]
  */
 function fact(label, value, { className = "", remarks = [] } = {}) {

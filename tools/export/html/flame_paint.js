@@ -46,7 +46,7 @@ function paintLabel({ context }, node, box) {
   const fits = (text) => context.measureText(text).width <= box.width - 2 * LABEL_PADDING;
   const baseline = box.y + FRAME_HEIGHT - 6;
   context.textAlign = "left";
-  context.fillText(fitName(name, fits), box.x + LABEL_PADDING, baseline);
+  context.fillText(fittedText(name, fits), box.x + LABEL_PADDING, baseline);
   const remark = node !== ROOT && callRemarks(node).find((text) => fits(`${name}      ${text}`));
   if (!remark) return;
   context.globalAlpha *= 0.68;

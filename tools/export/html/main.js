@@ -1,6 +1,15 @@
 // main.js: starts each part of the page, then shows what the URL asks for.
 "use strict";
 
+/**
+ * A URL that names no function selects the table's first.
+ * @param {boolean} everything
+ */
+function showUrl(everything) {
+  showState(stateFromUrl(), everything);
+  if (state.function === null) showState({ ...state, function: table.rows[0] ?? null });
+}
+
 startTheme();
 startSummary();
 startColors();
@@ -12,5 +21,5 @@ startMenus();
 startSearch();
 startDividers();
 startKeys();
-showState(stateFromUrl(), true);
-addEventListener("popstate", () => showState(stateFromUrl()));
+showUrl(true);
+addEventListener("popstate", () => showUrl(false));

@@ -1,6 +1,8 @@
 // names.js: fits functions' names into little room, and searches them.
 "use strict";
 
+const NAME_GAP = 7;
+
 /**
  * A name in three parts, of which the middle one says most: "a::b<int>::", "parse", "(char*)".
  * @typedef {{ scope: string, own: string, rest: string }} NameParts
@@ -44,47 +46,94 @@ function splitName(name) {
 }
 
 /**
- * A function's label. For lack of room it gives up its arguments and outer scopes, then its class.
- * @param {number} id
+ * The longest start of a text that fits, with an ellipsis; "" if none does.
+ * @param {string} text
+ * @param {(text: string) => boolean} fits
  */
-function nameElement(id) {
-  const { scope, own, rest } = splitName(functionLabel(id));
-  const owner = splitName(scope.slice(0, -2));
-  /** @type {(className: string, text: string) => Child} */
-  const part = (className, text) =>
-    text ? element("span", className, element("bdi", "", text)) : null;
-  return element(
-    "span",
-    "name",
-    part("scope", owner.scope),
-    part("class", owner.own),
-    part("rest", owner.rest),
-    part("colons", scope.slice(-2)),
-    part("own", own),
-    part("rest", rest),
-  );
+function cutToFit(text, fits) {
+  if (fits(text)) return text;
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(`${text.slice(0, middle)}…`)) low = middle;
+    else high = middle - 1;
+  }
+  return low > 0 ? `${text.slice(0, low)}…` : "";
 }
 
 /**
- * The longest form of a name that fits; "" if none does.
+ * For lack of room a name gives up its outer scopes, its class's template arguments, its own
+ * arguments and its class, in that order.
+ * @param {string} name
+ * @param {(text: string) => boolean} fits
+ * @returns {NameParts}
+ */
+function fitName(name, fits) {
+  const { scope, own, rest } = splitName(name);
+  const owner = splitName(scope.slice(0, -2));
+  const least = scope && `${owner.own}${owner.rest.startsWith("<") ? "<…>" : owner.rest}::`;
+  const inner = [...outsideBrackets(owner.scope)]
+    .filter((at) => scope.startsWith("::", at))
+    .map((at) => scope.slice(at + 2));
+  const whole = [scope, ...inner, least].find((form) => fits(form + own + rest));
+  if (whole !== undefined) return { scope: whole, own, rest };
+  const kept = [least, ""].find((form) => fits(form + own));
+  if (kept === undefined) return { scope: "", own: cutToFit(own, fits), rest: "" };
+  return { scope: kept, own, rest: cutToFit(rest, (text) => fits(kept + own + text)) };
+}
+
+/**
  * @param {string} name
  * @param {(text: string) => boolean} fits
  */
-function fitName(name, fits) {
-  if (fits(name)) return name;
-  const { scope, own } = splitName(name);
-  if (fits(scope + own)) return scope + own;
-  for (const at of outsideBrackets(scope)) {
-    const inner = scope.slice(at + 2) + own;
-    if (scope.startsWith("::", at) && fits(inner)) return inner;
+function fittedText(name, fits) {
+  const { scope, own, rest } = fitName(name, fits);
+  return scope + own + rest;
+}
+
+/** @param {NameParts} parts */
+function partElements({ scope, own, rest }) {
+  return [
+    element("span", "scope", scope),
+    element("span", "own", own),
+    element("span", "rest", rest),
+  ];
+}
+
+/**
+ * A function's whole label, until fitNames shortens it.
+ * @param {number} id
+ */
+function nameElement(id) {
+  const name = element("span", "name", ...partElements(splitName(functionLabel(id))));
+  name.dataset.label = functionLabel(id);
+  return name;
+}
+
+const textRuler = document.createElement("canvas").getContext("2d");
+
+/**
+ * Shortens the names in each `.named` line to the room that its other parts leave.
+ * @param {HTMLElement} pane
+ */
+function fitNames(pane) {
+  // All are measured before any is changed, so that the page is laid out once.
+  const lines = [...pane.querySelectorAll(".named")].map((line) => {
+    const others = [...line.querySelectorAll(".swatch, .remark")];
+    const taken = others.map((other) => other.getBoundingClientRect().width + NAME_GAP);
+    const { fontSize, fontFamily, paddingLeft } = getComputedStyle(line);
+    const room = line.clientWidth - 2 * parseFloat(paddingLeft) - sumOf(taken) - 2;
+    return { name: line.querySelector(".name"), room, font: `${fontSize} ${fontFamily}` };
+  });
+  for (const { name, room, font } of lines) {
+    if (!(name instanceof HTMLElement) || !textRuler || room <= 0) continue;
+    textRuler.font = font;
+    const parts = fitName(
+      name.dataset.label ?? "",
+      (text) => textRuler.measureText(text).width <= room,
+    );
+    fill(name, partElements(parts));
   }
-  let [low, high] = [0, own.length];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (fits(`${own.slice(0, middle)}…`)) low = middle;
-    else high = middle - 1;
-  }
-  return low > 0 ? `${own.slice(0, low)}…` : "";
 }
 
 /**

@@ -8,7 +8,8 @@
  * What was measured, in the whole run or a slice of it. The outer index of a Column[] is the event.
  * @typedef {object} Figures
  * @property {number | null} calls
- * @property {Column} whole By event: what percentages are of.
+ * @property {Column} whole By event.
+ * @property {number[]} shrinkage By event: the size of its negative samples.
  * @property {Column} overhead By event.
  * @property {number[]} samples By event.
  * @property {{ calls: Column, seqs: Column, self: Column[], total: Column[],
@@ -82,6 +83,20 @@
  */
 
 /**
+ * Of a timed function, in seconds.
+ * @typedef {object} Latency
+ * @property {number} function
+ * @property {number} calls That returned.
+ * @property {number} unreturned
+ * @property {Percentiles | null} figures
+ * @property {Percentiles | null} baseFigures
+ * @property {{ from: number, to: number, calls: number }[]} bars
+ * @property {{ seconds: number, start: number, tid: number, stack: number[] }[]} slowest
+ */
+
+/** @typedef {{ min: number, p50: number, p90: number, p99: number, max: number }} Percentiles */
+
+/**
  * @typedef {object} Listing
  * @property {number} function
  * @property {string} remark Why the text is missing or doubtful, or "".
@@ -92,7 +107,8 @@
 /**
  * @typedef {object} ReportData
  * @property {{ command: string, hooks: string[], processes: number, threads: number,
- *              wallSeconds: number | null, cpuSeconds: number | null }} summary
+ *              wallSeconds: number | null, cpuSeconds: number | null,
+ *              pausedSeconds: number | null }} summary
  * @property {string[]} notes
  * @property {string} filters The options that narrowed the report, or "".
  * @property {ProfileEvent[]} events
@@ -115,6 +131,7 @@
  * @property {{ command: string, path: string, periods: number[], threads: Thread[],
  *              stacks: Stacks | null } | null} base Its functions and events have the page's ids.
  * @property {Diff | null} diff
+ * @property {Latency[]} latencies The largest total first.
  * @property {Listing[]} listings
  * @property {number} placeCount
  */
@@ -148,7 +165,7 @@ function functionSource(id) {
  */
 function functionPlace(id) {
   const image = functionImage(id);
-  if (image && !image.isProgram) return image.name;
+  if (image && !image.isProgram) return functionLabel(id).includes(image.name) ? "" : image.name;
   return baseName(functionSource(id));
 }
 

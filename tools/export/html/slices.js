@@ -32,6 +32,7 @@ function emptySlice(counted, timed) {
   return {
     calls: null,
     whole: measured.map((known) => (known ? 0 : null)),
+    shrinkage: whole.map(() => 0),
     overhead: whole.map(() => 0),
     samples: whole.map(() => 0),
     functions: {
@@ -104,6 +105,7 @@ function addSamples(slice, frames, samples, shareOf) {
     let frame = samples.frame[at];
     if (frame === null) return addKnown(slice.overhead, event, value);
     slice.samples[event] += share * samples.hits[at];
+    slice.shrinkage[event] -= Math.min(value, 0);
     addKnown(slice.whole, event, value);
     addKnown(slice.nodeSelf[event], frames.node[frame], value);
     addKnown(places.self[event], samples.place[at], value);

@@ -17,7 +17,7 @@
 
 /** @type {State} */
 const DEFAULT_STATE = {
-  function: report.rows[0] ?? null,
+  function: null,
   event: 0,
   thread: null,
   during: null,
@@ -78,7 +78,7 @@ function stateFromUrl() {
   const thread = THREAD_KEYS.findIndex((key) => key === fields.get("thread"));
   const zoom = fields.getAll("zoom").map((key) => functionKeys.ids.get(key) ?? -1);
   return {
-    function: functionKeys.ids.get(fields.get("function") ?? "") ?? DEFAULT_STATE.function,
+    function: functionKeys.ids.get(fields.get("function") ?? "") ?? null,
     event: Math.max(event, 0),
     thread: report.byThread && thread >= 0 ? thread : null,
     during: report.timeline && parseRange(fields.get("during") ?? ""),
@@ -151,8 +151,9 @@ function ofEvent(columns) {
   return columns[state.event] ?? [];
 }
 
+/** What percentages are of: where some figures are negative, the growth. */
 function eventWhole() {
-  return shown.figures.whole[state.event] ?? 0;
+  return sumOf([shown.figures.whole[state.event], shown.figures.shrinkage[state.event]]);
 }
 
 function eventUnit() {

@@ -9,7 +9,7 @@ function callsFact() {
   const bound = report.functions.inexact.includes(1) ? "≥" : "";
   return fact("Calls", bound + countText(calls), {
     className: "exact",
-    remarks: [change ?? "counted"],
+    remarks: [change ?? `counted by ${report.summary.hooks.join(" and ")}`],
   });
 }
 
@@ -23,7 +23,9 @@ function eventFact() {
   return fact(name + (overhead[id] ? " in the program" : ""), quantityText(unit, whole[id]), {
     remarks: [
       changeInFull(unit, shown.diff?.whole, id),
-      whole[id] !== null && isPart && run > 0 ? `${percentText(whole[id], run)} of the run` : null,
+      whole[id] !== null && isPart && run > 0 && !report.figures.shrinkage[id]
+        ? `${percentText(whole[id], run)} of the run`
+        : null,
       whole[id] === null ? null : basis,
     ],
   });
@@ -49,7 +51,7 @@ function clockFact(label, seconds) {
 }
 
 function runFacts() {
-  const { hooks, processes, threads, wallSeconds, cpuSeconds } = report.summary;
+  const { processes, threads, wallSeconds, cpuSeconds, pausedSeconds } = report.summary;
   const { thread, during } = state;
   if (thread !== null || during)
     return [
@@ -62,9 +64,9 @@ function runFacts() {
   return [
     clockFact("CPU time", cpuSeconds),
     clockFact("Wall time", wallSeconds),
+    clockFact("Paused", pausedSeconds || null),
     processes > 1 ? fact("Processes", countText(processes)) : null,
     fact("Threads", countText(threads)),
-    fact("Hooks", hooks.join(", ") || "none"),
   ];
 }
 
@@ -104,7 +106,7 @@ function startSummary() {
   document.title = `${command} – cprof`;
   byId("command").textContent = byId("command").title = command;
   observe([...SLICE, "event"], () => {
-    fill(byId("facts"), [callsFact(), eventFact(), overheadFact(), ...runFacts()]);
+    fill(byId("facts"), [callsFact(), eventFact(), overheadFact(), ...runFacts(), timedFact()]);
     const notes = [comparisonNote(), filterNote(), thinningNote(), ...report.notes].filter(Boolean);
     fill(
       byId("notes"),

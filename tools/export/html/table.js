@@ -139,7 +139,7 @@ function nameCell(id) {
     "named",
     swatch(coloring.color(id)),
     nameElement(id),
-    status ? element("b", status === "new" ? "worse" : "better", ` ${status}`) : null,
+    status ? element("b", `remark ${status === "new" ? "worse" : "better"}`, ` ${status}`) : null,
     element("span", "faint place", functionPlace(id)),
   );
   cell.title = report.functions.name[id];
@@ -170,6 +170,7 @@ function paintTable() {
     byId("table-rows"),
     inView.map((id, at) => tableRow(id, first + at)),
   );
+  fitNames(byId("table-rows"));
   scroller.setAttribute("aria-activedescendant", `function-${state.function}`);
 }
 

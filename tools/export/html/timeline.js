@@ -128,7 +128,7 @@ function paintStrip({ context, text, faint, accent, color }, data, place) {
   context.textAlign = "left";
   context.fillStyle = state.thread === thread ? accent : text;
   context.fillText(
-    fitName(name, (label) => context.measureText(label).width <= room),
+    cutToFit(name, (label) => context.measureText(label).width <= room),
     0,
     bottom - 3,
   );
