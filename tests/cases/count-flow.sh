@@ -9,6 +9,7 @@ program count_flow
 counted ./count_flow threads
 assert_equal hooks "$(query processes hooks)" patch
 assert_equal '8 threads' "$(arc worker leaf calls) $(figure worker calls)" '40000000 8'
+assert_equal 'the first function' "$(arc - main calls)" 1
 assert_equal 'call_seqs' "$(figure leaf call_seqs)" null
 
 counted ./count_flow brief

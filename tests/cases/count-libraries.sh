@@ -37,7 +37,7 @@ assert_note not-counted
 assert_status 2 cprof-run --count= ./count_plugins
 
 # A file that has hooks is left to them, whether or not it was linked with cprof.
-for library in '' -lcprof; do
+for library in '' -lcprof -l:libcprof.a; do
     compile -shared -fPIC -DPLUGIN=in_first -finstrument-functions -o first.so \
         "$PROGRAMS/count_plugins.c" -L"$BUILD/lib" $library
     counted ./count_plugins

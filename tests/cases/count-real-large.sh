@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016
 # all-modes: gcc-O2
 # seconds: 300
 

@@ -16,11 +16,11 @@ static const char *const leaves[] = {
     "return n + #;",
     "do { KEEP(n); n >>= 1; } while (n > #); return n;",
     /* Without a frame, and with the red zone live in a cold part. */
-    "volatile unsigned a[4] = {n, #, n + 1, #};"
-    " if (n % 5 == 0) { rare: COLD; a[1] += a[2] * n; KEEP(n); return a[0] + a[1] + a[3]; }"
-    " return a[n & 3];",
-    "switch (n & 7) { case 0: KEEP(n); case 1: n *= #; KEEP(n); case 2: n ^= #; KEEP(n);"
-    " case 3: n += #; break; case 4: n -= #; break; case 6: n <<= 2; break; } return n;",
+    ("volatile unsigned a[4] = {n, #, n + 1, #};"
+     " if (n % 5 == 0) { rare: COLD; a[1] += a[2] * n; KEEP(n); return a[0] + a[1] + a[3]; }"
+     " return a[n & 3];"),
+    ("switch (n & 7) { case 0: KEEP(n); case 1: n *= #; KEEP(n); case 2: n ^= #; KEEP(n);"
+     " case 3: n += #; break; case 4: n -= #; break; case 6: n <<= 2; break; } return n;"),
 };
 
 static const char *const callers[] = {
@@ -31,13 +31,13 @@ static const char *const callers[] = {
     "if (n & 2) return n; return @;",
     "while (n & 3) { KEEP(n); n++; } return @;",
     "unsigned x = @; return x ^ @;",
-    "switch (n % 7) { case 0: return @; case 1: return @ + 2; case 2: n++; KEEP(n);"
-    " case 3: return @; case 4: return #; case 5: return n * #; default: rare: COLD; return @; }",
+    ("switch (n % 7) { case 0: return @; case 1: return @ + 2; case 2: n++; KEEP(n);"
+     " case 3: return @; case 4: return #; case 5: return n * #; default: rare: COLD; return @; }"),
     "if (n % 9 == 0) { rare: COLD; n += @; return @; } return n;",
     /* The compiler may keep these in registers that it knows the callee to leave alone. */
-    "unsigned a = n * 3, b = n ^ #, c = n + #, d = n * 5, e = n >> 1, f = ~n, g = n * 7;"
-    " KEEP(a); KEEP(b); KEEP(c); KEEP(d); KEEP(e); KEEP(f); KEEP(g);"
-    " n = @; return n + a * b + c * d + e * f + g;",
+    ("unsigned a = n * 3, b = n ^ #, c = n + #, d = n * 5, e = n >> 1, f = ~n, g = n * 7;"
+     " KEEP(a); KEEP(b); KEEP(c); KEEP(d); KEEP(e); KEEP(f); KEEP(g);"
+     " n = @; return n + a * b + c * d + e * f + g;"),
     "return THROUGH_POINTER + 1;",
 };
 

@@ -50,6 +50,7 @@ assert_random_program() {
     done
     assert_same exact.expected exact.actual
     assert_between "seed $_seed: functions without an exact count" "$(grep -c '^f[0-9]' bounds || :)" 0 3
+    # shellcheck disable=SC2016 # The words are awk's.
     assert "seed $_seed: no count is too high" awk '{ left[$2] += NR == FNR ? $3 : -$3 }
         END { for (name in left) if (left[name] < 0) exit 1 }' all.expected all.actual
 }

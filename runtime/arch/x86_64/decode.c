@@ -21,20 +21,20 @@ struct form {
 enum { INVALID = 2 * LONGEST }; /* As a size. */
 
 /* clang-format off */
-#define NONE {0, 0, 0, 0}
-#define BYTE {1, 1, 1, 1}
-#define WORD {2, 2, 2, 2}
-#define FULL {4, 2, 4, 4}
-#define DISTANCE {4, INVALID, 4, 4} /* Intel and AMD disagree on what the prefix does here. */
-#define UNKNOWN {INVALID, INVALID, INVALID, INVALID}
+#define NONE .immediate = {0, 0, 0, 0}
+#define BYTE .immediate = {1, 1, 1, 1}
+#define WORD .immediate = {2, 2, 2, 2}
+#define FULL .immediate = {4, 2, 4, 4}
+#define DISTANCE .immediate = {4, INVALID, 4, 4} /* Intel and AMD disagree on what the prefix does here. */
+#define UNKNOWN .immediate = {INVALID, INVALID, INVALID, INVALID}
 
 static const struct form forms[128] = {
     ['.'] = {0, NONE},
     ['b'] = {0, BYTE},
     ['z'] = {0, FULL},
-    ['v'] = {0, {4, 2, 8, 8}},
+    ['v'] = {0, .immediate = {4, 2, 8, 8}},
     ['w'] = {0, WORD},
-    ['e'] = {0, {3, 3, 3, 3}},
+    ['e'] = {0, .immediate = {3, 3, 3, 3}},
     ['m'] = {1, NONE},
     ['B'] = {1, BYTE},
     ['Z'] = {1, FULL},
@@ -107,8 +107,11 @@ struct opening {
 
 static unsigned prefix_bit(unsigned byte)
 {
-    return (byte == 0x66) * OPERAND_SIZE + (byte == 0x67) * ADDRESS_SIZE + (byte == 0xf3) * REPEAT +
-           (byte == 0xf2) * REPEAT_UNLESS_ZERO;
+    return byte == 0x66   ? OPERAND_SIZE
+           : byte == 0x67 ? ADDRESS_SIZE
+           : byte == 0xf3 ? REPEAT
+           : byte == 0xf2 ? REPEAT_UNLESS_ZERO
+                          : 0;
 }
 
 /* VEX, EVEX and XOP name their opcode's map by number, in a payload of `size` bytes. */
@@ -162,7 +165,7 @@ static struct opening refine(const uint8_t *bytes, struct opening in, unsigned o
         in.form.traits = prefixes & REPEAT && next == 0xfa ? INSTRUCTION_LANDING : 0;
         break;
     case TWO_BYTE + 0x78: /* extrq and insertq. Without a prefix it is for hypervisors. */
-        in.form = prefixes ? (struct form){.has_modrm = 1, .immediate = WORD} : forms['?'];
+        in.form = prefixes ? (struct form){.has_modrm = 1, WORD} : forms['?'];
         break;
     default: /* A move to or from a 64-bit address. */
         for (unsigned i = 0; i < sizeof in.form.immediate; i++)

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "base/next.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "modules/modules.h"
@@ -31,10 +32,19 @@ static bool is_excluded(const char *name)
     return false;
 }
 
+/* With RTLD_DEFAULT the loader would keep whichever library had the name for ever. */
+static void *global_scope(void)
+{
+    static void *program;
+    if (!program)
+        program = NEXT(dlopen)(NULL, RTLD_LAZY);
+    return program;
+}
+
 static uintptr_t guess_target(const struct linkage *linkage, const Elf64_Sym *symbol)
 {
     const char *name = linkage->names + symbol->st_name;
-    uintptr_t target = (uintptr_t)dlsym(RTLD_DEFAULT, name);
+    uintptr_t target = (uintptr_t)dlsym(global_scope(), name);
     /* A program that is not PIE stands in for functions whose address it takes. */
     if (symbol->st_shndx == SHN_UNDEF && linkage_contains(linkage, target))
         target = (uintptr_t)dlsym(RTLD_NEXT, name);

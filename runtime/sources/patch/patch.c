@@ -4,17 +4,18 @@
 
 #include "base/descriptors.h"
 #include "base/next.h"
-#include "base/own_code.h"
 #include "base/settings.h"
 #include "base/warn.h"
 #include "count/hooks_seen.h"
 #include "modules/linkage.h"
+#include "modules/module_facts.h"
 #include "modules/modules.h"
 #include "sources/patch/choice.h"
 #include "sources/patch/directory.h"
 #include "sources/patch/redirection.h"
 #include "sources/patch/rewrite.h"
 #include "sources/patch/survey.h"
+#include "stack/hook_layout.h"
 #include "thread/thread.h"
 
 static bool is_on;
@@ -145,6 +146,15 @@ static void record(struct patched *image)
     patched_record(image);
 }
 
+/* Either with libcprof.so, or with a copy of the runtime, which has a note. */
+static bool is_linked_with_cprof(const struct dl_phdr_info *listed)
+{
+    uint32_t size;
+    return image_needs(listed, "cprof_core_1") ||
+           module_find_note(listed->dlpi_addr, listed->dlpi_phdr, listed->dlpi_phnum, "cprof",
+                            HOOK_ABI, &size);
+}
+
 static int patch(struct dl_phdr_info *listed, size_t size, void *state)
 {
     (void)size;
@@ -153,9 +163,7 @@ static int patch(struct dl_phdr_info *listed, size_t size, void *state)
     if (!image || image->stage != STAGE_CHOSEN)
         return 0;
     const bool has_attached = range_has(image->extent, pass->hooks.start);
-    if (!has_attached &&
-        (range_has(image->extent, own_code().start) || image_needs(listed, "cprof_core_1")) &&
-        !image_is_off_limits(listed))
+    if (!has_attached && is_linked_with_cprof(listed) && !image_is_off_limits(listed))
         return 0;
     image->stage = STAGE_DONE;
     rewrite(image, listed, has_attached ? pass->hooks : (struct address_range){0, 0});

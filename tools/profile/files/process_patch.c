@@ -160,10 +160,11 @@ static uint32_t caller_at(struct process_reader *reader, cprof_module_id id, uin
         return NO_ID;
     const uint32_t caller = reader_function_at(reader, id, address);
     const struct function *functions = builder_profile(reader->builder)->functions.items;
-    const bool starts_main =
-        !strcmp(functions[callee].symbol, "main") &&
-        (!is_patched(reader, id) || strstr(functions[caller].symbol, "libc_start"));
-    return starts_main ? NO_ID : caller;
+    /* A function without a name could as well be qsort's. */
+    const bool starts = functions[caller].has_symbol
+                            ? reader_is_start_up(reader, caller)
+                            : !strcmp(functions[callee].symbol, "main") && !is_patched(reader, id);
+    return starts ? NO_ID : caller;
 }
 
 static void add_call(struct process_reader *reader, const struct counted_call *call)

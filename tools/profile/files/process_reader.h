@@ -149,3 +149,6 @@ uint64_t copied_at(const char *path);
 
 bool has_lost_calls(const struct cprof_process *process);
 void note_losses(const struct process_reader *reader);
+
+/* Whether a function at the root of a stack only leads to main, a constructor or a thread's own. */
+bool reader_is_start_up(const struct process_reader *reader, uint32_t id);

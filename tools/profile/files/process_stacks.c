@@ -30,8 +30,7 @@ static bool starts_with_any(const char *text, const char *const *starts)
     return *starts != NULL;
 }
 
-/* Whether a function at the root of a stack only leads to main, a constructor or a thread's own. */
-static bool is_start_up(const struct process_reader *reader, uint32_t id)
+bool reader_is_start_up(const struct process_reader *reader, uint32_t id)
 {
     static const char *const names[] = {"__libc_start_main",
                                         "__libc_start_main_impl",
@@ -152,10 +151,11 @@ static uint32_t push_call(struct process_reader *reader, uint32_t parent,
     if (call->flags & CPROF_STACK_INCOMPLETE)
         caller.function = builder_function(
             reader->builder, &(struct function){.symbol = INCOMPLETE_STACKS, .image = NO_ID});
-    else if (parent == NO_ID && caller.function != NO_ID && is_start_up(reader, caller.function))
+    else if (parent == NO_ID && caller.function != NO_ID &&
+             reader_is_start_up(reader, caller.function))
         caller.function = NO_ID;
     if (parent == NO_ID && caller.function == NO_ID && !callee.meaning &&
-        is_start_up(reader, callee.function))
+        reader_is_start_up(reader, callee.function))
         return NO_ID;
     parent = with_caller(reader, parent, caller.function);
     /* Where the unwinder gave up, the hooks may already have given the same frame. */

@@ -198,7 +198,7 @@ uintptr_t code_move_call(struct code *code, uintptr_t from, const struct instruc
     } else {
         uint8_t *modrm = code->next + call->modrm_at;
         code_move(code, from, call);
-        *modrm ^= (2 ^ 4) << 3; /* call becomes jmp */
+        *modrm += 2 << 3; /* In its group, jmp is two after call. */
     }
     put_address(code, from + call->length);
     return jump;
