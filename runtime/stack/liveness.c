@@ -173,8 +173,9 @@ static struct caller run(struct search start)
     }
 }
 
-/* Begins where a hook returns to `pc`, or here if that is 0. The hooks do not pass on every
- * register that the unwinder needs, so it finds them by stepping through the runtime's own frames.
+/* Begins where a hook returns to `pc`, or if that is 0, where the signal came in. The hooks do not
+ * pass on every register that the unwinder needs, so it finds them by stepping through the
+ * runtime's own frames.
  */
 static __attribute__((noinline)) struct caller search_stack(struct shadow_stack *shadow,
                                                             uintptr_t pc, const struct call *call)
@@ -188,7 +189,9 @@ static __attribute__((noinline)) struct caller search_stack(struct shadow_stack 
         return (struct caller){NULL, CALLED_SOMEHOW, 0};
     unwind_from_call(&search.cursor, &here, shadow->machine->known);
     struct unwind_frame left;
-    for (unsigned frames = 0; pc && search.cursor.pc != pc && frames < RUNTIME_FRAMES; frames++)
+    for (unsigned frames = 0;
+         pc ? search.cursor.pc != pc && frames < RUNTIME_FRAMES : !search.cursor.is_interrupted;
+         frames++)
         if (unwind_step(&search.cursor, &left) != UNWIND_STEPPED)
             break;
     return run(search);

@@ -21,7 +21,7 @@ assert "glibc's profiler stays off" test ! -e gmon.out
 
 if mode_has lean; then
     assert_equal call_seqs "$(figure fib call_seqs)" null
-    assert_equal total "$(figure fib total.cpu)" null
+    assert_between total "$(figure fib total.cpu)" 0 1
 else
     assert_equal 'first call' "$(arc main fib first_seq)" 2
     assert_equal 'first recursive call' "$(arc fib fib first_seq)" 3

@@ -13,8 +13,6 @@ work $works
 handler $signals
 shared $((works + signals))
 END
-    # With no frame pointer, a stack inside main's frame looks like a frame that main called.
-    if mode_has fentry && [ $stack = above ]; then continue; fi
     assert_equal 'main to work' "$(arc main work calls)" "$works"
     assert_equal 'work to shared' "$(arc work shared calls)" "$works"
     assert_equal 'handler to shared' "$(arc handler shared calls)" "$signals"

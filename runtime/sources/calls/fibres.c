@@ -6,7 +6,9 @@
 #include "sources/calls/reopen.h"
 #include "stack/liveness.h"
 
-/* One for each place where a coroutine's stack has begun. A new one there takes it over. */
+/* One for each place where a coroutine's stack has begun. It stays after the coroutine resumes,
+ * since that may move to another thread before this one has run a hook to park it again. The next
+ * search of the machine stack drops the calls that have ended since. */
 struct parked {
     struct saved_call *calls;
     size_t count, capacity;
@@ -61,8 +63,6 @@ static bool resume(struct lane *lane, uintptr_t base)
     bool whole = parked != NULL;
     for (size_t i = 0; whole && i < parked->count; i++)
         whole = call_reopen(lane, &parked->calls[i]);
-    if (parked)
-        parked->count = 0;
     return whole;
 }
 
