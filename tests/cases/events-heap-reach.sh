@@ -43,6 +43,11 @@ echo 'With an allocator in the program.'
 program holds_own_allocator -fno-builtin -w
 profile CPROF_EVENTS=heap-live ./holds_own_allocator
 assert_equal 'its own' "$(figure allocates self.heap-bytes,self.heap-live | xargs)" '120 20'
+assert_equal 'notes of an exported one' "$(query notes 'code~heap*' :count)" 0
+echo '{ local: malloc; free; };' >hidden.map
+program holds_own_allocator -fno-builtin -w -Wl,--version-script=hidden.map
+profile CPROF_EVENTS=heap ./holds_own_allocator
+assert_note heap-hidden
 program allocator_user -fno-builtin "$PROGRAMS/allocator.c"
 profile CPROF_EVENTS=heap-live ./allocator_user
 assert_equal 'from threads' "$(figure allocates self.heap-bytes,self.heap-live | xargs)" '400000 0'

@@ -33,6 +33,10 @@ struct shard {
 /* A pointer, as a handler that forks returns, in the child, to work on the parent's. */
 static struct shard *shards RESET_ON_FORK;
 
+/* Sparse tables are quicker, and are allowed while all together have fewer pages than this. */
+enum { SPARSE_PAGES = 512 };
+static uint32_t all_pages RESET_ON_FORK;
+
 static const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
 
 static struct entry pack(struct heap_block block)
@@ -97,6 +101,7 @@ static __attribute__((noinline)) void resize(struct table *table, uint32_t pages
     for (uint32_t at = 0; at < table->capacity; at++)
         if (address_in(table->entries[at]))
             resized.entries[find(&resized, address_in(table->entries[at]))] = table->entries[at];
+    add_relaxed(&all_pages, pages - table->capacity / ENTRIES_A_PAGE);
     if (table->entries)
         pages_unmap(table->entries, table->capacity * sizeof *table->entries);
     *table = resized;
@@ -130,6 +135,8 @@ static enum block_result put(struct table *table, struct entry entry, struct hea
     const uint32_t pages = table->capacity / ENTRIES_A_PAGE;
     if (table->count >= table->capacity / 5 * 4)
         resize(table, pages + (pages < 3 ? 1 : pages / 3));
+    else if (table->count >= table->capacity / 3 && load_relaxed(&all_pages) + pages < SPARSE_PAGES)
+        resize(table, 2 * pages);
     if (table->count >= table->capacity / 10 * 9)
         return BLOCK_FAILED;
     struct entry *place = &table->entries[find(table, address_in(entry))];
@@ -148,7 +155,7 @@ static enum block_result take(struct table *table, uintptr_t address, struct hea
     if (!taken->address)
         return BLOCK_ABSENT;
     remove_at(table, at);
-    if (pages >= 4 && table->count == table->capacity / 8)
+    if (pages >= 4 && table->count == table->capacity / 16)
         resize(table, pages / 4);
     return BLOCK_FOUND;
 }

@@ -1,6 +1,7 @@
 #include "profile/files/process_heap.h"
 
 #include "base/number_text.h"
+#include "object/object.h"
 #include "profile/builder/events.h"
 
 static uint64_t held_at_peak(const struct cprof_holder *holder, uint64_t peak)
@@ -69,9 +70,40 @@ static void note_heap_losses(const struct process_reader *reader, const struct c
                      reader->file->path, count_text(heap->unseen_frees).text);
 }
 
+/* The runtime finds allocators by their exported names. Only the symbol table tells of others. */
+static void note_hidden_allocator(const struct process_reader *reader)
+{
+    static const char *const names[] = {"malloc",   "je_malloc", "_rjem_malloc",
+                                        "dlmalloc", "rpmalloc",  "mi_malloc"};
+    struct profile *profile = builder_profile(reader->builder);
+    const uint32_t id = profile->processes.items[reader->process_id].program;
+    const struct image *program = id == NO_ID ? NULL : &profile->images.items[id];
+    for (size_t i = 0; program && program->object && i < COUNT_OF(names); i++) {
+        const struct symbol *symbol = object_symbol_named(program->object, names[i]);
+        if (!symbol)
+            continue;
+        if (symbol->local || i > 0)
+            profile_note(profile, "heap-hidden",
+                         "%s has an allocator of its own, %s, that it does not export as malloc. "
+                         "The heap figures leave out what that allocates.",
+                         program->path, names[i]);
+        return;
+    }
+}
+
+static bool has_heap_event(const struct process_reader *reader)
+{
+    for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++)
+        if (event_types[type].kind == CPROF_EVENT_HEAP && reader->events[type] != NO_ID)
+            return true;
+    return false;
+}
+
 void read_heap(struct process_reader *reader)
 {
     const struct profile_file *file = reader->file;
+    if (has_heap_event(reader))
+        note_hidden_allocator(reader);
     for (size_t i = 0; i < file->records.count; i++) {
         const struct file_record *record = &file->records.items[i];
         if (record->header.tag != CPROF_TAG_HEAP || !record->header.count)
