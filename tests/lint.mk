@@ -37,6 +37,7 @@ lint-tools-layers: $(TOOLS_OBJECTS)
 $(LINT)/%: LINT_FLAGS = $(TOOLS_FLAGS) -Itests -Itests/support
 $(LINT)/runtime/%: LINT_FLAGS = $(RUNTIME_FLAGS)
 $(LINT)/tests/unit/runtime_%: LINT_FLAGS = $(RUNTIME_FLAGS) -Itests
+$(LINT)/tests/programs/seccomp_agrees%: LINT_FLAGS = $(RUNTIME_FLAGS) -Itests
 $(LINT)/tests/bench/%: LINT_FLAGS = $(TOOLS_FLAGS) -isystem $(DUKTAPE)
 
 LINT_TYPES = -fsyntax-only $(LINT_FLAGS) $(WARNINGS) -Wconversion -Werror

@@ -14,7 +14,7 @@
 #include "arch/aarch64/clone.h"
 #endif
 
-enum { CLOSE_RANGE_CALL = 436, UNSHARE_FIRST = 2, FUTEX_WAIT_SHARED = 0 };
+enum { CLOSE_RANGE_CALL = 436, UNSHARE_FIRST = 2, FUTEX_WAIT_SHARED = 0, MOST_YIELDS = 1000 };
 
 /* Those of glibc's threads, which are what emulators and sandboxes expect. */
 enum {
@@ -22,6 +22,7 @@ enum {
                    CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID
 };
 
+static _Thread_local bool is_known_alone __attribute__((tls_model("initial-exec")));
 static _Thread_local bool may_open __attribute__((tls_model("initial-exec")));
 
 struct errand {
@@ -65,6 +66,11 @@ static long run_on_thread(struct errand *errand, long flags, uintptr_t stack_end
         return started;
     for (int32_t tid; (tid = load_published(&errand->tid));)
         sys(SYS_futex, &errand->tid, FUTEX_WAIT_SHARED, tid);
+    /* Until it is quite gone it counts as a thread, and under an emulator holds locks that a fork
+     * would leave held. */
+    const long pid = sys(SYS_getpid);
+    for (int i = 0; i < MOST_YIELDS && sys(SYS_tgkill, pid, started, 0) == 0; i++)
+        sys(SYS_sched_yield);
     return 0;
 }
 
@@ -98,13 +104,20 @@ long with_own_descriptors(long (*work)(void *argument), void *argument)
     if (saved == SIGNALS_UNCHANGED)
         return -EFILTERED;
     may_open = true;
-    const bool alone = is_only_thread();
+    const bool alone = is_known_alone || is_only_thread();
     long result = alone ? work(argument) : 0;
     if (!alone || result == -EMFILE)
         result = run_apart(work, argument);
     may_open = false;
     signals_restore(saved);
     return result;
+}
+
+void run_as_only_thread(void (*work)(void))
+{
+    is_known_alone = true;
+    work();
+    is_known_alone = false;
 }
 
 int file_open(const char *path, int flags)

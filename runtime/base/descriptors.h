@@ -15,6 +15,9 @@
  * Work that returns -EMFILE may be run a second time. */
 long with_own_descriptors(long (*work)(void *argument), void *argument);
 
+/* For a caller that knows that there is no other thread, and starts none. It saves finding out. */
+void run_as_only_thread(void (*work)(void));
+
 /* Gives one of cprof's own threads an empty table for good, so that its work runs directly. It must
  * not be the last thread to exit: that one flushes the program's streams. */
 bool descriptors_detach(void);

@@ -12,7 +12,7 @@ extern void (*const __start_cprof_after_fork[])(void), (*const __stop_cprof_afte
 #pragma GCC visibility pop
 
 uint32_t process_id, fork_depth;
-_Alignas(SMALLEST_PAGE) union fork_witness fork_witness;
+_Alignas(WHOLE_PAGE) union fork_witness fork_witness;
 
 static void (*restart_child)(void);
 
@@ -22,10 +22,10 @@ void wipe_range_on_fork(void *pages, size_t size)
     sys(SYS_madvise, pages, size, WIPE_ON_FORK);
 }
 
-void wipe_on_fork(void *page)
+void wipe_on_fork(void *page, size_t size)
 {
-    if (getauxval(AT_PAGESZ) == SMALLEST_PAGE)
-        wipe_range_on_fork(page, SMALLEST_PAGE);
+    if (getauxval(AT_PAGESZ) <= size)
+        wipe_range_on_fork(page, getauxval(AT_PAGESZ));
 }
 
 static void own_this_process(void)
@@ -37,7 +37,7 @@ static void own_this_process(void)
 void fork_watch(void (*restart)(void))
 {
     restart_child = restart;
-    wipe_on_fork(&fork_witness);
+    wipe_on_fork(&fork_witness, sizeof fork_witness);
     own_this_process();
 }
 

@@ -22,13 +22,18 @@ extern uint32_t process_id;
  * in the child, into code that still holds the parent's state; comparing this finds that out. */
 extern uint32_t fork_depth;
 
+/* The largest page that a kernel for this machine may use. */
+enum { WHOLE_PAGE = ARCH_ELF_MACHINE == EM_X86_64 ? SMALLEST_PAGE : LARGEST_PAGE };
+
 /* A page that the kernel zeroes in a child, even if the fork ran no pthread_atfork handlers. */
 extern union fork_witness {
     bool in_same_process;
-    uint8_t page[SMALLEST_PAGE];
+    uint8_t page[WHOLE_PAGE];
 } fork_witness;
 
-void wipe_on_fork(void *page);
+/* For a variable that fills `size` bytes and is aligned to them. Does nothing if a page is larger.
+ */
+void wipe_on_fork(void *page, size_t size);
 void wipe_range_on_fork(void *pages, size_t size);
 
 /* `restart` starts a child's profile. It runs with signals blocked, after the state is cleared. */

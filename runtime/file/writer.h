@@ -7,6 +7,7 @@
 #include "cprof_writer.h"
 
 /* The first bytes of every profile of a process. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the format fixes the order. */
 struct file_start {
     struct cprof_file_header header;
     struct cprof_record record;

@@ -10,8 +10,8 @@
 #include "hooks/stub.h"
 #include "process/core.h"
 
-/* A page of its own. With larger pages the kernel's help at a fork is done without. */
-_Alignas(SMALLEST_PAGE) union stub_page stub_page;
+/* A page of its own, for the kernel to zero in a child. */
+_Alignas(WHOLE_PAGE) union stub_page stub_page;
 
 static struct hook_set stub_hooks;
 static const struct core *core;
@@ -19,6 +19,7 @@ static const struct core *core;
 static void attach(void)
 {
     stub_hooks.link = &stub_page.link;
+    stub_hooks.link_room = sizeof stub_page;
     stub_hooks.code_start = own_code().start;
     stub_hooks.code_end = own_code().end;
     __atomic_store_n(&core, cprof_core_1.attach(&stub_hooks), __ATOMIC_RELEASE);

@@ -1,5 +1,6 @@
 /* stub.h: between the hooks' entry points and the stub. */
 #pragma once
+#include "base/fork.h"
 #include "sources/calls/hook_abi.h"
 
 /* Hidden in a program, which makes each hook a direct call; exported by libcprof.so for cprof-run.
@@ -12,7 +13,7 @@
 
 extern union stub_page {
     struct hook_link link;
-    uint8_t bytes[SMALLEST_PAGE];
+    uint8_t bytes[WHOLE_PAGE];
 } stub_page __attribute__((visibility("hidden")));
 
 void stub_enter(const struct hook_call *call);

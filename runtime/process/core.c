@@ -117,7 +117,7 @@ static const struct core *attach(struct hook_set *hooks)
         module_set_runtime_code(code);
         patch_hooks_attached(code);
         heap_reach_unpatched();
-        wipe_on_fork(hooks->link);
+        wipe_on_fork(hooks->link, hooks->link_room ? hooks->link_room : SMALLEST_PAGE);
         store_loss(CPROF_LOSS_EARLY_CALLS, hooks->early_calls);
         hooks->attached = true;
     }

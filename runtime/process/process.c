@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 
+#include "base/descriptors.h"
 #include "base/next.h"
 #include "base/own_code.h"
 #include "base/recording.h"
@@ -95,7 +96,11 @@ static void after_fork(void)
 static void after_fork_in_child(void)
 {
     const int saved = errno;
-    fork_check();
+    /* If an earlier handler started a thread, the library's wrapper has already done this. */
+    if (RUNTIME_IS_SHARED)
+        run_as_only_thread(fork_check);
+    else
+        fork_check();
     thread_run_unrecorded(wall_start);
     after_fork();
     errno = saved;

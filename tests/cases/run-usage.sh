@@ -16,6 +16,7 @@ assert_equal period "$(setting CPROF_EVENTS --events 'Page-Faults : 10' 2>/dev/n
 assert_equal toggle "$(setting CPROF_TOGGLE --toggle sigusr2)" USR2
 assert_equal 'signal by number' "$(setting CPROF_SIGNAL --signal 26)" VTALRM
 assert_equal 'real-time signal' "$(setting CPROF_SIGNAL --signal RTMAX-1)" 63
+assert_equal room "$(setting CPROF_ROOM_MB --room-mb 8)" 8
 assert_equal stacks "$(setting CPROF_STACKS_MB --stacks-mb 8)" 8
 assert_equal lean "$(setting CPROF_LEAN --lean)" 1
 assert_equal paused "$(setting CPROF_PAUSED --paused)" 1

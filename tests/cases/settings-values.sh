@@ -36,7 +36,7 @@ done
 
 for bad in HZ=fast HZ=-1 HZ=12x HZ=99999999999999999999 EVENTS=bogus EVENTS=page-faults:1 \
     EVENTS=cycles:many EVENTS=heap:5 LIBCALLS=maybe LEAN=2 PAUSED=soon TOGGLE=NOSUCH TOGGLE=KILL \
-    TOGGLE=PROF SIGNAL=STOP SIGNAL=0 SIGNAL=999 STACKS_MB=lots STACKS_MB=-5; do
+    TOGGLE=PROF SIGNAL=STOP SIGNAL=0 SIGNAL=999 STACKS_MB=lots STACKS_MB=-5 ROOM_MB=big; do
     echo "CPROF_$bad"
     assert_status 0 launch "CPROF_$bad" ./burn
     assert_warning "CPROF_${bad%%=*}"

@@ -9,8 +9,7 @@ assert_equal calls "$(figure extra calls)" 1830
 assert_equal call_seqs "$(figure request call_seqs)" $((60 * 32769 + 1830))
 assert_equal notes "$(query notes code | grep -c 'missing\|damaged')" 0
 
-# shellcheck disable=SC2046 # A list of numbers.
-rows=$(echo 1 $(seq 32770 32829))
+rows="1 $(seq 32770 32829 | xargs)"
 assert_equal "each thread's calls" "$(query threads calls | sort -n | xargs)" "$rows"
 assert_between "the last thread's time" "$(query threads calls=32829 self.cpu)" 0.06 0.2
 early=$(query threads calls=32771 tid) late=$(query threads calls=32829 tid)

@@ -23,7 +23,7 @@ HELPER void drop_capability_to_lock(void)
     EXPECT(syscall(SYS_capset, &request, request.sets) == 0);
 }
 
-HELPER bool is_locked(char *middle_of_block)
+HELPER bool is_locked(const char *middle_of_block)
 {
     const uintptr_t page = (uintptr_t)middle_of_block & -(uintptr_t)getpagesize();
     return msync((void *)page, 1, MS_INVALIDATE) != 0 && errno == EBUSY;

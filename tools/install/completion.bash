@@ -16,7 +16,7 @@ _cprof_value() {
     --color) _cprof_offer -W 'auto always never' -- "$2" ;;
     --toggle | --signal) _cprof_offer -W 'USR1 USR2 PROF VTALRM URG WINCH RTMIN RTMAX' -- "$2" ;;
     --debug-dir | --source-dir) compopt -o dirnames +o default 2>/dev/null || true ;;
-    -o | --output | --hz | --latency | --during | --stacks-mb | --timeline-mb) ;;
+    -o | --output | --hz | --latency | --during | --room-mb | --stacks-mb | --timeline-mb) ;;
     *) return 1 ;;
     esac
 }
@@ -41,7 +41,7 @@ _cprof_run() {
     for ((at = 1; at < COMP_CWORD; at++)); do
         case ${COMP_WORDS[at]} in
         --) ((++at)) && break ;;
-        -o | --output | --hz | --event | --events | --toggle | --signal | --stacks-mb | --timeline-mb)
+        -o | --output | --hz | --event | --events | --toggle | --signal | --room-mb | --stacks-mb | --timeline-mb)
             [[ ${COMP_WORDS[at + 1]} == = ]] || ((++at))
             ;;
         = | :) ((++at)) ;;

@@ -33,6 +33,8 @@ static const struct setting settings[] = {
     {"--signal", NULL, "CPROF_SIGNAL", read_signal, "SIGNAL", "The sampling signal (PROF)", false},
     {"--timeline-mb", NULL, "CPROF_TIMELINE_MB", read_megabytes, "N",
      "Room for the times of samples, in megabytes (1)", false},
+    {"--room-mb", NULL, "CPROF_ROOM_MB", read_megabytes, "N",
+     "Room for a daemon that gives up root, in megabytes (256)", false},
     {"--stacks-mb", NULL, "CPROF_STACKS_MB", read_megabytes, "N",
      "Room for sampled stacks, in megabytes (256)", false},
 };
