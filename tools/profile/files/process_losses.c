@@ -67,12 +67,14 @@ void note_losses(const struct process_reader *reader)
     const bool is_settled = !file->is_locked || reader->process.state != CPROF_STATE_STARTED;
     note_runtime_losses(reader, profile);
     note_confinement(profile, file);
-    if (file->ends_early && is_settled)
+    /* A file that could not grow is short for a reason that has been given. */
+    const bool may_be_damaged = is_settled && !reader->process.losses[CPROF_LOSS_FILE_GROWTH];
+    if (file->ends_early && may_be_damaged)
         profile_note(profile, "truncated",
                      "%s ends early: it was cut off or damaged, or copied while it grew. This is "
                      "what it holds.",
                      file->path);
-    else if (reader->broken_references && is_settled)
+    else if (reader->broken_references && may_be_damaged)
         profile_note(
             profile, "damaged",
             "%s refers to records that it lacks, so some calls, callers or stacks are unknown.",
