@@ -8,9 +8,11 @@
 #include "sources/latency/globs.h"
 #include "sources/latency/stopwatch.h"
 #include "sources/latency/symbols.h"
+#include "sources/patch/bracket.h"
 
 /* One symbol's code. Only added to, so hooks need no lock; a forked child keeps them. */
 struct timed_code {
+    struct bracket bracket;
     struct address_range code;
     struct stopwatch_name name;
     struct timed_code *next_clone; /* A ring. */
@@ -67,6 +69,7 @@ void latency_start(void)
     if (!functions)
         return;
     stopwatches_start();
+    brackets_expect();
     latency_is_on = true;
     latency_begin();
 }
@@ -107,6 +110,24 @@ static void join_clones(struct timed_code *timed)
     }
 }
 
+static void on_entry(struct bracket *bracket, const struct registers *caller)
+{
+    stopwatch_enter(&((const struct timed_code *)bracket)->name, bracket->request.function, caller);
+}
+
+static void on_leaving(struct bracket *bracket, const struct registers *caller)
+{
+    stopwatch_leave(&((const struct timed_code *)bracket)->name, caller);
+}
+
+static void on_decision(struct bracket *bracket, const char *refusal)
+{
+    struct timed_code *timed = (struct timed_code *)bracket;
+    timed->is_patched = !refusal;
+    timed->refusal = refusal;
+    write_refusal(timed);
+}
+
 static void consider(const struct function_symbol *symbol, void *state)
 {
     static bool has_warned;
@@ -131,6 +152,9 @@ static void consider(const struct function_symbol *symbol, void *state)
                                  .symbol_hash = hash_of(name),
                                  .is_clone = symbol->name[name.length] != '\0',
                                  .refusal = "its code could not be changed, and no exit hook ran"};
+    timed->bracket = (struct bracket){
+        {.function = symbol->address}, module, on_entry, on_leaving, .decided = on_decision};
+    bracket_request(&timed->bracket);
     join_clones(timed);
     record(timed);
     publish(place, (uint16_t)++functions->count);
@@ -176,7 +200,7 @@ static struct timed_code *timed_by_hooks(const struct cprof_arc *arc)
     const struct timed_code *clone = timed;
     do {
         if (clone->is_patched && range_has(clone->code, arc->pc))
-            return NULL;
+            return clone->bracket.may_miss_returns ? timed : NULL;
     } while ((clone = load_published(&clone->next_clone)) != timed);
     return timed;
 }
@@ -195,7 +219,7 @@ void latency_hook_entered(const struct cprof_arc *arc)
         timed->has_hooks = true;
         write_refusal(timed);
     }
-    stopwatch_enter_arc(&timed->name, arc);
+    stopwatch_enter_arc(&timed->name, arc, timed->is_patched && range_has(timed->code, arc->pc));
 }
 
 void latency_hook_leaving(const struct cprof_arc *arc, const struct registers *at)

@@ -14,7 +14,7 @@ struct stopwatch {
     uint64_t least_slow_ns; /* What a call must exceed to be among the record's slowest. */
     uint64_t start_ns;
     /* The call that is being timed: its caller's registers, or else the hooks' arc; or neither. */
-    uintptr_t sp, return_address;
+    uintptr_t sp, return_address, code;
     const struct cprof_arc *arc;
     uintptr_t inner_sp; /* Of the outermost recursive call that is open within it, or 0. */
     uint64_t inner_calls;
@@ -143,14 +143,15 @@ static __attribute__((noinline)) bool is_on_stack(const struct stopwatch *watch,
                                                   const struct registers *caller)
 {
     struct unwind_cursor cursor;
-    struct unwind_frame frame;
+    struct unwind_frame frame = {0};
     unwind_from_call(&cursor, caller, this_thread->machine_stack.known);
     for (unsigned steps = 0; cursor.sp < watch->sp; steps++) {
         const enum unwind_result result = unwind_step(&cursor, &frame);
         if (result != UNWIND_STEPPED || steps == LONGEST_SEARCH)
             return result != UNWIND_OUTERMOST;
     }
-    return cursor.sp == watch->sp && cursor.pc == watch->return_address;
+    return cursor.sp == watch->sp && cursor.pc == watch->return_address &&
+           frame.function == watch->code;
 }
 
 /* A call from deeper in the stack may also come after a longjmp out of the one being timed. Only
@@ -169,23 +170,32 @@ static bool is_recursive(struct stopwatch *watch, const struct registers *caller
     return is_on_stack(watch, caller);
 }
 
-void stopwatch_enter(const struct stopwatch_name *name, const struct registers *caller)
+void stopwatch_enter(const struct stopwatch_name *name, uintptr_t code,
+                     const struct registers *caller)
 {
     struct stopwatch *watch = take_for_entry(name);
     if (!watch)
         return;
-    if (!is_recursive(watch, caller))
+    if (!is_recursive(watch, caller)) {
+        watch->code = code;
         begin(watch, caller, NULL);
+    }
     release(watch);
 }
 
-void stopwatch_enter_arc(const struct stopwatch_name *name, const struct cprof_arc *arc)
+void stopwatch_enter_arc(const struct stopwatch_name *name, const struct cprof_arc *arc,
+                         bool takes_over)
 {
     struct stopwatch *watch =
         arc->flags & (CPROF_ARC_INNER | CPROF_ARC_REPEAT) ? NULL : take_for_entry(name);
     if (!watch)
         return;
-    begin(watch, &(struct registers){0}, arc);
+    if (takes_over && watch->sp) {
+        watch->sp = 0;
+        watch->arc = arc;
+    } else {
+        begin(watch, &(struct registers){0}, arc);
+    }
     release(watch);
 }
 
@@ -252,7 +262,7 @@ void stopwatch_leave(const struct stopwatch_name *name, const struct registers *
 {
     struct stopwatch *watch = find(thread_if_started(), name->number);
     if (watch && caller->sp == watch->sp)
-        end(watch, caller);
+        end(watch, &(struct registers){watch->return_address, caller->sp, .fp = caller->fp});
     else if (watch && caller->sp >= watch->inner_sp)
         watch->inner_sp = 0;
 }

@@ -19,12 +19,14 @@ struct stopwatch_name {
 /* Once, while the runtime starts. */
 void stopwatches_start(void);
 
-/* From patched code. `caller` is as it will be after the return. */
-void stopwatch_enter(const struct stopwatch_name *name, const struct registers *caller);
+/* From patched code, which starts at `code`. `caller` is as it will be after the return. */
+void stopwatch_enter(const struct stopwatch_name *name, uintptr_t code,
+                     const struct registers *caller);
 void stopwatch_leave(const struct stopwatch_name *name, const struct registers *caller);
 
 /* From hooks that hold the thread's first lane, with the call's frame on top. `at` is where the
- * hook returns to. */
-void stopwatch_enter_arc(const struct stopwatch_name *name, const struct cprof_arc *arc);
+ * hook returns to. The hooks may take over a call that patched code has just begun. */
+void stopwatch_enter_arc(const struct stopwatch_name *name, const struct cprof_arc *arc,
+                         bool takes_over);
 void stopwatch_leave_arc(const struct stopwatch_name *name, const struct cprof_arc *arc,
                          const struct registers *at);

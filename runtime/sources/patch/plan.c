@@ -2,6 +2,7 @@
 
 #include "sources/patch/plt.h"
 #include "sources/patch/redirection.h"
+#include "sources/patch/ways_out.h"
 
 enum { NO_PROBE = 1 }; /* In by_call_target. */
 
@@ -18,7 +19,7 @@ static void find_redirected(const struct survey *survey)
 {
     for (struct redirection *each = redirections_first(); each; each = each->next) {
         struct function *function = survey_function_at(survey, each->function);
-        if (function && function->start == each->function)
+        if (function && function->start == each->function && each->handler)
             function->redirection = each;
     }
 }
@@ -231,6 +232,7 @@ bool plan_probes(struct plan *plan)
         return false;
     plan->windows.survey = survey;
     find_redirected(survey);
+    brackets_find(survey);
     windows_at_entries(&plan->windows, plan->counts_entries);
     for (size_t i = 0; i < survey->exit_count; i++)
         plan_loop(plan, &survey->exits[i]);
@@ -241,6 +243,7 @@ bool plan_probes(struct plan *plan)
     plan_calls(plan);
     for (size_t i = 0; i < survey->exit_count; i++)
         plan_exit(plan, &survey->exits[i]);
+    brackets_plan(&plan->windows, &plan->bracket_places);
     find_heirs(survey);
     return !survey->out_of_memory;
 }

@@ -18,6 +18,7 @@ struct plan {
     struct imported_table imports;
     struct windows windows;
     struct index by_call_target; /* The probes of calls that do not lead to a counted entry. */
+    struct index bracket_places;
     struct retargeted_call *retargeted;
     size_t probe_capacity;
 };

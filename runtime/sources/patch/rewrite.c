@@ -7,6 +7,7 @@
 #include "sources/patch/edits.h"
 #include "sources/patch/redirection.h"
 #include "sources/patch/stubs.h"
+#include "sources/patch/ways_out.h"
 
 enum { HOT_STUBS_SIZE_MAX = 4 << 20 };
 
@@ -91,6 +92,7 @@ int rewrite_image(struct patched *image, const struct dl_phdr_info *listed,
     image->probe_count = image->facts.functions = image->facts.inexact_functions = 0;
     const int result = plan_and_carry_out(&plan, listed, request);
     arena_release(&plan.survey.arena);
+    brackets_decide(image->extent, result == 0 && image->witness);
     if (result == 0 && image->witness)
         return 0;
     patched_release(image);

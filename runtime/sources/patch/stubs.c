@@ -1,12 +1,13 @@
 #include "sources/patch/stubs.h"
 
 #include "sources/patch/redirection.h"
+#include "sources/patch/ways_out.h"
 
 struct writer {
     struct plan *plan;
     struct area *area;
     struct code code;
-    uintptr_t by_return_address, all_together; /* Jumps to those routines. */
+    uintptr_t by_return_address, all_together, bracket; /* Jumps to those routines. */
 };
 
 static uintptr_t here(const struct writer *out)
@@ -38,6 +39,20 @@ static void write_probe(struct writer *out, struct probe *probe)
     if (CODE_PROBE_PUSHES != 0) {
         area_add_place(out->area, probe->stub + CODE_ALIGNMENT, origin, CODE_PROBE_PUSHES, false);
         describe(out, origin, 0, false);
+    }
+}
+
+static void write_bracket(struct writer *out, uintptr_t at, enum bracket_place place)
+{
+    const struct bracket *bracket = bracket_planned(&out->plan->bracket_places, at, place);
+    if (!bracket)
+        return;
+    const uintptr_t start = here(out);
+    describe(out, at, 0, false);
+    code_probe(&out->code, out->bracket, bracket->number * BRACKET_PLACES + place);
+    if (CODE_PROBE_PUSHES != 0) {
+        area_add_place(out->area, start + CODE_ALIGNMENT, at, CODE_PROBE_PUSHES, false);
+        describe(out, at, 0, false);
     }
 }
 
@@ -88,6 +103,8 @@ static void move(struct writer *out, uintptr_t at, struct instruction instructio
         if (instruction.kind != INSTRUCTION_BRANCH)
             instruction.kind = calls ? INSTRUCTION_CALL : INSTRUCTION_JUMP;
     }
+    write_bracket(out, at, BRACKET_AFTER_CALL);
+    write_bracket(out, at, BRACKET_RETURN);
     describe(out, at, 0, true);
     if (calls)
         area_add_place(out->area, code_move_call(&out->code, at, &instruction), at,
@@ -106,7 +123,8 @@ static void write_entry(struct writer *out, struct function *function)
         function->probe->onward = can_be_run ? here(out) : 0;
         function->probe->branch = can_be_run ? function->window->jump + CODE_JUMP_SIZE : 0;
     }
-    if (function->redirection && can_be_run) {
+    write_bracket(out, function->start, BRACKET_ENTRY);
+    if (function->redirection && function->redirection->handler && can_be_run) {
         describe(out, function->start, 0, false);
         code_jump_anywhere(&out->code, (uintptr_t)function->redirection->handler);
         function->redirection->original = (void (*)(void))here(out);
@@ -165,6 +183,8 @@ bool stubs_write(struct plan *plan)
     code_jump_anywhere(&out.code, (uintptr_t)probe_by_return_address);
     out.all_together = here(&out);
     code_jump_anywhere(&out.code, (uintptr_t)probe_all_together);
+    out.bracket = here(&out);
+    code_jump_anywhere(&out.code, (uintptr_t)bracket_probe);
     for (size_t i = 0; i < image->probe_count; i++) {
         if (image->probes[i].is_at_entry)
             continue;

@@ -125,11 +125,7 @@ static bool add_hopping(struct windows *windows, struct function *function, uint
 
 static bool add_calling(struct windows *windows, struct function *function)
 {
-    struct window window = {.start = function->entry,
-                            .jump = function->entry,
-                            .ends_in_call = true,
-                            .function = function};
-    return measure(windows->survey, &window, CODE_JUMP_SIZE) && add(windows, window);
+    return windows_cover_up_to_call(windows, function, function->entry);
 }
 
 bool windows_cover(struct windows *windows, struct function *function, uintptr_t instruction)
@@ -157,6 +153,43 @@ bool windows_cover(struct windows *windows, struct function *function, uintptr_t
             return add(windows, window);
     }
     return add_hopping(windows, function, instruction);
+}
+
+bool windows_cover_up_to_call(struct windows *windows, struct function *function, uintptr_t start)
+{
+    struct window window = {
+        .start = start, .jump = start, .ends_in_call = true, .function = function};
+    return measure(windows->survey, &window, CODE_JUMP_SIZE) && add(windows, window);
+}
+
+/* Whether the only way to `last` is straight through from `start`, and all of that can move. */
+static bool runs_straight(const struct survey *survey, uintptr_t start, uintptr_t last,
+                          uintptr_t limit)
+{
+    struct instruction each;
+    for (; start <= last; start += each.length)
+        if (survey_marked(survey, start, MARK_MOVED | MARK_TARGET) ||
+            !decode_at(start, limit, &each) || !can_move(survey, &each) ||
+            (start < last && each.kind != INSTRUCTION_PLAIN))
+            return false;
+    return true;
+}
+
+bool windows_extend_to_return(struct windows *windows, const struct function *function,
+                              uintptr_t at, uintptr_t end)
+{
+    for (struct window *window = windows->first; window; window = window->next) {
+        if (window->function != function || window->ends_in_call ||
+            at - window->end >= CODE_JUMP_SIZE ||
+            !runs_straight(windows->survey, window->end, at, function->end))
+            continue;
+        /* Nothing more is overwritten, so the old instructions are still there for any other way
+         * in. */
+        set_marks(windows->survey, window->end, end, MARK_MOVED);
+        window->end = end;
+        return true;
+    }
+    return false;
 }
 
 bool windows_at_plt_entry(struct windows *windows, struct function *entry)

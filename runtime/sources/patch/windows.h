@@ -29,3 +29,10 @@ bool windows_at_plt_entry(struct windows *windows, struct function *entry);
 
 /* Sees to it that an instruction lies in a window. It is a jump, a branch or a return. */
 bool windows_cover(struct windows *windows, struct function *function, uintptr_t instruction);
+
+/* A window from `start` that ends in a call. */
+bool windows_cover_up_to_call(struct windows *windows, struct function *function, uintptr_t start);
+
+/* For a return too close behind a window to have its own: makes it part of that one. */
+bool windows_extend_to_return(struct windows *windows, const struct function *function,
+                              uintptr_t at, uintptr_t end);

@@ -9,7 +9,8 @@ static void narrow_clocks(struct profile *profile, struct time_range range)
     for (size_t i = 0; i < profile->processes.count; i++) {
         struct process *process = &profile->processes.items[i];
         const uint64_t start = process->timeline_ns, end = start + process->wall_ns;
-        const uint64_t from = start > range.from ? start : range.from;
+        const uint64_t first = start > range.from ? start : range.from;
+        const uint64_t from = first < range.to ? first : range.to;
         const uint64_t to = end < range.to ? end : range.to;
         process->start_ns += from - start;
         process->timeline_ns = from;

@@ -1,0 +1,163 @@
+#include "sources/patch/ways_out.h"
+
+#include "modules/modules.h"
+#include "sources/patch/code.h"
+
+static bool is_in(const struct bracket *bracket, struct address_range image)
+{
+    return range_has(image, bracket->request.function) && module_is_loaded(bracket->module);
+}
+
+static struct function *function_of(const struct survey *survey, const struct bracket *bracket)
+{
+    const uintptr_t start = bracket->request.function;
+    struct function *function =
+        is_in(bracket, survey->extent) ? survey_function_at(survey, start) : NULL;
+    return function && function->start == start ? function : NULL;
+}
+
+void brackets_find(const struct survey *survey)
+{
+    struct bracket *bracket;
+    for (uint32_t number = 0; (bracket = bracket_at(number)); number++) {
+        struct function *function = function_of(survey, bracket);
+        if (is_in(bracket, survey->extent))
+            bracket->refusal = "no unwind table gives its bounds";
+        if (function && !function->redirection)
+            function->redirection = &bracket->request;
+    }
+}
+
+struct planner {
+    struct windows *windows;
+    struct index *places;
+    struct bracket *bracket;
+    struct function *function;
+    bool escapes;    /* It has a way out with no probe. */
+    bool may_escape; /* By a jump that more likely stays within it. */
+};
+
+static void add_place(const struct planner *planner, uintptr_t at, enum bracket_place place)
+{
+    index_put(planner->places, &planner->windows->survey->arena, (struct index_key){at, place, 0},
+              (uintptr_t)planner->bracket);
+}
+
+static void note_jump(struct planner *planner, uintptr_t target)
+{
+    const struct function *to = survey_function_at(planner->windows->survey, target);
+    if (to && (to == planner->function || to->owner == planner->function))
+        return;
+    const bool is_cold_part =
+        to && (to->flags & (FUNCTION_PART | FUNCTION_PLUMBING)) == FUNCTION_PART;
+    *(is_cold_part ? &planner->may_escape : &planner->escapes) = true;
+}
+
+/* gcc ends a function by jumping to the exit hook, which is as good as a return. */
+static bool jumps_to_hook(const struct planner *planner, const struct instruction *instruction)
+{
+    return instruction->kind == INSTRUCTION_JUMP &&
+           module_is_runtime_code(planner->bracket->module, instruction->target);
+}
+
+static void cover_returns(struct planner *planner, struct function *part)
+{
+    struct instruction each;
+    planner->may_escape |= part->flags & FUNCTION_OPAQUE;
+    for (uintptr_t at = part->entry;
+         !(part->flags & FUNCTION_OPAQUE) && decode_at(at, part->end, &each); at += each.length) {
+        if (jumps_to_hook(planner, &each) && windows_cover(planner->windows, part, at))
+            add_place(planner, at, BRACKET_RETURN);
+        else if (each.kind == INSTRUCTION_JUMP || each.kind == INSTRUCTION_BRANCH)
+            note_jump(planner, each.target);
+        else if (each.kind == INSTRUCTION_INDIRECT_JUMP)
+            *(each.traits & INSTRUCTION_RELATIVE ? &planner->escapes : &planner->may_escape) = true;
+        else if (each.kind == INSTRUCTION_RETURN &&
+                 (windows_cover(planner->windows, part, at) ||
+                  windows_extend_to_return(planner->windows, part, at, at + each.length)))
+            add_place(planner, at, BRACKET_RETURN);
+        else if (each.kind == INSTRUCTION_RETURN)
+            planner->escapes = true;
+    }
+}
+
+static bool cover_after_call(const struct planner *planner, uintptr_t site)
+{
+    const struct survey *survey = planner->windows->survey;
+    struct function *caller = survey_function_at(survey, site - 1);
+    struct instruction next;
+    if (!caller || caller->flags & FUNCTION_OPAQUE || !decode_at(site, caller->end, &next))
+        return false;
+    /* Where a jump table may lead anywhere, a window is one instruction. (No code runs on into
+     * a landing pad.) On aarch64 a probe changes x16
+     * and x17, which are free only on the way back from the call. */
+    if ((caller->flags & FUNCTION_HIDDEN_TARGETS && caller->flags & FUNCTION_HIDDEN_EXIT &&
+         next.length < CODE_JUMP_SIZE && instruction_falls_through(&next)) ||
+        (CODE_PROBE_PUSHES != 0 && survey_marked(survey, site, MARK_TARGET)) ||
+        !(windows_cover(planner->windows, caller, site) ||
+          windows_cover_up_to_call(planner->windows, caller, site)))
+        return false;
+    add_place(planner, site, BRACKET_AFTER_CALL);
+    return true;
+}
+
+/* Whether it has direct calls, and all of them are covered. */
+static bool cover_calls(const struct planner *planner)
+{
+    const struct survey *survey = planner->windows->survey;
+    size_t calls = 0, covered = 0;
+    for (size_t offset = 0; offset <= survey->end - survey->start; offset++) {
+        if (!survey->calls[offset / 64])
+            offset |= 63;
+        if (!calls_have(survey->calls, offset) ||
+            code_branch_target(survey->start + offset) != planner->function->start)
+            continue;
+        calls++;
+        covered += cover_after_call(planner, survey->start + offset);
+    }
+    return calls && covered == calls;
+}
+
+static const char *plan_bracket(struct planner *planner)
+{
+    struct function *function = planner->function, *part = function->next_described;
+    if (!function->window ||
+        function->flags & (FUNCTION_PART | FUNCTION_OPAQUE | FUNCTION_HIDDEN_LOOP))
+        return "its first instructions cannot be moved";
+    cover_returns(planner, function);
+    if (part && part->owner == function)
+        cover_returns(planner, part);
+    if ((planner->escapes || planner->may_escape) && !cover_calls(planner) && planner->escapes)
+        return "it has a way out, such as a tail call, that cannot be followed; "
+               "-finstrument-functions shows them all";
+    planner->bracket->may_miss_returns = planner->escapes || planner->may_escape;
+    add_place(planner, function->start, BRACKET_ENTRY);
+    return NULL;
+}
+
+void brackets_plan(struct windows *windows, struct index *places)
+{
+    struct bracket *bracket;
+    for (uint32_t number = 0; (bracket = bracket_at(number)); number++) {
+        struct planner planner = {windows, places, bracket,
+                                  .function = function_of(windows->survey, bracket)};
+        if (planner.function)
+            bracket->refusal = plan_bracket(&planner);
+    }
+}
+
+const struct bracket *bracket_planned(const struct index *places, uintptr_t instruction,
+                                      enum bracket_place place)
+{
+    const struct bracket *bracket =
+        (const struct bracket *)index_get(places, (struct index_key){instruction, place, 0});
+    return bracket && !bracket->refusal ? bracket : NULL;
+}
+
+void brackets_decide(struct address_range image, bool was_patched)
+{
+    struct bracket *bracket;
+    for (uint32_t number = 0; (bracket = bracket_at(number)); number++)
+        if (is_in(bracket, image) && (was_patched || bracket->refusal))
+            bracket->decided(bracket, bracket->refusal);
+}
