@@ -15,6 +15,7 @@ allocations_of() {
 if have sqlite3 && have heaptrack; then
     cp "$here/workloads/database.sql" "$work"
     workload database 'sqlite3, allocating' 10007 '-batch -init ../../database.sql :memory: .exit'
+    runs=1 # heaptrack is slow, and the others run again and again until it is done.
     race gcc-plain gcc-live gcc-heaptrack
     target 'heap-live: added ns an allocation' \
         "$(added gcc-live) * 1e9 / $(allocations_of gcc-live)"
