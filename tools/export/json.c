@@ -185,7 +185,7 @@ bool write_json(struct output *out, const struct request *request, struct error 
         json_timeline(json, profile);
     if (request_view(request, "tree"))
         json_tree(&report);
-    bool written = json_source(&report, error);
+    bool written = json_source(&report, error) && json_blocked(&report, error);
     write_other_functions(&report, selection);
     json_notes(&report);
     json_close(json, '}');

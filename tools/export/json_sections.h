@@ -33,3 +33,6 @@ void json_notes(struct json_report *report);
 
 /* "lines", "annotation" and "instructions", each if a view asks for it. */
 bool json_source(struct json_report *report, struct error *error);
+
+/* "blocked", if that view asks for it. */
+bool json_blocked(struct json_report *report, struct error *error);

@@ -10,6 +10,7 @@
 enum fact_kind {
     FACT_BLOCK,
     FACT_CONTEXT,
+    FACT_WAIT,
     FACT_POOLED_THREAD,
     FACT_SHORTFALL,
     FACT_MOMENT,

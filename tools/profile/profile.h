@@ -33,8 +33,8 @@ struct id_list {
 };
 
 enum { NS_PER_SECOND = 1000000000 };
-/* Heap and heap-live each make two, and contexts give calls and call_seqs. */
-enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 2 + 2 };
+/* Wall, heap and heap-live each make two, and contexts give calls and call_seqs. */
+enum { PROFILE_EVENTS_MAX = CPROF_EVENT_KINDS + 3 + 2 };
 
 struct event {
     const char *name;        /* "cpu", "heap-bytes"... */
@@ -257,6 +257,16 @@ struct slow_call {
     uint64_t times; /* 1, so that --since takes it away again. */
 };
 
+/* Part of the event `blocked`: what the thread was waiting in, and for what. */
+struct wait {
+    uint32_t thread, frame;
+    uint32_t location;       /* As in a sample. */
+    const char *system_call; /* NULL if unknown. */
+    const char *object;      /* The symbol of the variable that holds the futex, or NULL. */
+    uint64_t offset;         /* Within that; without one, the futex's address, or 0. */
+    uint64_t ns, hits;
+};
+
 /* A thread whose calls cannot be told from other threads', as in a merged file. They are all
  * listed in `thread_calls` under `pool`. */
 struct pooled_thread {
@@ -328,6 +338,7 @@ struct profile {
     ARRAY(struct latency_sum) latency_sums;
     ARRAY(struct latency_bucket) latency_buckets;
     ARRAY(struct slow_call) slow_calls;
+    ARRAY(struct wait) waits;
     ARRAY(struct pooled_thread) pooled_threads;
     ARRAY(struct thread_calls) thread_calls; /* If asked for at load. */
     ARRAY(struct shortfall) shortfalls;

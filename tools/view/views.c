@@ -8,6 +8,8 @@ const struct view views[] = {
     {"lines", .help = "self time per source line", .print = print_lines, .needs_site_lines = true},
     {"waiting", .help = "the calls that stacks waited on, and the lines that ran",
      .print = print_waiting, .needs_site_lines = true},
+    {"blocked", .help = "the lines that waited off the processor, and for what",
+     .print = print_blocked, .needs_site_lines = true},
     {"annotate", "NAME", "a function's source, with samples and counts per line",
      .print = print_annotate, .needs_site_lines = true},
     {"disassemble", "NAME", "its instructions, with their samples", .print = print_disassemble},

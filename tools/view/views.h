@@ -9,5 +9,6 @@ extern const struct view views[];
 const struct view *view_named(const char *option);
 
 view_printer print_flat, print_call_graph, print_tree, print_images, print_threads, print_overhead;
-view_printer print_timeline, print_lines, print_waiting, print_annotate, print_disassemble;
+view_printer print_timeline, print_lines, print_waiting, print_blocked, print_annotate,
+    print_disassemble;
 view_printer print_latency;

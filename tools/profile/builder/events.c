@@ -8,7 +8,10 @@
 #include <strings.h>
 
 #define COLUMN(...) {__VA_ARGS__},
-#define TIME_COLUMNS(kind, name) COLUMN(name, "seconds", kind, .is_time = true)
+#define TIME_COLUMNS(kind, name) COLUMN(name, "seconds", kind, .is_time = true) kind##_MORE(kind)
+#define CPROF_EVENT_CPU_MORE(kind)
+#define CPROF_EVENT_WALL_MORE(kind)                                                                \
+    COLUMN("blocked", "seconds", kind, .is_time = true, .only_blocked = true)
 #define COUNTER_COLUMNS(kind, name) COLUMN(name, "events", kind, .exact = false)
 #define HEAP_COLUMNS(kind, name) kind##_COLUMNS(kind, name)
 #define CPROF_EVENT_HEAP_COLUMNS(kind, name)                                                       \

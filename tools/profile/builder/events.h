@@ -8,6 +8,7 @@ struct event_type {
     const char *name, *unit;
     enum cprof_event_kind kind;
     bool is_time, exact, counts_hits, from_contexts, is_level, is_peak;
+    bool only_blocked; /* It takes only the samples with CPROF_SAMPLE_BLOCKED. */
 };
 
 extern const struct event_type event_types[PROFILE_EVENTS_MAX];

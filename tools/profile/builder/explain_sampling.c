@@ -186,8 +186,10 @@ static void explain_no_samples(struct profile *profile, uint32_t id)
         profile_note(
             profile, "only-waited",
             "No CPU samples: the program slept or waited for nearly all of its %s, and used "
-            "%s of CPU time. To see where it waits, run with CPROF_EVENTS=cpu,wall.",
-            duration_text(event_value(cpu, wall_ns)).text, used.text);
+            "%s of CPU time. To see where it waits, %s.",
+            duration_text(event_value(cpu, wall_ns)).text, used.text,
+            profile_event(profile, "blocked") == NO_ID ? "run with CPROF_EVENTS=cpu,wall"
+                                                       : "use --blocked");
     else if (by_chance && cpu->expected / 3 <= cpu->period)
         profile_note(
             profile, "too-short",

@@ -58,6 +58,9 @@ static void read_event(struct process_reader *reader, const struct cprof_event *
     for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
         if (event_types[type].kind != event->kind || reader->events[type] != NO_ID)
             continue;
+        /* Formats 1 and 2 do not say which samples were blocked. */
+        if (event_types[type].only_blocked && reader->file->header.version < 3)
+            continue;
         reader->events[type] =
             builder_event(reader->builder, event_types[type].name, event->period, unavailable);
         if (event->kind == CPROF_EVENT_CPU && process->cpu_ns > process->paused_cpu_ns)

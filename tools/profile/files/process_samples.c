@@ -1,6 +1,7 @@
 /* process_samples.c: a thread's samples, and whose each one is. */
 #include "profile/builder/events.h"
 #include "profile/files/process_heap.h"
+#include "profile/files/process_waits.h"
 
 #include <string.h>
 
@@ -122,7 +123,8 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
     struct sample sample = {.thread = thread, .frame = NO_ID, .location = NO_ID};
     const bool is_overhead = !place_sample(reader, &stored, &sample);
     for (size_t type = 0; type < PROFILE_EVENTS_MAX; type++) {
-        if (event_types[type].kind != stored.event)
+        if (event_types[type].kind != stored.event ||
+            (event_types[type].only_blocked && !(stored.flags & CPROF_SAMPLE_BLOCKED)))
             continue;
         sample.event = reader->events[type];
         sample.amount = amount_of(&stored, &event_types[type]);
@@ -133,6 +135,8 @@ static void read_sample(struct process_reader *reader, uint32_t thread,
         else
             builder_sample(reader->builder, &sample);
     }
+    if (stored.event == CPROF_EVENT_WALL && stored.flags & CPROF_SAMPLE_BLOCKED && !is_overhead)
+        read_wait(reader, &stored, &sample);
     if (stored.event == CPROF_EVENT_HEAP && !is_overhead)
         read_holder(reader, &holder, sample);
 }
