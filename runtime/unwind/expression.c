@@ -1,6 +1,7 @@
 #include "unwind/expression.h"
 
 #include "arch/unwind.h"
+#include "base/system.h"
 
 enum operation {
     OP_DEREF = 0x06,

@@ -1,7 +1,7 @@
 /* expression.h: DWARF's stack machine, as far as unwind tables use it. */
 #pragma once
 #include "cursor.h"
-#include "unwind/unwind.h"
+#include "unwind/registers.h"
 
 /* By DWARF's number. False if the frame's value of it is unknown. */
 bool register_value(struct unwind_cursor *cursor, uint64_t number, uintptr_t *value);

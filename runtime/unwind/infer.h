@@ -2,7 +2,7 @@
  *
  * It reads ahead from the instruction to a return, noting what happens to the stack on the way. */
 #pragma once
-#include "unwind/rule.h"
+#include "unwind/rule_form.h"
 #include "unwind/tables.h"
 
 enum inference {

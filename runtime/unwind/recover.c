@@ -1,6 +1,7 @@
 #include "unwind/recover.h"
 
 #include "arch/unwind.h"
+#include "modules/modules.h"
 #include "unwind/tables.h"
 
 enum { WORD = sizeof(uintptr_t), LONGEST_READING = 4096, LONGEST_SEARCH = 1 << 18 };

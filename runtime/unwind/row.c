@@ -1,8 +1,9 @@
 #include "unwind/row.h"
 
 #include "arch/unwind.h"
+#include "modules/modules.h"
 #include "unwind/expression.h"
-#include "unwind/unwind.h"
+#include "unwind/rule_form.h"
 
 bool row_at(const struct unwind_tables *tables, const struct eh_fde *fde, uintptr_t address,
             struct eh_row *row)

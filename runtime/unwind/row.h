@@ -2,9 +2,8 @@
  * and hand-written code need that. */
 #pragma once
 #include "eh_frame_rows.h"
+#include "unwind/registers.h"
 #include "unwind/tables.h"
-
-struct unwind_cursor;
 
 /* The order of a row's `followed`. */
 enum { FOLLOWED_SP, FOLLOWED_FP, FOLLOWED_BASE };

@@ -10,21 +10,8 @@
  * It is safe in a signal handler and in a hook, may be interrupted or jumped out of anywhere, and
  * does not fault whatever the registers, the stack and the tables hold. */
 #pragma once
-#include "unwind/memory.h"
+#include "unwind/registers.h"
 #include "unwind/rule.h"
-
-/* The registers of one frame. After a step they are the caller's. */
-struct unwind_cursor {
-    uintptr_t pc, sp, fp;
-    uintptr_t base; /* See ARCH_DWARF_BASE. */
-    uintptr_t link; /* 0 if unknown. */
-    /* `pc` is the next instruction to run, rather than a return address. */
-    bool is_interrupted;
-    bool sp_is_guess;
-    uint8_t jumps;     /* Steps that did not move up the stack. */
-    uintptr_t context; /* Where the kernel saved every register of this frame, or 0. */
-    struct stack_memory stack;
-};
 
 enum unwind_frame_kind {
     UNWIND_FUNCTION,
