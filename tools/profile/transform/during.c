@@ -2,6 +2,7 @@
 #include "base/number_text.h"
 #include "profile/heap_levels.h"
 #include "profile/transform/copy.h"
+#include "profile/transform/during_waits.h"
 #include "profile/transform/transform.h"
 
 static void narrow_clocks(struct profile *profile, struct time_range range)
@@ -131,6 +132,7 @@ struct profile *profile_during(struct profile *profile, struct time_range range,
     copy_stacks(&copy);
     builder_forget_calls(builder);
     add_moments(&copy);
+    copy_waits_on_timeline(&copy);
     for (size_t i = 0; i < profile->heap_levels.count; i++)
         builder_fact(builder, FACT_HEAP_LEVEL, &profile->heap_levels.items[i]);
     copy_end(&copy);
