@@ -8,8 +8,7 @@
  *   arch_registers        where a signal interrupted the thread
  *   arch_last_syscall     whether that was on the way out of a system call
  *   arch_interrupted_sp   if this return slot is a signal handler's, where the stack was; else 0
- *   arch_jump_word        the stack pointer in a jmp_buf, still XORed with libc's secret
- *   arch_write_stub       code that jumps to an import's handler, with the import in a register */
+ *   arch_jump_word        the stack pointer in a jmp_buf, still XORed with libc's secret */
 #pragma once
 #include <elf.h>
 #include <signal.h>

@@ -6,10 +6,8 @@ enum {
     ARCH_RELOC_JUMP_SLOT = R_AARCH64_JUMP_SLOT,
     ARCH_RELOC_GOT = R_AARCH64_GLOB_DAT,
     ARCH_RELOC_POINTER = R_AARCH64_ABS64,
-    ARCH_SPECIAL_CONVENTION = 0x80, /* STO_AARCH64_VARIANT_PCS */
     ARCH_FRAME_RECORDS = 1,
     ARCH_ADDS_TO_MEMORY = 0,
-    ARCH_STUB_SIZE = 32,
 };
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
@@ -82,12 +80,4 @@ static inline uintptr_t arch_interrupted_sp(uintptr_t return_slot)
 static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 {
     return jump_buffer[13];
-}
-
-static inline void arch_write_stub(uint8_t *code, uintptr_t import)
-{
-    /* bti c; ldr x16, import; ldr x17, [x16]; br x17; import: */
-    static const uint32_t pattern[] = {0xd503245f, 0x58000070, 0xf9400211, 0xd61f0220};
-    __builtin_memcpy(code, pattern, sizeof pattern);
-    __builtin_memcpy(code + sizeof pattern, &import, sizeof import);
 }

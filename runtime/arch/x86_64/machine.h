@@ -6,10 +6,8 @@ enum {
     ARCH_RELOC_JUMP_SLOT = R_X86_64_JUMP_SLOT,
     ARCH_RELOC_GOT = R_X86_64_GLOB_DAT,
     ARCH_RELOC_POINTER = R_X86_64_64,
-    ARCH_SPECIAL_CONVENTION = 0,
     ARCH_FRAME_RECORDS = 0, /* Optimised code uses rbp as it likes. */
     ARCH_ADDS_TO_MEMORY = 1,
-    ARCH_STUB_SIZE = 32,
 };
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
@@ -86,14 +84,4 @@ static inline uintptr_t arch_jump_word(const uintptr_t *jump_buffer)
 #else
     return word;
 #endif
-}
-
-static inline void arch_write_stub(uint8_t *code, uintptr_t import)
-{
-    /* endbr64; movabs $import, %r11; jmp *(%r11) */
-    static const uint8_t pattern[] = "\xf3\x0f\x1e\xfa"
-                                     "\x49\xbb________"
-                                     "\x41\xff\x23";
-    __builtin_memcpy(code, pattern, sizeof pattern);
-    __builtin_memcpy(code + 6, &import, sizeof import);
 }

@@ -107,6 +107,7 @@
     add x15, x15, x16
     stp x14, x15, [\arc, ARC_CALLS]
     sub x16, x16, 1
+    dmb ishst /* The wall sampler must not see the new top before its frame. */
     stp x11, x16, [x10, STATE_TOP]
     ret
 .endm
