@@ -2,8 +2,8 @@
  *
  *   arch_syscall          a system call that returns -errno and leaves errno alone
  *   arch_thread_pointer   the base of TLS; arch_has_tls says whether there is one yet
- *   ARCH_ADDS_TO_MEMORY   whether one ordinary instruction can
  *   arch_add_unsplit      an addition that a signal handler on this thread cannot interleave with
+ *   ARCH_ADDS_TO_MEMORY   whether that is one ordinary instruction
  *   arch_plain_address    a return address without its authentication bits
  *   arch_registers        where a signal interrupted the thread
  *   arch_last_syscall     whether that was on the way out of a system call

@@ -9,11 +9,9 @@ hook _mcount
     ldr w12, [x10, STATE_TOP]
     cmp w12, w11
     b.ne .Lmoved
-    /* Frames at or below the new record have returned, and so have any below the caller's: a
-     * record may be at the bottom of its frame. */
+    /* Frames below the caller's record have returned. If the caller made none, any that are left
+     * match no key, and C closes them. */
     ldp x13, x14, [x29]
-    cmp x13, x29
-    csinc x13, x13, x29, hi
     ldp x12, x15, [x11, FRAME_FINGERPRINT]
     cmp x15, x13
     b.hs .Lpopped

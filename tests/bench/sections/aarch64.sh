@@ -14,7 +14,7 @@ instructions() (
 # per_call FLAGS...: from the difference between two runs, which leaves out start-up.
 per_call() {
     aarch64-linux-gnu-gcc -O2 -static -pthread -o "$race/program" "$here/workloads/calls.c" "$@"
-    calculate "($(instructions 4000) - $(instructions 2000)) / 6000"
+    calculate "($(instructions 2000) - $(instructions 1500)) / 1500"
 }
 
 workload calls 'calls, aarch64' ''
