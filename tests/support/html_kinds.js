@@ -29,4 +29,58 @@ async function shrinkageIsNegative() {
   assert.equal(await selected(), "grows");
 }
 
-module.exports = [lowerBoundsAreMarked, indirectArcsAreLabelled, shrinkageIsNegative];
+async function framesHaveTheirOwnCalls() {
+  await browser.open("contexts.html", "#width=call_seqs");
+  await browser.click("#flame-canvas", frameAt(4));
+  assert.match(await browser.text("#tooltip"), /^leaf.*This stack, calls280.*from anywhere292/);
+  await browser.open("contexts.html", "#width=call_seqs&zoom=main&zoom=left");
+  assert.match(await browser.text("#flame-status"), /^left: 14 calls/);
+  await browser.click("#flame-canvas", frameAt(3));
+  assert.match(await browser.text("#tooltip"), /^shared.*stack, calls1This stack, call_seqs13/);
+  await browser.open("contexts.html", "#zoom=main&zoom=sorter");
+  await browser.click("#flame-canvas", frameAt(2));
+  assert.match(await browser.text("#tooltip"), /^sorter.*This stack([\d.]+ ms).*per call\1/);
+}
+
+async function timedCallsAreShown() {
+  await browser.open("live.html");
+  await browser.click("#show-timed");
+  assert.equal(await selected(), "request");
+  assert.match(await browser.text(".latency h3"), /30 timed calls/);
+  /** @type {number[]} */
+  const bars = await browser.each(".bins [title]", "parseInt(match.title)");
+  assert.equal(
+    bars.reduce((sum, calls) => sum + calls),
+    30,
+  );
+  const slowest = await browser.texts(".slow-call");
+  assert.equal(slowest.length, 10);
+  for (const call of slowest.slice(0, 3))
+    assert.match(call, /^(\d{3} ms|[\d.]+ s) at .*requestmain/);
+  await browser.click(".slow-call summary");
+  await browser.click(".slow-call button");
+  assert.match(await browser.text("#event :checked"), /^wall/);
+  const rows = await cells();
+  assert.ok(parseFloat(rows.request["total %"]) > 50 && !rows.sorter);
+}
+
+async function stripsShowHeapAndLoad() {
+  await browser.open("live.html");
+  const [heap, thread] = await browser.evaluate(`timeline.strips.map((strip) => ({
+    ...strip, seconds: [strip.rising, strip.blocked].map((loads) => sumOf([...loads]) * report.timeline.interval),
+    middle: strip.rising[strip.rising.length >> 1],
+  }))`);
+  assert.equal(heap.name, "live heap");
+  assert.ok(heap.middle > 0.2);
+  const [running] = thread.seconds;
+  assert.ok(running > 0.03 && running < 0.12, `running for ${running} s`);
+}
+
+module.exports = [
+  framesHaveTheirOwnCalls,
+  timedCallsAreShown,
+  stripsShowHeapAndLoad,
+  lowerBoundsAreMarked,
+  indirectArcsAreLabelled,
+  shrinkageIsNegative,
+];

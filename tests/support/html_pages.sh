@@ -44,10 +44,13 @@ write_cxx_pages() {
 
 write_pages_of_each_kind() {
     program page_kinds
-    launch CPROF_EVENTS=heap-live CPROF_OUTPUT=live.out ./page_kinds
+    launch CPROF_EVENTS=cpu,wall,heap-live CPROF_LATENCY=request CPROF_OUTPUT=live.out ./page_kinds
+    cprof-report live.out -o live.html
     cprof-report live.out --since early.out -o growth.html
     launch CPROF_OUTPUT=sorted.out ./page_kinds
     cprof-report sorted.out -o sorted.html
+    launch CPROF_CONTEXTS=1 CPROF_OUTPUT=contexts.out ./page_kinds
+    cprof-report contexts.out -o contexts.html
     [ "$(uname -m)" = x86_64 ] || return 0
     compile -o count_shapes "$PROGRAMS/count_shapes.c" "$FIXTURES/count/shapes.s"
     cprof-run --count -o bounds.out ./count_shapes

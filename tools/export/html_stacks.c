@@ -2,7 +2,7 @@
  * of a range of time. */
 #include "export/html_sections.h"
 #include "profile/builder/builder.h"
-#include "profile/timeline.h"
+#include "profile/heap_levels.h"
 
 enum { STRIP_INTERVALS_MAX = 500 };
 
@@ -168,6 +168,17 @@ static void json_seconds(struct json *json, const char *key, uint64_t ns)
     json_number(json, key, (double)ns / NS_PER_SECOND);
 }
 
+static void write_heap(struct json *json, const struct profile *profile)
+{
+    struct heap_steps heap = heap_over_time(profile);
+    const struct heap_step *steps = heap.steps.items;
+    json_open(json, "heap", '{');
+    JSON_COLUMN(json, "from", i, heap.steps.count, json_seconds(json, NULL, steps[i].from_ns));
+    JSON_COLUMN(json, "bytes", i, heap.steps.count, json_count(json, NULL, steps[i].bytes));
+    json_close(json, '}');
+    array_free(&heap.steps);
+}
+
 static void write_timeline(const struct stacks *stacks)
 {
     struct json *json = stacks->json;
@@ -185,6 +196,7 @@ static void write_timeline(const struct stacks *stacks)
     json_seconds(json, "to", range.to);
     json_seconds(json, "interval", timeline_interval(profile, STRIP_INTERVALS_MAX));
     json_seconds(json, "resolution", timeline_resolution(profile));
+    write_heap(json, profile);
     json_open(json, "moments", '{');
     write_samples(stacks, samples, count);
     JSON_COLUMN(json, "start", i, count, json_seconds(json, NULL, moments[i].start_ns));

@@ -53,6 +53,7 @@
  * @property {number} to
  * @property {number} interval Long enough to hold several samples.
  * @property {number} resolution Between samples, if they were thinned; else 0.
+ * @property {{ from: number[], bytes: number[] }} heap Live bytes, each until the next.
  * @property {Samples & { start: number[], end: number[] }} moments
  */
 

@@ -6,10 +6,19 @@ const STRIP_HEIGHT = 16;
 const AXIS_HEIGHT = 16;
 const SHORTEST_DRAG = 4;
 
+/**
+ * @typedef {object} Strip
+ * @property {number | null} thread Null for that of the live heap.
+ * @property {string} name
+ * @property {string} number A thread's id, or the most bytes.
+ * @property {Float32Array} rising By interval, from 0 to 1: drawn up from the strip's bottom.
+ * @property {Float32Array} blocked Drawn down from its top.
+ */
+
 const timeline = {
   scroller: byId("timeline"),
   canvas: findAs("timeline-canvas", HTMLCanvasElement),
-  /** @type {{ thread: number, running: Float32Array, blocked: Float32Array }[]} */
+  /** @type {Strip[]} */
   strips: [],
   /** @type {[from: number, to: number] | null} In pixels, while the pointer is down. */
   drag: null,
@@ -49,7 +58,7 @@ function loadsOf({ from, to, interval, moments }, event) {
  * Without cpu, a thread runs whenever it is not blocked. A counter is drawn against its peak.
  * @param {Timeline} data
  */
-function makeStrips(data) {
+function threadStrips(data) {
   const blocked = loadsOf(data, eventNamed("blocked"));
   const sampled = report.events.findIndex(({ exact, name }) => !exact && name !== "blocked");
   const event = [eventNamed("cpu"), eventNamed("wall"), sampled].find((id) => id >= 0) ?? -1;
@@ -66,7 +75,8 @@ function makeStrips(data) {
         if (unit !== "seconds") return load / peak;
         return name === "wall" ? load - (waits[step] ?? 0) : load;
       });
-      return { thread, running: runs, blocked: waits };
+      const { name: title, tid } = report.threads[thread];
+      return { thread, name: title, number: tid ? String(tid) : "…", rising: runs, blocked: waits };
     });
   const runs = name === "cpu" || (name === "wall" && blocked.size > 0);
   fill(byId("timeline-legend"), [
@@ -74,6 +84,25 @@ function makeStrips(data) {
     ...(blocked.size > 0 ? [swatch("var(--seqs-bar)"), "blocked"] : []),
   ]);
   return strips;
+}
+
+/**
+ * The most that was live in each interval; no strip without heap-live.
+ * @param {Timeline} data
+ * @returns {Strip[]}
+ */
+function heapStrips({ from, to, interval, heap }) {
+  const peak = heap.bytes.reduce((most, bytes) => Math.max(most, bytes), 0);
+  const rising = new Float32Array(Math.ceil((to - from) / interval));
+  heap.bytes.forEach((bytes, at) => {
+    const end = Math.min(((heap.from[at + 1] ?? to) - from) / interval, rising.length);
+    for (let step = Math.max(Math.floor((heap.from[at] - from) / interval), 0); step < end; step++)
+      rising[step] = Math.max(rising[step], bytes / peak);
+  });
+  const number = quantityText("bytes", peak);
+  return peak
+    ? [{ thread: null, name: "live heap", number, rising, blocked: new Float32Array(0) }]
+    : [];
 }
 
 function stripLabelWidth() {
@@ -100,33 +129,34 @@ function timeScale({ from, to }) {
  * @param {number} place
  */
 function paintStrip({ context, text, faint, accent, color }, data, place) {
-  const { thread, running, blocked } = timeline.strips[place];
-  const { name, tid } = report.threads[thread];
+  const { thread, name, number, rising, blocked } = timeline.strips[place];
   const scale = timeScale(data);
   const [left, height] = [stripLabelWidth(), STRIP_HEIGHT - 2];
   const bottom = AXIS_HEIGHT + place * STRIP_HEIGHT + height - timeline.scroller.scrollTop;
-  const [runColor, blockColor] = [color("--self-bar"), color("--seqs-bar")];
+  const [runColor, blockColor] = [
+    color(thread === null ? "--better" : "--self-bar"),
+    color("--seqs-bar"),
+  ];
   context.globalAlpha = state.thread === null || state.thread === thread ? 1 : 0.35;
   context.fillStyle = color("--hover");
   context.fillRect(left, bottom, timeline.scroller.clientWidth - left, -height);
-  for (let step = 0; step < Math.max(running.length, blocked.length); step++) {
+  for (let step = 0; step < Math.max(rising.length, blocked.length); step++) {
     const [x, next] = [step, step + 1].map((at) =>
       Math.round(scale.x(data.from + at * data.interval)),
     );
-    const runs = clamp(running[step] ?? 0, 0, 1) * height;
+    const runs = clamp(rising[step] ?? 0, 0, 1) * height;
     context.fillStyle = blockColor;
     context.fillRect(x, bottom - height, next - x, Math.min(blocked[step] ?? 0, 1) * height);
     context.fillStyle = runColor;
     context.fillRect(x, bottom, next - x, -runs);
   }
-  const number = tid ? String(tid) : "…";
   const room = left - 12 - context.measureText(number).width;
   context.globalAlpha = 1;
   context.textAlign = "right";
   context.fillStyle = faint;
   context.fillText(number, left - 6, bottom - 3);
   context.textAlign = "left";
-  context.fillStyle = state.thread === thread ? accent : text;
+  context.fillStyle = thread !== null && state.thread === thread ? accent : text;
   context.fillText(
     cutToFit(name, (label) => context.measureText(label).width <= room),
     0,

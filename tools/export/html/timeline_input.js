@@ -65,7 +65,7 @@ function startTimeline() {
   byId("timeline-pane").hidden = !data;
   if (!data) return;
   const field = findAs("during", HTMLInputElement);
-  timeline.strips = makeStrips(data);
+  timeline.strips = [...heapStrips(data), ...threadStrips(data)];
   byId("timeline-extent").style.height = `${AXIS_HEIGHT + timeline.strips.length * STRIP_HEIGHT}px`;
   startDragging(data);
   field.onchange = () => {
