@@ -19,6 +19,7 @@ async function main() {
   await browser.driver.start();
   for (const check of checks.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
     try {
+      console.log(check.name);
       await check();
       assert.deepEqual(browser.driver.problems.splice(0), []);
     } catch (error) {
