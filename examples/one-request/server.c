@@ -1,66 +1,69 @@
-/* A shop's server renders order pages. Only one request is profiled, after the others warm it up.
- */
-#include <cprof.h>
+/* A shop's server: a few threads each answer requests for an item's price, as they arrive. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-enum { REQUESTS = 3, PROFILED_REQUEST = 2, ITEMS = 100, ROW_SIZE = 64 };
+enum { WORKERS = 4, REQUESTS_EACH = 250, ITEMS = 100, LOOKUPS_PER_REFRESH = 200 };
 
-/* Stands for a round trip to a database. */
+static pthread_mutex_t prices_lock = PTHREAD_MUTEX_INITIALIZER;
+static int prices[ITEMS];
+static unsigned lookups;
+
+/* Stands for the network: a client's next request, or a round trip to a database. */
+static void wait_for_packet(long microseconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, NULL);
+}
+
 static int query_price(int item)
 {
-    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    wait_for_packet(400);
     return 199 + item * 37 % 900;
 }
 
-static void load_order(int prices[ITEMS])
+static void refresh_prices(void)
 {
     for (int item = 0; item < ITEMS; item++)
         prices[item] = query_price(item);
 }
 
-static char *append(char *page, const char *row)
+static int look_up_price(int item)
 {
-    size_t size = (page ? strlen(page) : 0) + strlen(row) + 1;
-    char *longer = malloc(size);
-    if (!longer)
-        abort();
-    snprintf(longer, size, "%s%s", page ? page : "", row);
-    free(page);
-    return longer;
+    pthread_mutex_lock(&prices_lock);
+    if (lookups++ % LOOKUPS_PER_REFRESH == 0)
+        refresh_prices();
+    const int price = prices[item];
+    pthread_mutex_unlock(&prices_lock);
+    return price;
 }
 
-static char *render_page(const int prices[ITEMS])
+static int handle_request(int item, char *page, size_t size)
 {
-    char *page = NULL, row[ROW_SIZE];
-    for (int item = 0; item < ITEMS; item++) {
-        snprintf(row, sizeof row, "<tr><td>Item %3d<td>%4d cents\n", item, prices[item]);
-        page = append(page, row);
+    return snprintf(page, size, "<tr><td>Item %d<td>%d cents\n", item, look_up_price(item));
+}
+
+static void *serve(void *bytes_sent)
+{
+    char page[64];
+    for (int request = 0; request < REQUESTS_EACH; request++) {
+        wait_for_packet(1000);
+        *(long *)bytes_sent += handle_request(request % ITEMS, page, sizeof page);
     }
-    return page;
-}
-
-static size_t handle_request(void)
-{
-    int prices[ITEMS];
-    load_order(prices);
-    char *page = render_page(prices);
-    size_t size = strlen(page);
-    free(page);
-    return size;
+    return NULL;
 }
 
 int main(void)
 {
-    cprof_pause();
-    for (int request = 1; request <= REQUESTS; request++) {
-        if (request == PROFILED_REQUEST)
-            cprof_resume();
-        size_t size = handle_request();
-        cprof_pause();
-        printf("request %d: %zu bytes\n", request, size);
+    pthread_t workers[WORKERS];
+    long bytes_sent[WORKERS] = {0}, all_bytes = 0;
+    for (int i = 0; i < WORKERS; i++)
+        if (pthread_create(&workers[i], NULL, serve, &bytes_sent[i]) != 0)
+            return EXIT_FAILURE;
+    for (int i = 0; i < WORKERS; i++) {
+        pthread_join(workers[i], NULL);
+        all_bytes += bytes_sent[i];
     }
+    printf("%d requests, %ld bytes\n", WORKERS * REQUESTS_EACH, all_bytes);
     return 0;
 }

@@ -35,10 +35,12 @@ stated() {
 )
 (
     example one-request
-    assert_equal requests "$(figure handle_request calls)" 1
-    stated bytes "$(figure append self.heap-bytes)" 156,650
-    stated allocations "$(figure append self.heap-allocations)" 100
-    assert_between 'waiting' "$(percent "$(figure query_price total.wall)" wall)" 70 100
+    report --latency --blocked
+    stated requests "$(figure handle_request latency.calls)" 1,000
+    stated 'round trips' "$(figure query_price calls)" 500
+    assert_between median "$(figure handle_request latency.p50)" 0 0.001
+    assert_between 'slowest' "$(figure handle_request latency.max)" 0.04 100
+    assert_between 'waiting for the lock' "$(query blocked object=prices_lock seconds :sum)" 0.1 100
 )
 (
     example cache
