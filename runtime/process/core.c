@@ -17,6 +17,7 @@
 #include "sources/calls/calls.h"
 #include "sources/calls/links.h"
 #include "sources/heap/heap.h"
+#include "sources/latency/latency.h"
 #include "sources/patch/patch.h"
 #include "thread/thread.h"
 
@@ -95,6 +96,7 @@ static void modules_changed(bool loading)
     modules_scan();
     if (loading) {
         heap_find_allocators();
+        latency_find_functions();
         patch_loaded();
         heap_reach_unpatched();
     } else {

@@ -60,18 +60,32 @@ static bool jumps_to_hook(const struct planner *planner, const struct instructio
            module_is_runtime_code(planner->bracket->module, instruction->target);
 }
 
+/* Whether the operand is a switch's table: of offsets from itself, or of addresses. */
+static bool names_jump_table(const struct survey *survey, const struct function *function,
+                             const struct instruction *instruction)
+{
+    const uintptr_t table = instruction->target;
+    if (!(instruction->traits & (INSTRUCTION_RELATIVE | INSTRUCTION_CONSTANT)) ||
+        table % sizeof(int32_t) || survey_bytes_at(survey, table, PF_R) < sizeof(uintptr_t))
+        return false;
+    return function_holds(function, table + (uintptr_t) * (const int32_t *)table) ||
+           (table % sizeof table == 0 && function_holds(function, *(const uintptr_t *)table));
+}
+
 static void cover_returns(struct planner *planner, struct function *part)
 {
     struct instruction each;
+    bool has_table = false, jumps_indirectly = false;
     planner->may_escape |= part->flags & FUNCTION_OPAQUE;
     for (uintptr_t at = part->entry;
          !(part->flags & FUNCTION_OPAQUE) && decode_at(at, part->end, &each); at += each.length) {
+        has_table |= names_jump_table(planner->windows->survey, part, &each);
         if (jumps_to_hook(planner, &each) && windows_cover(planner->windows, part, at))
             add_place(planner, at, BRACKET_RETURN);
         else if (each.kind == INSTRUCTION_JUMP || each.kind == INSTRUCTION_BRANCH)
             note_jump(planner, each.target);
         else if (each.kind == INSTRUCTION_INDIRECT_JUMP)
-            *(each.traits & INSTRUCTION_RELATIVE ? &planner->escapes : &planner->may_escape) = true;
+            *(each.traits & INSTRUCTION_RELATIVE ? &planner->escapes : &jumps_indirectly) = true;
         else if (each.kind == INSTRUCTION_RETURN &&
                  (windows_cover(planner->windows, part, at) ||
                   windows_extend_to_return(planner->windows, part, at, at + each.length)))
@@ -79,6 +93,7 @@ static void cover_returns(struct planner *planner, struct function *part)
         else if (each.kind == INSTRUCTION_RETURN)
             planner->escapes = true;
     }
+    *(has_table ? &planner->may_escape : &planner->escapes) |= jumps_indirectly;
 }
 
 static bool cover_after_call(const struct planner *planner, uintptr_t site)
