@@ -9,8 +9,9 @@
 #include "unwind/fde_index.h"
 #include "unwind/memory.h"
 
-/* Only pages in use are touched. */
-static const struct unwind_tables *by_module[UINT16_MAX + 1];
+/* By a module's id, in blocks that are mapped when first needed. */
+enum { BLOCK_MODULES = 512 };
+static const struct unwind_tables **blocks[(UINT16_MAX + 1) / BLOCK_MODULES];
 
 struct image {
     const struct cprof_module *facts;
@@ -159,13 +160,20 @@ static __attribute__((noinline)) const struct unwind_tables *load(cprof_module_i
                                              generation == load_relaxed(&modules_generation));
     if (!stayed)
         return NULL;
-    publish(&by_module[module], tables);
+    const struct unwind_tables **block = load_published(&blocks[module / BLOCK_MODULES]);
+    block = block ? block : pages_map(BLOCK_MODULES * sizeof *block);
+    if (block) {
+        publish(&block[module % BLOCK_MODULES], tables);
+        publish(&blocks[module / BLOCK_MODULES], block);
+    }
     return tables;
 }
 
 const struct unwind_tables *unwind_tables_of(cprof_module_id module)
 {
-    const struct unwind_tables *tables = load_published(&by_module[module]);
+    const struct unwind_tables **block = load_published(&blocks[module / BLOCK_MODULES]);
+    const struct unwind_tables *tables =
+        block ? load_published(&block[module % BLOCK_MODULES]) : NULL;
     return tables || !module ? tables : load(module);
 }
 

@@ -101,7 +101,7 @@ static void load_image(const uint8_t *contents, size_t size)
         (Elf64_Phdr){.p_type = PT_GNU_EH_FRAME, .p_vaddr = start, .p_filesz = size};
     its_facts.start = its_facts.bias = (uintptr_t)&library;
     its_facts.end = its_facts.start + sizeof library;
-    by_module[1] = NULL;
+    blocks[0] = NULL;
     modules_generation++;
 }
 
