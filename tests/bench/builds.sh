@@ -97,5 +97,6 @@ counts_callgrind() {
 
 # exact_share BUILD: an expression for the percentage of its calls that are not in a lower bound.
 exact_share() {
+    if ran "$1"; then (cd "$race/$1" && counts_cprof >/dev/null); fi
     echo "100 - 100 * ($(figure "$1" functions calls_exact=false calls | tr '\n' +) 0) / $(figure "$1" summary.calls)"
 }

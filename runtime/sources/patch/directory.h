@@ -24,7 +24,7 @@
 #include "arch/arch.h"
 #include "cprof_format.h"
 
-enum { HOT_SITES_MAX = (1 << 16) - 2 };
+enum { HOT_SITES_MAX = (1 << 14) - 2 };
 
 struct directory {
     struct cprof_call **slots; /* A hash table of the thread's items. */

@@ -7,7 +7,7 @@
 enum { CACHE_LINE = 64, FALLBACK_ROOM = 16, COPIED_SIZE_MAX = 32, GUARDS_MAX = 4 };
 
 /* By number, which is in the word before each stub. */
-static struct hot_site hot_sites[HOT_SITES_MAX];
+static struct hot_site *hot_sites;
 
 uintptr_t direct_call_at(const struct patched *image, uintptr_t site)
 {
@@ -113,7 +113,9 @@ static bool add(struct patched *image, const struct probe *probe, uintptr_t site
                 struct position at)
 {
     struct area *area = &image->area;
-    const uint32_t number = directory_number_site();
+    if (!hot_sites)
+        hot_sites = pages_map(HOT_SITES_MAX * sizeof *hot_sites);
+    const uint32_t number = hot_sites ? directory_number_site() : HOT_SITES_MAX;
     if (number == HOT_SITES_MAX)
         return false;
     /* What seldom runs fills the end of one cache line, and the stub starts the next. */

@@ -7,7 +7,7 @@
 struct lock patched_lock RESET_ON_FORK;
 
 /* Under the id of the image's module, and of its area's. Only pages in use are touched. */
-static struct patched *by_module[UINT16_MAX + 1];
+static struct patched **by_module;
 static struct patched *first;
 static struct arena arena RESET_ON_FORK;
 static struct item_list records RESET_ON_FORK;
@@ -19,12 +19,14 @@ struct patched *patched_first(void)
 
 struct patched *patched_of(cprof_module_id module)
 {
-    return load_published(&by_module[module]);
+    return load_published(&by_module) ? load_published(&by_module[module]) : NULL;
 }
 
 struct patched *patched_add(cprof_module_id module)
 {
-    struct patched *image = module ? arena_take(&arena, sizeof *image) : NULL;
+    if (!by_module)
+        publish(&by_module, pages_map((UINT16_MAX + 1) * sizeof(uintptr_t)));
+    struct patched *image = module && by_module ? arena_take(&arena, sizeof *image) : NULL;
     if (!image)
         return NULL;
     image->facts.module = module;

@@ -1,5 +1,6 @@
 #include "sources/patch/scan.h"
 
+#include "base/system.h"
 #include "sources/patch/code.h"
 #include "sources/patch/jump_tables.h"
 
@@ -14,7 +15,7 @@
 
 enum { REFERENCES_MAX = 1 << 14 };
 
-static struct quick_tables quick_tables;
+static struct quick_tables *quick_tables;
 
 struct scan {
     struct survey *survey;
@@ -62,7 +63,9 @@ static ALWAYS_INLINE void note_reference(struct scan *scan, const struct instruc
         return;
     survey_mark(scan->survey, address, MARK_TARGET);
     if (function_holds(function, address) && address != function->start)
-        scan->mentions_itself |= instruction->traits & INSTRUCTION_RELATIVE;
+        /* aarch64 names a page first, whatever in it is meant. */
+        scan->mentions_itself |= instruction->traits & INSTRUCTION_RELATIVE &&
+                                 (CODE_ALIGNMENT == 1 || address % SMALLEST_PAGE != 0);
     else if (address % sizeof(int32_t) == 0 && scan->reference_count < REFERENCES_MAX)
         scan->references[scan->reference_count++] = address;
 }
@@ -148,7 +151,7 @@ static __attribute__((noinline)) size_t scan_uncommon(struct scan *scan, uintptr
     if (!decode_at(at, scan->function->end, &instruction))
         return 0;
     if (at < quick_limit(scan->function->end))
-        quick_learn(&quick_tables, (const uint8_t *)at, &instruction);
+        quick_learn(quick_tables, (const uint8_t *)at, &instruction);
     note_instruction(scan, at, &instruction);
     return instruction.length;
 }
@@ -156,10 +159,11 @@ static __attribute__((noinline)) size_t scan_uncommon(struct scan *scan, uintptr
 /* Most of the time of starting a program is spent here. Returns where decoding ended. */
 static __attribute__((noinline)) uintptr_t scan_instructions(struct scan *scan)
 {
+    const struct quick_tables *const known = quick_tables;
     const uintptr_t end = scan->function->end, limit = quick_limit(end);
     for (uintptr_t at = scan->function->start;;) {
         struct instruction instruction;
-        for (; at < limit && quick_decode(&quick_tables, (const uint8_t *)at, at, &instruction);
+        for (; at < limit && quick_decode(known, (const uint8_t *)at, at, &instruction);
              at += instruction.length)
             note_instruction(scan, at, &instruction);
         const size_t length = at < end ? scan_uncommon(scan, at) : 0;
@@ -219,9 +223,11 @@ static void keep_reached_padding(const struct survey *survey)
 void survey_scan(struct survey *survey)
 {
     uintptr_t *references = arena_take(&survey->arena, REFERENCES_MAX * sizeof *references);
-    survey->out_of_memory |= !references;
+    if (!quick_tables)
+        quick_tables = pages_map(sizeof *quick_tables);
+    survey->out_of_memory |= !references || !quick_tables;
     struct jump_tables tables = {0};
-    for (size_t i = 0; references && i < survey->function_count; i++) {
+    for (size_t i = 0; !survey->out_of_memory && i < survey->function_count; i++) {
         struct scan scan = {survey, &survey->functions[i], &tables, .references = references};
         scan_function(&scan);
         if (i + 1 < survey->function_count)

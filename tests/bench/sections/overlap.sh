@@ -11,6 +11,7 @@ overlap() {
         {
             side = FILENAME == ARGV[1]
             sub(/[.@].*/, "", $1); sub(/^_*(GI_+)?(libc_)?/, "", $1); sub(/^cfree$/, "free", $1)
+            sub(/_(evex|avx|sse|ssse3).*/, "", $1); sub(/^memmove$/, "memcpy", $1)
             weight[side, $1] += $2; all[side] += $2; name[$1]
         }
         END {

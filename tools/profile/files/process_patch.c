@@ -161,9 +161,8 @@ static uint32_t caller_at(struct process_reader *reader, cprof_module_id id, uin
     const uint32_t caller = reader_function_at(reader, id, address);
     const struct function *functions = builder_profile(reader->builder)->functions.items;
     /* A function without a name could as well be qsort's. */
-    const bool starts = functions[caller].has_symbol
-                            ? reader_is_start_up(reader, caller)
-                            : !strcmp(functions[callee].symbol, "main") && !is_patched(reader, id);
+    const bool starts = (functions[caller].has_symbol && reader_is_start_up(reader, caller)) ||
+                        (!strcmp(functions[callee].symbol, "main") && !is_patched(reader, id));
     return starts ? NO_ID : caller;
 }
 
