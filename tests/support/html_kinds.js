@@ -72,8 +72,10 @@ async function stripsShowHeapAndLoad() {
   }))`);
   assert.equal(heap.name, "live heap");
   assert.ok(heap.middle > 0.2);
-  const [running] = thread.seconds;
+  const [running, blocked] = thread.seconds;
   assert.ok(running > 0.03 && running < 0.12, `running for ${running} s`);
+  assert.ok(blocked > 0.2, `blocked for ${blocked} s`);
+  assert.equal(await browser.text("#timeline-legend"), "runningblocked");
 }
 
 module.exports = [

@@ -37,7 +37,10 @@ write_cxx_pages() {
     launch CPROF_EVENTS=cpu,wall,heap CPROF_OUTPUT=shapes.out ./shapes
     launch CPROF_EVENTS=cpu,wall,heap CPROF_OUTPUT=rerun.out ./shapes different
     cprof-report shapes.out -o shapes.html
-    cprof-report shapes.out --during 0.05..0.15 -o during.json
+    # Most of the run, however slowly the program started.
+    cprof-report shapes.out -o shapes.json
+    json shapes.json summary.wall_seconds | awk '{ printf "%.3f..%.3f", 0.3 * $1, 0.9 * $1 }' >range
+    cprof-report shapes.out --during "$(cat range)" -o during.json
     cprof-report rerun.out -o rerun.html
     cprof-report rerun.out --diff shapes.out -o shapes-diff.html
 }

@@ -1,6 +1,7 @@
 // html_slices.js: one thread or a range of time, which the page sums by itself.
 "use strict";
 const assert = require("node:assert/strict");
+const { readFileSync } = require("node:fs");
 const { browser, names, fragment, cells, assertFigures } = require("./html_reader.js");
 
 /** The header's first figures, the table, and the selected function's pane with its source. */
@@ -61,19 +62,20 @@ async function changesAreOrderedByTheEvent() {
 }
 
 async function rangeIsThatOfDuring() {
-  await browser.open("shapes.html", "#during=0.05..0.15");
+  const during = `#during=${readFileSync("range", "utf8")}`;
+  await browser.open("shapes.html", during);
   /** @type {{ name: string, self: { wall: number }, total: { wall: number } }[]} */
-  const expected = JSON.parse(require("node:fs").readFileSync("during.json", "utf8")).functions;
+  const expected = JSON.parse(readFileSync("during.json", "utf8")).functions;
   const page = await browser.evaluate("({ ...shown.figures.functions, ...report.functions })");
   const rows = expected.filter(({ name, total }) => total.wall > 0 && name !== "namesake()");
-  assert.ok(rows.length >= 3);
+  assert.ok(rows.length >= 2);
   for (const row of rows)
     for (const figure of /** @type {const} */ (["self", "total"])) {
       const actual = page[figure][1][page.name.indexOf(row.name)];
       assert.ok(Math.abs(actual - row[figure].wall) < 1e-6, `${figure} of ${row.name}`);
     }
   assert.ok(!(await browser.texts("#table-head > *")).includes("calls"));
-  await browser.open("shapes.html", "#during=0.05..0.15&event=heap-bytes");
+  await browser.open("shapes.html", `${during}&event=heap-bytes`);
   assert.match(await browser.text("#flame-empty"), /heap-bytes has no times/);
 }
 

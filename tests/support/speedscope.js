@@ -5,6 +5,7 @@ const { execFileSync } = require("node:child_process");
 const { readFileSync, writeFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { Browser } = require("./browser.js");
+const { Chromium } = require("./chromium.js");
 
 /** @param {string} file */
 async function main(file) {
@@ -12,8 +13,8 @@ async function main(file) {
   // As speedscope's own command hands a file to its page.
   const words = [file, readFileSync(file).toString("base64")].map((word) => JSON.stringify(word));
   writeFileSync("loader.js", `speedscope.loadFileFromBase64(${words.join()})`);
-  const browser = new Browser(resolve("browser"));
-  await browser.start();
+  const browser = new Browser(new Chromium(resolve("browser")));
+  await browser.driver.start();
   const fragment = `#localProfilePath=${resolve("loader.js")}&view=sandwich`;
   await browser.open(`${modules}/speedscope/dist/release/index.html`, fragment);
   /** @type {string[]} */
@@ -24,7 +25,7 @@ async function main(file) {
   }
   for (let at = 0; at < cells.length; at += 3)
     console.log(cells[at + 2], cells[at].split(" ")[0], cells[at + 1].split(" ")[0]);
-  await browser.close();
+  await browser.driver.close();
 }
 
 void main(process.argv[2]);
