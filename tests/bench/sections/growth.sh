@@ -18,11 +18,13 @@ target "Memory ÷ 200 threads'" "$(memory gcc-instrument) / $few_memory" '<=' 1.
 mkdir "$work/plugin"
 echo 'int add_one(int x) { return x + 1; }' | gcc -xc -O2 -pg -shared -fPIC -o "$work/plugin/1.so" -
 
-# reload TIMES
+# reload TIMES: without samples, which would still be meeting new places in the loader.
 reload() {
     workload libraries "a plugin loaded $1 times" "$1" "../../plugin $1 again"
     known add_one "$1"
+    export CPROF_HZ=0
     run_each gcc-pg
+    unset CPROF_HZ
 }
 
 reload 8000
