@@ -9,7 +9,9 @@ TSC ?= tsc
 LINT := $(BUILD)/lint
 FROZEN := tests/compat/hooks/%
 LINT_FILES := $(filter-out $(FROZEN),$(sort $(shell find $(LINT_PATHS) -type f 2>/dev/null)))
-LINT_C := $(filter %.c,$(LINT_FILES))
+# A machine's own files are checked as for that machine. Only x86-64 hosts have the cross compiler.
+OTHER_MACHINE := $(if $(filter aarch64,$(ARCH)),$(shell find runtime -path '*/x86_64/*'))
+LINT_C := $(filter-out $(OTHER_MACHINE),$(filter %.c,$(LINT_FILES)))
 LINT_FORMATTED := $(filter %.c %.h %.cc %.cpp,$(LINT_FILES))
 LINT_SCRIPTS := $(filter %.sh %.bash tests/run .ci/run,$(LINT_FILES))
 LINT_PAGES := $(filter %.1 %.3 %.5,$(LINT_FILES))
@@ -40,6 +42,7 @@ $(LINT)/tests/unit/runtime_%: LINT_FLAGS = $(RUNTIME_FLAGS) -Itests
 $(LINT)/tests/programs/seccomp_agrees%: LINT_FLAGS = $(RUNTIME_FLAGS) -Itests
 $(LINT)/tests/bench/%: LINT_FLAGS = $(TOOLS_FLAGS) -isystem $(DUKTAPE)
 
+lint_target = $(if $(findstring /aarch64/,$<),aarch64-linux-gnu)
 LINT_TYPES = -fsyntax-only $(LINT_FLAGS) $(WARNINGS) -Wconversion -Werror
 stamp = mkdir -p $(@D) && touch $@
 
@@ -50,8 +53,8 @@ $(LINT)/%.format: % .clang-format
 $(LINT)/%.c.types: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "gcc, clang -fsyntax-only $<"
-	@gcc $(LINT_TYPES) -MMD -MP -MF $@.d -MT $@ $<
-	@clang $(LINT_TYPES) $<
+	@$(addsuffix -,$(lint_target))gcc $(LINT_TYPES) -MMD -MP -MF $@.d -MT $@ $<
+	@clang $(addprefix --target=,$(lint_target)) $(LINT_TYPES) $<
 	@$(stamp)
 
 TSC_FLAGS := --allowJs --checkJs --strict --noEmit --target es2022 --lib es2022,dom,dom.iterable
@@ -69,7 +72,7 @@ $(LINT)/node.types: $(LINT_NODE_CODE)
 # The type check's stamp stands for the file's headers.
 $(LINT)/%.c.tidy: %.c $(LINT)/%.c.types $(wildcard .clang-tidy */.clang-tidy */*/.clang-tidy)
 	@echo "$(CLANG_TIDY) $<"
-	@$(CLANG_TIDY) --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@$(CLANG_TIDY) --quiet $< -- $(addprefix --target=,$(lint_target)) $(LINT_FLAGS) -fno-caret-diagnostics
 	@$(stamp)
 
 $(LINT)/%.shellcheck: % $(wildcard tests/lib.sh)

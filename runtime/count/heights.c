@@ -31,7 +31,8 @@ void heights_measure_if_due(struct call_graph *graph, uint64_t seq)
         graph->levellings = 0;
     }
     graph->is_measured = true;
-    graph->measurements += graph->measurements < MOST_DOUBLINGS;
+    if (graph->measurements < MOST_DOUBLINGS)
+        graph->measurements++;
     graph->measured_at = seq;
     signals_restore(saved);
 }
