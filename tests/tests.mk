@@ -64,6 +64,7 @@ $(BUILD)/tests/runtime.a: $(call runtime_objects,static,$(ARCHIVE_SOURCES))
 $(BUILD)/tests/unit/runtime_%: tests/unit/runtime_%.c $(BUILD)/tests/runtime.a
 	@mkdir -p $(@D)
 	$(CC) $(RUNTIME_FLAGS) -Itests $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
-	    -o $@ $< $(BUILD)/tests/runtime.a -pthread
+	    -o $@ $< $(BUILD)/tests/runtime.a -pthread \
+	    -Wl,--defsym,cprof_zeros_start=__bss_start,--defsym,cprof_zeros_end=_end
 
 -include $(wildcard $(BUILD)/tests/unit/*.d)
