@@ -37,6 +37,8 @@ bool linkage_read(const struct dl_phdr_info *module, struct linkage *linkage)
             linkage_contains(linkage, value) ? value : module->dlpi_addr + value;
         if (entry->d_tag == DT_SYMTAB)
             linkage->symbols = (const Elf64_Sym *)address;
+        else if (entry->d_tag == DT_INIT)
+            linkage->init = address;
         else if (entry->d_tag == DT_STRTAB)
             linkage->names = (const char *)address;
         else if (entry->d_tag == DT_GNU_HASH)

@@ -15,6 +15,7 @@ struct linkage {
     const char *names;
     const uint32_t *gnu_hash, *old_hash; /* NULL if it has none. */
     struct relocations calls, data;
+    uintptr_t init; /* DT_INIT, or 0. */
 };
 
 /* False if the module has no dynamic symbols. */

@@ -61,6 +61,27 @@ void filters_bequeath(const struct bpf_program *program)
     publish(&environ, changed);
 }
 
+size_t filters_room(char *const environment[])
+{
+    if (!environment || environment == environ || !environment_value(span_of(VARIABLE)))
+        return 0;
+    size_t count = 0;
+    while (environment[count])
+        count++;
+    return count + 2;
+}
+
+char *const *filters_pass_on(char *const environment[], char **room)
+{
+    /* It goes first, where it hides any older value. */
+    room[0] = (char *)((uintptr_t)environment_value(span_of(VARIABLE)) - sizeof VARIABLE);
+    size_t count = 0;
+    do
+        room[count + 1] = environment[count];
+    while (environment[count++]);
+    return room;
+}
+
 static bool parse_bytes(struct span text, uint8_t *bytes)
 {
     for (size_t i = 0; i < text.length / 2; i++) {

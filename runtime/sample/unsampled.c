@@ -74,3 +74,8 @@ void unsampled_saw_signals(uint64_t handled, uint64_t blocked)
     or_relaxed(&blocked_signals, blocked);
     write_signals();
 }
+
+uint64_t unsampled_blocked_signals(void)
+{
+    return load_relaxed(&blocked_signals);
+}

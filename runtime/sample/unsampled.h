@@ -19,3 +19,4 @@ void unsampled_no_counter(enum cprof_event_kind kind, int error);
 
 /* Signals that would serve no better as CPROF_SIGNAL: bit n - 1 is signal n. */
 void unsampled_saw_signals(uint64_t handled, uint64_t blocked);
+uint64_t unsampled_blocked_signals(void);

@@ -121,9 +121,11 @@ static void mark_finished(struct thread *thread)
 
 /* Hooks may still run after this, in other destructors, so the state stays the thread's own until
  * the kernel says that it is gone. */
-static void thread_exiting(void *unused)
+static void thread_exiting(void *round)
 {
-    (void)unused;
+    /* Our key came first. Asking for another round lets the program's destructors be sampled. */
+    if (round == &exit_key && pthread_setspecific(exit_key, &has_exit_key) == 0)
+        return;
     struct thread *thread = thread_if_started();
     if (!thread)
         return;

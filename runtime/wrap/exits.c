@@ -6,9 +6,17 @@
 
 #include "base/next.h"
 #include "process/ending.h"
+#include "process/inherited_filters.h"
 #include "sources/timers/signals.h"
 
 #define WEAK_WRAPPER WRAPPER __attribute__((weak))
+
+/* On the caller's stack, since it may be a vfork child. */
+#define WITH_FILTERS(environment)                                                                  \
+    (filters_room(environment)                                                                     \
+         ? filters_pass_on(environment,                                                            \
+                           __builtin_alloca(filters_room(environment) * sizeof(char *)))           \
+         : (environment))
 
 WEAK_WRAPPER void _exit(int status)
 {
@@ -28,6 +36,7 @@ WEAK_WRAPPER void _Exit(int status)
 
 WEAK_WRAPPER int execve(const char *path, char *const arguments[], char *const environment[])
 {
+    environment = WITH_FILTERS(environment);
     const struct before_exec before = process_begin_exec();
     if (NEXT(execve))
         NEXT(execve)(path, arguments, environment);
@@ -84,6 +93,7 @@ LIST_WRAPPER(execlp, ON_PATH)
 #if RUNTIME_IS_SHARED
 WRAPPER int execvpe(const char *name, char *const arguments[], char *const environment[])
 {
+    environment = WITH_FILTERS(environment);
     const struct before_exec before = process_begin_exec();
     NEXT(execvpe)(name, arguments, environment);
     return process_exec_failed(before);
@@ -91,6 +101,7 @@ WRAPPER int execvpe(const char *name, char *const arguments[], char *const envir
 
 WRAPPER int fexecve(int file, char *const arguments[], char *const environment[])
 {
+    environment = WITH_FILTERS(environment);
     const struct before_exec before = process_begin_exec();
     NEXT(fexecve)(file, arguments, environment);
     return process_exec_failed(before);
@@ -101,6 +112,7 @@ WRAPPER int fexecve(int file, char *const arguments[], char *const environment[]
 WEAK_WRAPPER int execveat(int folder, const char *path, char *const arguments[],
                           char *const environment[], int flags)
 {
+    environment = WITH_FILTERS(environment);
     const struct before_exec before = process_begin_exec();
     errno = (int)-sys_for_program(SYS_execveat, folder, path, arguments, environment, flags);
     return process_exec_failed(before);

@@ -1,6 +1,7 @@
 /* shared_loading.c: notices libraries that come and go. dlopen is not wrapped, since it looks at
  * its caller to expand $ORIGIN. */
 #include <dlfcn.h>
+#include <link.h>
 #include <unistd.h>
 
 #include "base/next.h"
@@ -20,7 +21,15 @@ void __gmon_start__(void)
 
 WRAPPER int dlclose(void *library)
 {
+#ifdef __GLIBC__
+    const void *inside = ((const struct link_map *)library)->l_ld;
     const int result = NEXT(dlclose)(library);
-    core_in_use()->modules_changed(false);
+    /* A scan takes a lock that stays held in a child that another thread forks meanwhile. dladdr
+     * takes one that fork resets, so a library that stays costs no scan. */
+    if (!dladdr(inside, &(Dl_info){0}))
+        core_in_use()->modules_changed(false);
     return result;
+#else
+    return NEXT(dlclose)(library); /* musl never unloads. */
+#endif
 }

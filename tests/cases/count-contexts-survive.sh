@@ -6,9 +6,9 @@
 export CPROF_CONTEXTS=1
 
 assert_contexts_add_up() {
-    cprof-report --format folded --event calls >folded
+    cprof-report --format folded --event calls >paths
     awk '{ calls = $NF; sub(/ [0-9]+$/, ""); sub(/.*;/, ""); sum[$0] += calls }
-         END { for (name in sum) printf "%s %.0f\n", name, sum[name] }' folded | sort >from.contexts
+         END { for (name in sum) printf "%s %.0f\n", name, sum[name] }' paths | sort >from.contexts
     counts calls >from.arcs
     assert_same from.arcs from.contexts
 }

@@ -6,7 +6,7 @@
 export CPROF_CONTEXTS=1
 
 contexts() {
-    cprof-report --format folded --event calls "$@"
+    cprof-report --format folded --event calls
 }
 
 program random_calls

@@ -50,6 +50,7 @@ HELPER void allow_only(const int *calls, bool for_all_threads)
 /* Allows all that the loader needs, but kills for some of what cprof would like. */
 HELPER void exec_in_sandbox(char *program)
 {
+    char **const first_environment = environ;
     static const uint32_t forbidden[] = {SYS_fstatfs, SYS_getrusage, SYS_timer_create,
                                          SYS_madvise, SYS_getppid,   SYS_ioctl};
     for (size_t half = 0; half < 2; half++) {
@@ -61,7 +62,7 @@ HELPER void exec_in_sandbox(char *program)
         steps[7] = (struct filter_step){RETURN, 0, 0, ALLOW};
         EXPECT(prctl(PR_SET_SECCOMP, FILTER_MODE, &(struct filter_program){8, steps}) == 0);
     }
-    EXPECT(execl(program, program, NULL) == 0);
+    EXPECT(execle(program, program, NULL, first_environment) == 0);
 }
 
 HELPER void make_bad_requests(void)

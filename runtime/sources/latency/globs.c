@@ -1,9 +1,9 @@
 #include "sources/latency/globs.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/glob.h"
 #include "base/system.h"
 #include "cprof_latency.h"
 #include "file/store.h"
@@ -69,7 +69,7 @@ static bool matches(const struct glob *glob, struct span symbol)
     char buffer[LONGEST_SYMBOL];
     struct text name = text_in(buffer, sizeof buffer);
     text_add_span(&name, symbol);
-    return fnmatch(glob->text, buffer, 0) == 0;
+    return glob_matches(glob->text, buffer);
 }
 
 bool globs_match(struct span symbol)

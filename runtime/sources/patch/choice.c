@@ -1,16 +1,18 @@
 #include "sources/patch/choice.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "base/glob.h"
 #include "base/own_code.h"
 #include "base/settings.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "modules/linkage.h"
+#include "modules/modules.h"
 #include "modules/program.h"
 #include "sources/patch/survey.h"
+#include "unwind/tables.h"
 
 static bool image_defines(const struct dl_phdr_info *image, const char *name)
 {
@@ -34,6 +36,19 @@ bool image_needs(const struct dl_phdr_info *image, const char *name)
     struct linkage linkage;
     return linkage_read(image, &linkage) &&
            (relocates(&linkage, linkage.calls, name) || relocates(&linkage, linkage.data, name));
+}
+
+bool image_announces_itself(const struct dl_phdr_info *image)
+{
+    struct linkage linkage;
+    if (!linkage_read(image, &linkage) || !image_needs(image, "__gmon_start__"))
+        return false;
+    /* The usual _init makes that call. One given with -Wl,-init does not, and has an unwind table.
+     */
+    const struct unwind_tables *tables =
+        linkage.init ? unwind_tables_of(module_at(linkage.init)) : NULL;
+    struct eh_fde fde;
+    return !tables || !tables_find(tables, linkage.init, &fde);
 }
 
 bool image_is_off_limits(const struct dl_phdr_info *image)
@@ -93,10 +108,10 @@ static bool matches(struct span pattern, const char *path)
     struct text glob = text_in(buffer, sizeof buffer);
     text_add_span(&glob, pattern);
     const char *name = path_name(buffer) == buffer ? path_name(path) : path;
-    if (fnmatch(buffer, name, 0) == 0)
+    if (glob_matches(buffer, name))
         return true;
     text_add(&glob, ".so*");
-    return fnmatch(buffer, name, 0) == 0;
+    return glob_matches(buffer, name);
 }
 
 static bool setting_names(const char *path)

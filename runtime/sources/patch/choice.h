@@ -16,5 +16,7 @@ bool image_is_off_limits(const struct dl_phdr_info *image);
 /* Some runtimes read or copy their own code, or go by the address of a fault in it. */
 bool image_minds_its_code(const struct dl_phdr_info *image);
 bool image_is_libc(const struct dl_phdr_info *image);
+/* Whether its start-up code calls __gmon_start__, and so tells us that it has been loaded. */
+bool image_announces_itself(const struct dl_phdr_info *image);
 /* Whether the loader has to find a symbol of this name for it. */
 bool image_needs(const struct dl_phdr_info *image, const char *name);

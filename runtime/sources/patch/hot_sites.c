@@ -46,6 +46,9 @@ static uintptr_t slot_leading_to(const struct patched *image, uintptr_t called,
 static struct position locate(const struct patched *image, const struct probe *probe,
                               uintptr_t site)
 {
+    /* A hand-made coroutine's first function has a null return address. */
+    if (!site && (!probe->jump || !probe->branch))
+        return (struct position){0};
     if (!site)
         return (struct position){.found = hot_site_behind(image, probe->branch),
                                  .branch = probe->branch};

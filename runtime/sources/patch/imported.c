@@ -41,6 +41,22 @@ static void *global_scope(void)
     return program;
 }
 
+struct definition {
+    const char *name;
+    uintptr_t address;
+};
+
+static int find_definition(struct dl_phdr_info *listed, size_t size, void *state)
+{
+    (void)size;
+    struct definition *definition = state;
+    struct linkage linkage;
+    const Elf64_Sym *symbol =
+        linkage_read(listed, &linkage) ? linkage_definition(&linkage, definition->name) : NULL;
+    definition->address = symbol ? listed->dlpi_addr + symbol->st_value : 0;
+    return symbol != NULL;
+}
+
 static uintptr_t guess_target(const struct linkage *linkage, const Elf64_Sym *symbol)
 {
     const char *name = linkage->names + symbol->st_name;
@@ -52,7 +68,11 @@ static uintptr_t guess_target(const struct linkage *linkage, const Elf64_Sym *sy
         dlerror();
     if (!target && symbol->st_shndx != SHN_UNDEF)
         target = linkage->module->dlpi_addr + symbol->st_value;
-    return target;
+    /* What only a plugin needs is outside the global scope. */
+    struct definition definition = {name, target};
+    if (!target)
+        dl_iterate_phdr(find_definition, &definition);
+    return definition.address;
 }
 
 static bool add(const struct listing *listing, const Elf64_Rela *relocation)

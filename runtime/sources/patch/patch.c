@@ -77,7 +77,7 @@ static int choose(struct dl_phdr_info *listed, size_t size, void *state)
     /* A library says that it has been loaded, unless it was linked without start-up code. Those
      * after it in the list came with it; one before it may have been running for a while. */
     pass->is_idle |= pass->occasion == LOADING && (range_has(image->extent, pass->hooks.start) ||
-                                                   image_needs(listed, "__gmon_start__"));
+                                                   image_announces_itself(listed));
     image->was_idle = pass->is_idle;
     return 0;
 }

@@ -56,10 +56,14 @@ static void write_off(const struct interruption *now, enum cprof_cause cause, ui
         store_loss(CPROF_LOSS_SIGNAL_BLOCKED, lost / now->timers->cpu.period);
 }
 
-/* Time that passed with the signal blocked must not go to whoever unblocks it. */
+/* Time that passed with the signal blocked must not go to whoever unblocks it. But swapcontext
+ * spends most of its time in that system call, and blocks nothing. */
 static bool was_blocked(const struct interruption *now)
 {
-    return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime;
+    const struct cpu_timer *cpu = &now->timers->cpu;
+    return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime &&
+           (unsampled_blocked_signals() & signals_sampling() ||
+            ledger_balance(&cpu->ledger, now->used_ns) > LATE_TICKS * tick_ns() + cpu->period);
 }
 
 /* Many ticks with no signal mean a long system call, or else a handler that blocked it. */

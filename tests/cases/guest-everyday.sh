@@ -1,0 +1,32 @@
+# shellcheck shell=sh
+# modes: cc-O2-plain-run
+
+getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "these are about glibc's loader"
+
+program everyday
+
+echo 'A child that is forked while another thread is in dlclose does not hang.'
+profile ./everyday forks
+assert_equal processes "$(query processes :count)" 21
+
+echo 'Nor does iconv, which loads a library with a lock held.'
+profile CPROF_COUNT=1 CPROF_EVENTS=heap 'CPROF_LATENCY=conv*' ./everyday converts
+assert_equal calls "$(figure converts calls)" 1
+
+profile ./everyday destructor
+assert_between "a key's destructor" "$(figure destructor total.cpu)" 0.06 0.14
+
+profile ./everyday switches
+assert_between 'time in swapcontext' "$(query events name=cpu total)" 0.1 0.3
+
+echo 'volatile double x = 8; double cbrt(double); void root(void) { x = cbrt(x) + 6; }' >plugin.c
+compile -shared -fPIC -fno-builtin plugin.c -lm -o lazy.so
+cp lazy.so now.so
+profile CPROF_COUNT=1 ./everyday plugins
+assert_equal 'calls into a library that only plugins need' "$(figure cbrt calls)" 1010
+
+echo 'A library that does not say that it has been loaded is not patched later, as if it were new.'
+echo 'void start(void) {}' >>plugin.c
+compile -shared -fPIC -fno-builtin plugin.c -lm -Wl,-init,start -o lazy.so
+profile CPROF_COUNT=1 ./everyday plugins
+assert_note not-counted
