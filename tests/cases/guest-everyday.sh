@@ -30,3 +30,7 @@ echo 'void start(void) {}' >>plugin.c
 compile -shared -fPIC -fno-builtin plugin.c -lm -Wl,-init,start -o lazy.so
 profile CPROF_COUNT=1 ./everyday plugins
 assert_note not-counted
+
+echo 'Timing a function that the runtime itself calls does not hang a child.'
+profile 'CPROF_LATENCY=getauxval,__getauxval,probe' ./everyday forks
+assert_equal processes "$(query processes :count)" 21

@@ -84,6 +84,10 @@ static int search(struct dl_phdr_info *listed, size_t size, void *unused)
         const Elf64_Sym *symbol = linkage_definition(&linkage, each->name);
         if (!symbol || (each->action == HEAP_FREES && !event_wanted(CPROF_EVENT_HEAP_LIVE)))
             continue;
+        /* A program's own new or delete may be inlined in places. The malloc behind it is seen. */
+        if (is_operator(each) && module_facts(module)->flags & CPROF_MODULE_PROGRAM &&
+            !linkage_definition(&linkage, "malloc"))
+            continue;
         if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
             !intercept(each, listed->dlpi_addr + symbol->st_value, module))
             note_unseen(each, module);

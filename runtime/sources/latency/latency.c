@@ -1,5 +1,7 @@
 #include "sources/latency/latency.h"
 
+#include <sys/auxv.h>
+
 #include "base/settings.h"
 #include "base/warn.h"
 #include "cprof_arc_kinds.h"
@@ -133,7 +135,9 @@ static void consider(const struct function_symbol *symbol, void *state)
     static bool has_warned;
     const cprof_module_id module = *(const cprof_module_id *)state;
     const struct span name = source_symbol(symbol->name);
-    if (!name.length || module_is_runtime_code(module, symbol->address) || !globs_match(name))
+    /* The runtime calls getauxval with its locks held. */
+    if (!name.length || symbol->address == (uintptr_t)getauxval ||
+        module_is_runtime_code(module, symbol->address) || !globs_match(name))
         return;
     uint16_t *place = place_of(symbol->address);
     if (*place)

@@ -104,11 +104,10 @@ static bool cover_after_call(const struct planner *planner, uintptr_t site)
     if (!caller || caller->flags & FUNCTION_OPAQUE || !decode_at(site, caller->end, &next))
         return false;
     /* Where a jump table may lead anywhere, a window is one instruction. (No code runs on into
-     * a landing pad.) On aarch64 a probe changes x16
-     * and x17, which are free only on the way back from the call. */
+     * a landing pad.) A branch that lands after the call must not be taken for its return. */
     if ((caller->flags & FUNCTION_HIDDEN_TARGETS && caller->flags & FUNCTION_HIDDEN_EXIT &&
          next.length < CODE_JUMP_SIZE && instruction_falls_through(&next)) ||
-        (CODE_PROBE_PUSHES != 0 && survey_marked(survey, site, MARK_TARGET)) ||
+        survey_marked(survey, site, MARK_TARGET) ||
         !(windows_cover(planner->windows, caller, site) ||
           windows_cover_up_to_call(planner->windows, caller, site)))
         return false;
@@ -122,8 +121,8 @@ static bool cover_calls(const struct planner *planner)
     const struct survey *survey = planner->windows->survey;
     size_t calls = 0, covered = 0;
     for (size_t offset = 0; offset <= survey->end - survey->start; offset++) {
-        if (!survey->calls[offset / 64])
-            offset |= 63;
+        const uint64_t rest = survey->calls[offset / 64] >> offset % 64;
+        offset = rest ? offset + (size_t)__builtin_ctzll(rest) : offset | 63;
         if (!calls_have(survey->calls, offset) ||
             code_branch_target(survey->start + offset) != planner->function->start)
             continue;
