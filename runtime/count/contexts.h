@@ -64,6 +64,7 @@ uint64_t *context_enter(struct context_table *table, const struct frame *caller,
 void contexts_catch_up(struct context_table *table, uint64_t arcs_calls);
 
 /* Counts a call in the counter that one of the above gave. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it overlooks atomic stores. */
 static inline void context_count(struct context_table *table, uint64_t *counter, uint64_t step)
 {
     store_relaxed(&table->pending, counter);

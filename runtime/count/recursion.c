@@ -27,7 +27,7 @@ struct cprof_arc *twins_choose_or_add(struct twins *twins, struct function_state
     if (!twin)
         return NULL;
     const bool repeats = arc_is_open(*twins->pair);
-    *twin = *twins->outer;
+    *twin = *twins->outer; /* NOLINT(clang-analyzer-core.NullDereference): twins_new set it. */
     twin->calls = twin->first_seq = 0;
     twin->seqs = 0;
     twin->flags |= repeats ? CPROF_ARC_REPEAT : CPROF_ARC_INNER;

@@ -6,7 +6,11 @@ static _Alignas(16) char arena[1 << 20];
 static size_t used;
 static volatile long seed = 1;
 
+#ifdef __clang__
+#define SEEN_BY_CALLERS __attribute__((noinline, no_instrument_function))
+#else
 #define SEEN_BY_CALLERS __attribute__((noinline, noclone, no_instrument_function))
+#endif
 
 SEEN_BY_CALLERS void *malloc(size_t size)
 {

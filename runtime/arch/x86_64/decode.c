@@ -127,6 +127,15 @@ static struct opening open_vector(const uint8_t *bytes, unsigned at, unsigned si
     return (struct opening){at + size + 1, extends_base ? REX_B : 0, forms[(int)letter]};
 }
 
+/* Four of the operations of opcode ff are indirect calls and jumps. */
+static struct form mark_indirect(struct form form, unsigned operation)
+{
+    if (operation >= 2 && operation <= 5)
+        form.kind = operation < 4 ? INSTRUCTION_INDIRECT_CALL : INSTRUCTION_INDIRECT_JUMP;
+    form.traits = operation == 3 || operation == 5 ? INSTRUCTION_PINNED : 0; /* Far. */
+    return form;
+}
+
 /* For an opcode whose meaning depends on its prefixes, or on the byte after it. */
 static struct opening refine(const uint8_t *bytes, struct opening in, unsigned opcode,
                              unsigned prefixes)
@@ -157,9 +166,7 @@ static struct opening refine(const uint8_t *bytes, struct opening in, unsigned o
         in.form = forms[operation > 1 ? 'm' : opcode == 0xf6 ? 'B' : 'Z'];
         break;
     case 0xff:
-        if (operation >= 2 && operation <= 5)
-            in.form.kind = operation < 4 ? INSTRUCTION_INDIRECT_CALL : INSTRUCTION_INDIRECT_JUMP;
-        in.form.traits = operation == 3 || operation == 5 ? INSTRUCTION_PINNED : 0; /* Far. */
+        in.form = mark_indirect(in.form, operation);
         break;
     case TWO_BYTE + 0x1e:
         in.form.traits = prefixes & REPEAT && next == 0xfa ? INSTRUCTION_LANDING : 0;
