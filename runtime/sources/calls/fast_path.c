@@ -130,6 +130,7 @@ INLINE bool enter_instrumented(struct held *held, const struct hook_call *hook)
 INLINE bool is_still_called(const struct frame *frame)
 {
     const uintptr_t *record = (const uintptr_t *)frame_position(frame);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the frame is no segment's marker. */
     return arch_plain_address(record[1]) == frame_arc(frame)->site;
 }
 
