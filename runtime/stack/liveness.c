@@ -133,14 +133,15 @@ static struct caller unmatched(struct search *search, enum unwind_result result,
 {
     const struct shadow_stack *shadow = search->shadow;
     const enum relation relation = search->passed_signal ? INTERRUPTED : CALLED_SOMEHOW;
-    const bool is_whole = result == UNWIND_OUTERMOST;
-    if (!is_on_own_stack(shadow, last->sp) || (is_whole && last->kind == UNWIND_TRAMPOLINE))
+    if (!is_on_own_stack(shadow, last->sp) ||
+        (result == UNWIND_OUTERMOST && last->kind == UNWIND_TRAMPOLINE))
         return (struct caller){shadow->fibre.below, SWITCHED_FROM, last->sp};
-    /* What lies beyond a frame that cannot be unwound is taken to be running. */
+    /* What lies beyond is taken to be running: code without tables that never returns, such as
+     * musl's pthread_exit, looks like the start of a thread. */
     while (search->candidate && ((shadow->fibre.base && !search->passed_fibre) ||
                                  frame_position(frame_host(search->candidate)) + WORD < last->sp))
         pass_candidate(search);
-    return (struct caller){is_whole ? NULL : find_waiting(shadow, search->candidate), relation, 0};
+    return (struct caller){find_waiting(shadow, search->candidate), relation, 0};
 }
 
 static struct caller run(struct search start)
