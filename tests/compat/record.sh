@@ -17,7 +17,7 @@ cd "$work"
 cp "$here/sample.c" "$build/lib/libcprof.so.1" .
 "${CC:-cc}" -O2 -g -pthread -finstrument-functions -fsanitize-coverage=trace-pc -o sample sample.c \
     -L"$build/lib" -Wl,-rpath,"$work" -lcprof
-CPROF_EVENTS=cpu,heap CPROF_LIBCALLS=1 ./sample
+CPROF_EVENTS=cpu,wall,heap-live CPROF_LIBCALLS=1 CPROF_CONTEXTS=1 CPROF_LATENCY=fib ./sample
 cprof-report --format cprof -o "$here/$name.cprof"
 cp cprof.out "$here/$name.out"
 rm sample
