@@ -47,6 +47,7 @@ static void write_bracket(struct writer *out, uintptr_t at, enum bracket_place p
     const struct bracket *bracket = bracket_planned(&out->plan->bracket_places, at, place);
     if (!bracket)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): read on machines whose probes push. */
     const uintptr_t start = here(out);
     describe(out, at, 0, false);
     code_probe(&out->code, out->bracket, bracket->number * BRACKET_PLACES + place);

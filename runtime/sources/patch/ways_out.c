@@ -72,6 +72,16 @@ static bool names_jump_table(const struct survey *survey, const struct function 
            (table % sizeof table == 0 && function_holds(function, *(const uintptr_t *)table));
 }
 
+/* Whether the instruction returns, itself or through an exit hook, and a window now covers it. */
+static bool cover_if_returns(struct planner *planner, struct function *part, uintptr_t at,
+                             const struct instruction *instruction)
+{
+    if (instruction->kind == INSTRUCTION_RETURN)
+        return windows_cover(planner->windows, part, at) ||
+               windows_extend_to_return(planner->windows, part, at, at + instruction->length);
+    return jumps_to_hook(planner, instruction) && windows_cover(planner->windows, part, at);
+}
+
 static void cover_returns(struct planner *planner, struct function *part)
 {
     struct instruction each;
@@ -80,16 +90,12 @@ static void cover_returns(struct planner *planner, struct function *part)
     for (uintptr_t at = part->entry;
          !(part->flags & FUNCTION_OPAQUE) && decode_at(at, part->end, &each); at += each.length) {
         has_table |= names_jump_table(planner->windows->survey, part, &each);
-        if (jumps_to_hook(planner, &each) && windows_cover(planner->windows, part, at))
+        if (cover_if_returns(planner, part, at, &each))
             add_place(planner, at, BRACKET_RETURN);
         else if (each.kind == INSTRUCTION_JUMP || each.kind == INSTRUCTION_BRANCH)
             note_jump(planner, each.target);
         else if (each.kind == INSTRUCTION_INDIRECT_JUMP)
             *(each.traits & INSTRUCTION_RELATIVE ? &planner->escapes : &jumps_indirectly) = true;
-        else if (each.kind == INSTRUCTION_RETURN &&
-                 (windows_cover(planner->windows, part, at) ||
-                  windows_extend_to_return(planner->windows, part, at, at + each.length)))
-            add_place(planner, at, BRACKET_RETURN);
         else if (each.kind == INSTRUCTION_RETURN)
             planner->escapes = true;
     }
