@@ -26,6 +26,7 @@ bool clocks_saw_waits(void)
     return waits() > clocks.first_waits;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it overlooks atomic stores. */
 static void account(clockid_t clock, uint64_t *accounted_ns, uint64_t *paused_ns)
 {
     const uint64_t now = clock_ns(clock);
