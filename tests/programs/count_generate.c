@@ -46,6 +46,7 @@ static uint64_t state;
 static unsigned below(size_t limit)
 {
     state = state * 6364136223846793005U + 1442695040888963407U;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the last layer has only leaves. */
     return (unsigned)((state >> 33) % limit);
 }
 

@@ -1,11 +1,16 @@
 /* images.c: writes a picture as PNG and as JPEG, and reads each back, with the stb libraries.
  * Usage: images ROUNDS. Prints how many came back whole. */
+#ifndef __clang_analyzer__ /* The libraries' code is not ours to lint. */
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { SIDE = 512, CHANNELS = 3, QUALITY = 90 };
 
