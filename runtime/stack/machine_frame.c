@@ -12,6 +12,12 @@ static bool is_cold_part(struct address_range code)
     return first.kind != RULE_FROM_SP || first.cfa_offset != ARCH_PUSHED_BY_CALL;
 }
 
+bool keeps_frame_record(uintptr_t pc)
+{
+    const struct rule rule = rule_at(pc, false);
+    return rule.kind != RULE_FROM_SP || rule.fp_depth == rule.return_depth + WORD;
+}
+
 bool frame_runs_in(const struct frame *host, const struct machine_frame *machine)
 {
     const struct cprof_arc *arc = frame_arc(host);

@@ -61,6 +61,10 @@ static inline struct frame *frame_skip_returned_segments(struct frame *frame, ui
     return frame;
 }
 
+/* Whether the function that this return address is in has saved the frame pointer and its own
+ * return address side by side. If not, the frame pointer is still some caller's. */
+bool keeps_frame_record(uintptr_t pc);
+
 /* Whether the machine frame is the very call that the host stands for. */
 bool frame_runs_in(const struct frame *host, const struct machine_frame *machine);
 

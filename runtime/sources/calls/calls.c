@@ -25,7 +25,7 @@ static struct call describe(struct lane *lane, const struct hook_call *hook, uin
                machine_stack_has(lane->stack.machine, hook->below) &&
                hook->record + sizeof(uintptr_t) < lane->stack.machine->known.end) {
         const uintptr_t *record = (const uintptr_t *)hook->record;
-        if (arch_plain_address(record[1]) == hook->site) {
+        if (arch_plain_address(record[1]) == hook->site && keeps_frame_record(hook->pc)) {
             call.position = hook->record;
             call.flags = CPROF_ARC_RECORD;
         }
