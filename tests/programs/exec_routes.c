@@ -29,7 +29,8 @@ COUNTED static void after_failure(void)
 int main(int argc, char **argv)
 {
     EXPECT(argc == 2);
-    char path[] = "./after_exec", *arguments[] = {path, argv[1], NULL}, *empty[] = {NULL};
+    static char *empty[] = {NULL};
+    char path[] = "./after_exec", *arguments[] = {path, argv[1], NULL};
     if (has_argument(argc, argv, "ignoring")) {
         signal(SIGPROF, SIG_IGN);
         EXPECT(execl("./missing", "missing", (char *)NULL) == -1 && errno == ENOENT);

@@ -69,7 +69,7 @@ COUNTED static void resume(int which)
     EXPECT(swapcontext(&scheduler, &contexts[which]) == 0);
 }
 
-UNCOUNTED static void create(ucontext_t *context, void (*body)(void), char *stack)
+UNCOUNTED static void create(ucontext_t *context, void (*body)(void), void *stack)
 {
     EXPECT(getcontext(context) == 0);
     context->uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_SIZE};

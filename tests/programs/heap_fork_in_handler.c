@@ -53,7 +53,8 @@ int main(int argc, char **argv)
 {
     in_parent();
     if (argc > 1) {
-        signal(SIGALRM, on_alarm);
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART},
+                  NULL);
         set_alarm();
         while (forks < number_argument(argc, argv, 1, 0) && !is_child)
             churns();
