@@ -47,7 +47,7 @@ assert_equal 'notes of an exported one' "$(query notes 'code~heap*' :count)" 0
 echo '{ local: malloc; free; };' >hidden.map
 program holds_own_allocator -fno-builtin -w -Wl,--version-script=hidden.map
 profile CPROF_EVENTS=heap ./holds_own_allocator
-assert_note heap-hidden
+mode_has mold || assert_note heap-hidden # mold exports them all the same, for libc.
 program allocator_user -fno-builtin "$PROGRAMS/allocator.c"
 profile CPROF_EVENTS=heap-live ./allocator_user
 assert_equal 'from threads' "$(figure allocates self.heap-bytes,self.heap-live | xargs)" '400000 0'

@@ -4,7 +4,7 @@
 . "$ROOT/tests/support/exports.sh"
 
 program exported
-# At this rate, gprof's hundredths of a second are exact.
+# Samples differ in weight, so a format with a coarser unit may be out by its rounding.
 profile CPROF_HZ=100 CPROF_EVENTS=cpu,heap ./exported
 for file in out.pprof callgrind.out.1 out.dot out.folded out.gprof out.gmon; do
     cprof-report -o "$file"
@@ -14,7 +14,7 @@ hot_line=$(grep -n 'the hot line' "$PROGRAMS/exported.c" | cut -d : -f 1)
 
 awk '{ value = $NF; sub(/ [0-9]+$/, ""); sub(/.*;/, ""); self[$0] += value }
      END { for (name in self) printf "%s\t%d\n", name, self[name] }' out.folded |
-    assert_table folded self.cpu 1e6
+    assert_table folded self.cpu 1e6 3
 assert_contains work-out.folded ';work '
 assert_lacks work-out.folded clear
 cprof-report --format folded --events heap-bytes >heap.folded
@@ -24,9 +24,9 @@ cprof-report --format folded --events heap-bytes --thread second >second.folded
 assert_equal "a thread's stacks" "$(cat second.folded)" 'second;work 2048000'
 
 gprof_calls <out.gprof | assert_table gprof-text-calls calls 1
-sed '/Call graph/,$d' out.gprof | gprof_self | assert_table gprof-text-self self.cpu 100
+sed '/Call graph/,$d' out.gprof | gprof_self | assert_table gprof-text-self self.cpu 100 1
 awk '/^\[/ && $3 + $4 > 0 { printf "%s\t%.0f\n", $(NF - 1), 100 * ($3 + $4) }' out.gprof | hooked |
-    assert_table gprof-text-total total.cpu 100
+    assert_table gprof-text-total total.cpu 100 1
 assert_matches out.gprof '^index % time    self  children    called     name$'
 assert_matches out.gprof '^\[[0-9]+\] +[0-9.]+ +[0-9.]+ +[0-9.]+       2\+2148    fib \[[0-9]+\]$'
 assert_matches out.gprof '^ {16}[0-9]\.[0-9]{2}    0\.[0-9]{2}       3/4           ping \[[0-9]+\]$'
@@ -81,7 +81,7 @@ fi
 if have gprof; then
     gprof -b -p exported out.gmon | gprof_self >gmon.self
     expected self.cpu 100 | counted >gmon.expected
-    sort gmon.self | assert_same gmon.expected -
+    assert_near gmon.expected gmon.self 1
     gprof -b -q exported out.gmon >gmon.graph
     assert_matches gmon.graph ' 2\+2148 +fib '
     assert_matches gmon.graph ' 1 +main '

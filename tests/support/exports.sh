@@ -8,12 +8,23 @@ expected() {
         $2 != "null" && $2 != 0 { printf "%s\t%.0f\n", $1, $2 * factor }' | sort
 }
 
-# assert_table WHAT FIELD FACTOR: the standard input, once sorted, is that table, and not empty.
+# assert_near EXPECTED-FILE ACTUAL-FILE SLACK: for a format that rounds. A missing row is 0.
+assert_near() {
+    assert_equal "rows of $2 that differ by more than $3" "$(awk -F '\t' -v slack="$3" '
+        { gap[$1] += NR == FNR ? $2 : -$2 }
+        END { for (name in gap) if (gap[name] ^ 2 > slack ^ 2) print name, gap[name] }' "$1" "$2")" ''
+}
+
+# assert_table WHAT FIELD FACTOR [SLACK]: the standard input, once sorted, is that table, and not empty.
 assert_table() {
     sort >"$1.actual"
     expected "$2" "$3" >"$1.expected"
     assert "$1 has rows" test -s "$1.expected"
-    assert_same "$1.expected" "$1.actual"
+    if [ $# -gt 3 ]; then
+        assert_near "$1.expected" "$1.actual" "$4"
+    else
+        assert_same "$1.expected" "$1.actual"
+    fi
 }
 
 # counted: keeps the rows of a table that are of functions with calls.
