@@ -4,7 +4,8 @@
 
 # possible STEP...: whether the machine lets the program take them.
 possible() {
-    CPROF_OUTPUT=/dev/null ./gives_up_rights "$@" 2>/dev/null && return
+    # Without cprof-run, -pg leaves a file of its own.
+    CPROF_OUTPUT=/dev/null ./gives_up_rights "$@" 2>/dev/null && rm -f jail/gmon.out && return
     skip_part "may not take the steps: $*"
     return 1
 }

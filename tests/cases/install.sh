@@ -80,7 +80,7 @@ offered() {
 if have bash; then
     assert_equal option "$(offered cprof-report --call-g)" --call-graph
     assert_equal value "$(offered cprof-report --format = ht)" html
-    assert_equal list "$(offered cprof-run --lean --events cpu,he)" cpu,heap
+    assert_equal list "$(offered cprof-run --lean --events cpu,he)" 'cpu,heap cpu,heap-live'
     assert_equal program "$(offered cprof-run --hz 9 cprof-rep | tr ' ' '\n' | uniq)" cprof-report
     assert_equal "the program's option" "$(offered cprof-run ls --l)" ''
 fi

@@ -11,7 +11,7 @@ _cprof_value() {
     local events='cpu wall heap heap-live page-faults cycles instructions cache-misses branch-misses'
     case $1 in
     --event | --events) _cprof_offer -W "$events" -P "${2%"${2##*,}"}" -- "${2##*,}" ;;
-    --format) _cprof_offer -W 'text json csv html pprof callgrind dot folded speedscope gprof gmon cprof' -- "$2" ;;
+    --format) _cprof_offer -W 'text json csv html pprof callgrind dot folded svg speedscope gprof gmon cprof' -- "$2" ;;
     --sort) _cprof_offer -W 'self total calls seqs first name' -- "$2" ;;
     --color) _cprof_offer -W 'auto always never' -- "$2" ;;
     --toggle | --signal) _cprof_offer -W 'USR1 USR2 PROF VTALRM URG WINCH RTMIN RTMAX' -- "$2" ;;
@@ -41,7 +41,7 @@ _cprof_run() {
     for ((at = 1; at < COMP_CWORD; at++)); do
         case ${COMP_WORDS[at]} in
         --) ((++at)) && break ;;
-        -o | --output | --hz | --event | --events | --toggle | --signal | --room-mb | --stacks-mb | --timeline-mb)
+        -o | --output | --hz | --event | --events | --toggle | --signal | --latency | --room-mb | --stacks-mb | --timeline-mb)
             [[ ${COMP_WORDS[at + 1]} == = ]] || ((++at))
             ;;
         = | :) ((++at)) ;;
