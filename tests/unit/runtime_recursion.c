@@ -60,7 +60,7 @@ static void check_seqs(const struct seqs *model)
 static void random_calls(uint64_t seed, uint32_t rarity)
 {
     struct seqs model = {0};
-    uint32_t path[MAX_DEPTH];
+    uint32_t path[MAX_DEPTH] = {0};
     host_open(&lane);
     for (int step = 0; step < 30000; step++) {
         const uint32_t caller = lane.depth ? path[lane.depth - 1] : NOBODY;

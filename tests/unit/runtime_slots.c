@@ -61,6 +61,7 @@ static void libraries_at_one_address_keep_their_own_arcs(void)
     enum { LIBRARIES = 200 };
     host_open(&lane);
     for (uint64_t round = 1; round <= 3; round++) {
+        /* NOLINTNEXTLINE(bugprone-too-small-loop-variable): the bound is a small constant. */
         for (host_library = 2; host_library < 2 + LIBRARIES; host_library++) {
             const struct cprof_arc *arc = call_once(HOST_LIBRARY + 0x1000, 0x400100, false);
             CHECK_EQUAL(arc->pc_module, host_library);

@@ -33,6 +33,7 @@ bool lock_is_mine(const struct lock *lock)
     return lock->word;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the header fixes the type. */
 void *list_reserve(struct item_list *list, cprof_ref *ref)
 {
     return list->tag == CPROF_TAG_TIMELINE && !ref ? &header : NULL;
@@ -63,7 +64,7 @@ static void read_entry(const struct cprof_moment *entry)
     const uint64_t start = ((uint64_t)entry->start_high << 16 | entry->start_low) * 1000;
     const unsigned thinnings = header.level > entry->spared ? header.level - entry->spared : 0;
     seen[entry->item][start * TENTHS / (SAMPLES * PERIOD)] +=
-        (double)(entry->value << thinnings) / (double)(SAMPLES * PERIOD / TENTHS);
+        (double)(entry->value << thinnings) / ((double)(SAMPLES * PERIOD) / TENTHS);
     idle_entries += entry->item == IDLE_ITEM;
 }
 
