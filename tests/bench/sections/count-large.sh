@@ -1,7 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2153,SC2154
 # cprof-run --count on large programs.
 
-if have python3; then
+# The system's own: one earlier in PATH may be built in quite another way.
+if have /usr/bin/python3; then
     workload python 'python3, --count' '317811 240000 60000' "$here/workloads/count.py"
     runs=$(((RUNS + 1) / 2))
     race gcc-plain gcc-count

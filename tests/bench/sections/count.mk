@@ -1,7 +1,7 @@
 # Installed programs, as workloads.
 $(BENCH)/python/gcc-plain.alone:
 	@mkdir -p $(@D)
-	ln -sf "$$(python3 -c 'import sys; print(sys.executable)')" $@
+	ln -sf /usr/bin/python3 $@
 
 $(BENCH)/cc1/gcc-plain.alone: $(BENCH)/duktape.i
 	@mkdir -p $(@D)
