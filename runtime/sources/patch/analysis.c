@@ -3,6 +3,7 @@
 
 #include "eh_frame_rows.h"
 #include "sources/patch/code.h"
+#include "sources/patch/large.h"
 #include "sources/patch/parts.h"
 #include "sources/patch/scan.h"
 
@@ -64,8 +65,7 @@ static void list_functions(struct survey *survey, uintptr_t header_address)
     const struct eh_section header = section_at(survey, header_address);
     struct eh_index index;
     const struct eh_section frames = section_at(survey, eh_read_header(&header, &index));
-    survey->functions =
-        survey_take_large(&survey->arena, (index.count + 1) * sizeof *survey->functions);
+    survey->functions = large_take(&survey->arena, (index.count + 1) * sizeof *survey->functions);
     survey->out_of_memory |= !survey->functions;
     for (size_t i = 0; survey->functions && i < index.count; i++) {
         struct eh_fde fde;
@@ -93,7 +93,7 @@ bool survey_image(struct survey *survey, const struct dl_phdr_info *image, bool 
     }
     const size_t size = survey->end - survey->start;
     survey->marks =
-        (with_functions ? survey_take_large : arena_take)(&survey->arena, size + sizeof(uint64_t));
+        (with_functions ? large_take : arena_take)(&survey->arena, size + sizeof(uint64_t));
     survey->calls = arena_take(lasting, (size / 64 + 2) * sizeof *survey->calls);
     if (!survey->marks || !survey->calls)
         return false;

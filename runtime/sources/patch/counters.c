@@ -5,13 +5,15 @@
 #include "modules/modules.h"
 #include "sources/patch/hot_sites.h"
 #include "sources/patch/items.h"
+#include "sources/patch/large.h"
 #include "thread/thread.h"
 
 enum {
     FIRST_SLOTS = 256,
     GROWTH = 4,
-    /* A stub of its own costs a site a few system calls, which this many calls repay. */
-    HOT_CALLS = 1 << 13,
+    /* A stub of its own costs a site a few system calls, which a few thousand calls repay.
+     * Most sites that have made this many go on to make those. */
+    HOT_CALLS = 1 << 11,
 };
 
 /* In the key of an item whose site has been unloaded, so that other code there does not match. */
@@ -56,7 +58,7 @@ static bool make_room(struct call_table *table)
         return true;
     struct call_table larger = {.capacity =
                                     table->capacity ? table->capacity * GROWTH : FIRST_SLOTS};
-    larger.slots = arena_take(&table->arena, larger.capacity * sizeof(uintptr_t));
+    larger.slots = large_take(&table->arena, larger.capacity * sizeof(uintptr_t));
     if (!larger.slots)
         return false;
     const signal_mask saved = signals_block();

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/own_code.h"
+#include "sources/patch/large.h"
 #include "sources/patch/running_code.h"
 #include "sources/patch/stubs.h"
 

@@ -4,7 +4,7 @@
 #include "sources/patch/running_code.h"
 #include "sources/patch/survey.h"
 
-enum { CACHE_LINE = 64, FALLBACK_ROOM = 16, COPIED_SIZE_MAX = 32, GUARDS_MAX = 4 };
+enum { CACHE_LINE = 64, FALLBACK_ROOM = 16, COPIED_SIZE_MAX = 32, GUARDS_MAX = 16 };
 
 /* By number, which is in the word before each stub. */
 static struct hot_site *hot_sites;

@@ -19,7 +19,7 @@ uint8_t *running_code_copy(struct address_range pages)
 {
     /* Not pages_map, which would go on taking the address for the runtime's. */
     const long mapped = sys(SYS_mmap, 0, pages.end - pages.start, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS, -1);
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1);
     volatile uint64_t *copy = mapped < 0 ? NULL : (uint64_t *)mapped;
     for (size_t i = 0; copy && i < (pages.end - pages.start) / sizeof *copy; i++)
         copy[i] = ((const uint64_t *)pages.start)[i];

@@ -1,9 +1,5 @@
 #include "sources/patch/survey.h"
 
-#include <sys/mman.h>
-
-#include "base/system.h"
-
 size_t survey_bytes_at(const struct survey *survey, uintptr_t address, unsigned flags)
 {
     const struct dl_phdr_info *image = survey->image;
@@ -49,23 +45,4 @@ struct function function_between(uintptr_t start, uintptr_t end)
     const bool lands = decode_at(start, end, &first) && first.traits & INSTRUCTION_LANDING;
     return (struct function){
         .start = start, .end = end, .entry = start + (lands ? first.length : 0)};
-}
-
-void pages_populate(struct address_range pages)
-{
-    enum { POPULATE_WRITE = 23 };
-    sys(SYS_madvise, pages.start, pages.end - pages.start, POPULATE_WRITE);
-}
-
-void *survey_take_large(struct arena *arena, size_t size)
-{
-    enum { HUGE_PAGE = 2 << 20 };
-    uint8_t *memory = arena_take(arena, size);
-    const uintptr_t start = round_up((uintptr_t)memory, LARGEST_PAGE),
-                    end = ((uintptr_t)memory + size) / LARGEST_PAGE * LARGEST_PAGE;
-    if (memory && size >= HUGE_PAGE)
-        sys(SYS_madvise, start, end - start, MADV_HUGEPAGE);
-    if (memory && start < end)
-        pages_populate((struct address_range){start, end});
-    return memory;
 }

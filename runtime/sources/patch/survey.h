@@ -74,11 +74,6 @@ struct survey {
     bool out_of_memory;
 };
 
-/* Only for speed: says that all of them will be written. */
-void pages_populate(struct address_range pages);
-/* For a large array that will be used all over: saves most of its page faults. */
-void *survey_take_large(struct arena *arena, size_t size);
-
 /* With only its bounds and its entry. */
 struct function function_between(uintptr_t start, uintptr_t end);
 
