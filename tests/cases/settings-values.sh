@@ -21,9 +21,9 @@ assert_equal samples "$(query events samples :sum)" 0
 assert_equal calls "$(figure busy calls)" 1
 
 profile 'CPROF_EVENTS= Wall ,CPU' ./burn
-assert_equal events "$(available_events)" 'cpu wall '
+assert_equal events "$(available_events)" 'blocked cpu wall '
 profile "$(printf 'CPROF_EVENTS=wall\r')" ./burn
-assert_equal events "$(available_events)" 'wall '
+assert_equal events "$(available_events)" 'blocked wall '
 
 for on in 1 ' 1 ' yes TRUE On; do
     profile "CPROF_PAUSED=$on" ./burn
