@@ -28,7 +28,11 @@ static int real_sigmask(int how, const sigset_t *set, sigset_t *old)
     enum { FIRST_REAL_TIME = 32 };
     const signal_mask reserved = signal_bit(SIGRTMIN) - signal_bit(FIRST_REAL_TIME);
     const signal_mask mask = set ? mask_of(set) & ~reserved : 0;
-    return (int)-sys_for_program(SYS_rt_sigprocmask, how, set ? &mask : NULL, old, sizeof mask);
+    mask_is_programs = true;
+    const long result =
+        sys_for_program(SYS_rt_sigprocmask, how, set ? &mask : NULL, old, sizeof mask);
+    mask_is_programs = false;
+    return (int)-result;
 }
 
 static int change_mask(int how, const sigset_t *set, sigset_t *old)

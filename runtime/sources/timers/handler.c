@@ -61,7 +61,7 @@ static void write_off(const struct interruption *now, enum cprof_cause cause, ui
 static bool was_blocked(const struct interruption *now)
 {
     const struct cpu_timer *cpu = &now->timers->cpu;
-    return now->last_syscall == SYSCALL_SIGPROCMASK && !now->in_runtime &&
+    return now->last_syscall == SYSCALL_SIGPROCMASK && (!now->in_runtime || mask_is_programs) &&
            (unsampled_blocked_signals() & signals_sampling() ||
             ledger_balance(&cpu->ledger, now->used_ns) > LATE_TICKS * tick_ns() + cpu->period);
 }

@@ -1,6 +1,7 @@
 #include "sources/timers/masks.h"
 
 _Thread_local signal_mask hidden_signals __attribute__((tls_model("initial-exec")));
+_Thread_local volatile bool mask_is_programs __attribute__((tls_model("initial-exec")));
 const char timer_mark = 0;
 
 static bool any_hidden;

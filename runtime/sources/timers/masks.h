@@ -33,6 +33,9 @@ static inline void set_remove(sigset_t *set, signal_mask signals)
 /* Of the calling thread. */
 extern _Thread_local signal_mask hidden_signals __attribute__((tls_model("initial-exec")));
 
+/* Set while a static program's own change of mask is being made, by the runtime's code. */
+extern _Thread_local volatile bool mask_is_programs __attribute__((tls_model("initial-exec")));
+
 /* For a new thread, whose creator had `inherited` hidden. */
 void masks_start_thread(signal_mask inherited, signal_mask ours);
 
