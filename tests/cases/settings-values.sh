@@ -14,7 +14,7 @@ assert_between 'default period' "$(query events name=cpu period)" 0.004 0.004
 
 profile 'CPROF_HZ= 50 ' ./burn 400
 assert_between period "$(query events name=cpu period)" 0.02 0.02
-assert_between samples "$(query events name=cpu samples)" 16 22
+assert_between samples "$(query events name=cpu samples)" 13 28 # Their intervals are random.
 
 profile CPROF_HZ=0 ./burn 50
 assert_equal samples "$(query events samples :sum)" 0

@@ -2,10 +2,12 @@
 #include "sources/patch/analysis.h"
 
 #include "eh_frame_rows.h"
+#include "modules/modules.h"
 #include "sources/patch/code.h"
 #include "sources/patch/large.h"
 #include "sources/patch/parts.h"
 #include "sources/patch/scan.h"
+#include "unwind/tables.h"
 
 static struct eh_section section_at(const struct survey *survey, uintptr_t address)
 {
@@ -60,11 +62,23 @@ static void link_in_described_order(const struct survey *survey, const struct eh
     }
 }
 
+/* Some toolchains link no .eh_frame_hdr. The unwinder then makes an index of its own. */
+static struct eh_section find_frames(const struct survey *survey, uintptr_t header_address,
+                                     struct eh_index *index)
+{
+    if (header_address) {
+        const struct eh_section header = section_at(survey, header_address);
+        return section_at(survey, eh_read_header(&header, index));
+    }
+    const struct unwind_tables *tables = unwind_tables_of(module_at(survey->extent.start));
+    *index = tables ? tables->index : (struct eh_index){0};
+    return tables ? tables->frames : (struct eh_section){0};
+}
+
 static void list_functions(struct survey *survey, uintptr_t header_address)
 {
-    const struct eh_section header = section_at(survey, header_address);
     struct eh_index index;
-    const struct eh_section frames = section_at(survey, eh_read_header(&header, &index));
+    const struct eh_section frames = find_frames(survey, header_address, &index);
     survey->functions = large_take(&survey->arena, (index.count + 1) * sizeof *survey->functions);
     survey->out_of_memory |= !survey->functions;
     for (size_t i = 0; survey->functions && i < index.count; i++) {
@@ -97,7 +111,7 @@ bool survey_image(struct survey *survey, const struct dl_phdr_info *image, bool 
     survey->calls = arena_take(lasting, (size / 64 + 2) * sizeof *survey->calls);
     if (!survey->marks || !survey->calls)
         return false;
-    if (header && with_functions)
+    if (with_functions)
         list_functions(survey, header);
     survey_scan(survey);
     survey_find_parts(survey);

@@ -6,8 +6,9 @@
 struct imported {
     const char *name;
     uintptr_t slot;
-    uintptr_t target;     /* Under lazy binding a guess; 0 if there is none. */
-    bool counts_itself;   /* It is in a counted image, so its own entry will count a call. */
+    uintptr_t target;   /* Under lazy binding a guess; 0 if there is none. */
+    bool counts_itself; /* It is in a counted image, so its own entry will count a call. */
+    bool is_tail_called;
     struct function *plt; /* Its entry there, or NULL. */
     struct probe *probe;
     struct imported *next;

@@ -171,10 +171,11 @@ static bool describe_tail_call(const struct plan *plan, struct exit *exit, struc
                                 .flags = is_forwarded ? CPROF_CALL_FORWARDED : to->probe->flags};
         return true;
     }
-    const struct imported *import = is_direct(exit) ? import_behind(plan, exit->target)
-                                                    : imported_at(&plan->imports, exit->target);
+    struct imported *import = is_direct(exit) ? import_behind(plan, exit->target)
+                                              : imported_at(&plan->imports, exit->target);
     if (!import || (import->counts_itself && !plan->counts_entries))
         return false;
+    import->is_tail_called = true;
     exit->to = import->plt;
     *probe = import_probe(import);
     probe->flags |= import->counts_itself ? CPROF_CALL_FORWARDED : 0;

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 
+#include "base/own_code.h"
 #include "base/settings.h"
+#include "file/store.h"
 #include "sources/patch/analysis.h"
 #include "sources/patch/edits.h"
 #include "sources/patch/redirection.h"
@@ -11,10 +13,12 @@
 
 enum { HOT_STUBS_SIZE_MAX = 4 << 20 };
 
-static bool calls_into(const struct plan *plan, struct address_range code)
+/* A call of <cprof.h> or of a wrapper is no sign of hooks. */
+static bool calls_hooks(const struct plan *plan, struct address_range code)
 {
     for (uintptr_t end = 0; code.end && plan_next_call(plan, &end);)
-        if (range_has(code, code_branch_target(end)) && !range_has(code, end - 1))
+        if (range_has(code, code_branch_target(end)) && !range_has(code, end - 1) &&
+            !range_has(own_object(), code_branch_target(end)))
             return true;
     return false;
 }
@@ -26,6 +30,17 @@ static void leave_alone(const struct survey *survey, struct address_range code)
             survey->functions[i].flags |= FUNCTION_OPAQUE | FUNCTION_PART;
     for (uintptr_t end = code.start + 1; end <= code.end; end++)
         calls_remove(survey->calls, end - survey->start);
+}
+
+/* An import with no probe is called, if at all, through a register. Names that begin with two
+ * underscores are the start-up code's. */
+static void note_unreached_imports(const struct plan *plan)
+{
+    for (const struct imported *import = plan->imports.first; import; import = import->next) {
+        struct span name = span_of(import->name);
+        store_loss(CPROF_LOSS_LIBCALLS, !import->probe && !import->counts_itself && !import->plt &&
+                                            !import->is_tail_called && !span_skip(&name, "__"));
+    }
 }
 
 /* An image that comes back unchanged has the same keys, so that it goes on in the same items. */
@@ -71,7 +86,7 @@ static int plan_and_carry_out(struct plan *plan, const struct dl_phdr_info *list
         (request->counts_imports &&
          !imported_list(&plan->imports, listed, request->is_counted, &survey->arena)))
         return -ENOMEM;
-    if (plan->counts_entries && calls_into(plan, request->hooks)) {
+    if (plan->counts_entries && calls_hooks(plan, request->hooks)) {
         plan->counts_entries = false;
         image->facts.state = CPROF_PATCH_HAS_HOOKS;
         if (!settings.libcalls)
@@ -82,6 +97,8 @@ static int plan_and_carry_out(struct plan *plan, const struct dl_phdr_info *list
     image->calls = survey->calls;
     if (!plan_probes(plan))
         return -ENOMEM;
+    if (settings.libcalls)
+        note_unreached_imports(plan);
     return image->probe_count + plan->windows.count ? carry_out(plan) : 0;
 }
 

@@ -52,8 +52,8 @@ static const char *counter_obstacle(uint64_t error)
         return "perf_event_open is not permitted, by kernel.perf_event_paranoid or by the "
                "container's seccomp filter.";
     case ECANCELED:
-        return "cprof does not try perf_event_open unasked under a seccomp filter. If the filter "
-               "allows it, CPROF_HZ=1000 asks.";
+        return "perf_event_open is not permitted by the process's seccomp filter, or may not be: "
+               "under one, cprof tries it only if CPROF_HZ is above 250.";
     case EBUSY:
         return "other events had the processor's counters all the time.";
     case EADDRINUSE:

@@ -30,8 +30,10 @@ static const struct {
     [CPROF_LOSS_WAITS_UNSEEN] = {"waits-unseen", "Wall samples without a whole stack",
                                  "/proc would not say where their threads waited, as in a process "
                                  "that has changed its user, so only hooks could place them."},
-    [CPROF_LOSS_LIBCALLS] = {"libcalls-lost", "Imported functions whose calls were not counted",
-                             "They have no count in this report."},
+    [CPROF_LOSS_LIBCALLS] =
+        {"libcalls-lost", "Imported functions whose calls were not counted",
+         "They are called through a pointer, as some compilers do under -fno-plt, or "
+         "their callers could not be patched. Those calls are missing from this report."},
 };
 
 bool has_lost_calls(const struct cprof_process *process)
