@@ -43,7 +43,8 @@ if mode_has aarch64 || [ "$(uname -m)" != x86_64 ]; then finish; fi
 counted ./count_flow stepped
 assert_equal 'interrupted anywhere' "$(figure on_signal calls) $(figure leaf calls)" '400 200800'
 
-if can_confine no-remapping; then
+# With libcprof.a the patcher is in the program's own code, which only remapping can change.
+if ! mode_has archive && can_confine no-remapping; then
     counted confine no-remapping ./count_flow plain
     assert_equal 'without hot sites' "$(figure leaf calls)" 100000
 fi

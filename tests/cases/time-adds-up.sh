@@ -31,6 +31,7 @@ for hz in 250 1000 ${ALL:+20 10000}; do
 done
 
 adds_up 250 threads
+if mode_has aarch64; then finish; fi # Most of such a thread's life is the emulator's.
 assert_between 'share of threads shorter than a tick that is sampled or explained' "$(calculate \
     "($(query events name=cpu total) + $(query events name=cpu unsampled_causes.after-last-sample)) / $used")" \
     0.6 1.001

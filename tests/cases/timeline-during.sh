@@ -14,7 +14,9 @@ shows_only() {
 }
 
 program phases
-profile CPROF_EVENTS=cpu,wall ./phases 120 snapshot
+# Under an emulator the wall sampler cannot see that a thread has slept between the phases.
+if mode_has aarch64; then events=cpu; else events=cpu,wall; fi
+profile CPROF_EVENTS=$events ./phases 120 snapshot
 read -r middle paused <stdout
 whole=$(query events name=cpu total)
 assert_between 'paused less what the program measured' \

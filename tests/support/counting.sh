@@ -45,11 +45,17 @@ assert_random_program() {
     graph_of 'f[0-9]+' >all.actual
     { echo none && inexact && awk 'NR == FNR { known[$2]; next } !($2 in known) { print $2 }' \
         all.actual all.expected; } | sort -u >bounds
+    # With no padding between them, more of the 120 are too small for a jump. Under -Os some short
+    # tail jumps are too, and their callers are then inferred; each function's sum is still exact.
+    if mode_has Os || mode_has O1; then _most=25; else _most=3; fi
+    if mode_has Os; then _callers=0; else _callers=1; fi
     for _side in expected actual; do
-        awk 'NR == FNR { bound[$1]; next } !($2 in bound)' bounds "all.$_side" >"exact.$_side"
+        awk -v callers=$_callers 'NR == FNR { bound[$1]; next }
+            !($2 in bound) { calls[(callers ? $1 : "any") " " $2] += $3 }
+            END { for (arc in calls) printf "%s %.0f\n", arc, calls[arc] }' bounds "all.$_side" | sort >"exact.$_side"
     done
     assert_same exact.expected exact.actual
-    assert_between "seed $_seed: functions without an exact count" "$(grep -c '^f[0-9]' bounds || :)" 0 3
+    assert_between "seed $_seed: functions without an exact count" "$(grep -c '^f[0-9]' bounds || :)" 0 $_most
     # shellcheck disable=SC2016 # The words are awk's.
     assert "seed $_seed: no count is too high" awk '{ left[$2] += NR == FNR ? $3 : -$3 }
         END { for (name in left) if (left[name] < 0) exit 1 }' all.expected all.actual

@@ -29,6 +29,8 @@ static void ticks_on_entries_find_their_functions(uint64_t spare)
         const struct symbol *symbol = &symbols.items[i], *before = symbol - 1;
         if (symbol->size < 4 || symbol->address - before->address - before->size < 4)
             continue; /* The bin could be a neighbour's too. */
+        if (strchr(symbol->name, '.'))
+            continue; /* A clone shares its function's row. */
         bins[(symbol->address - low) / 2 * scale / 65536]++;
         ticks++;
     }
