@@ -10,6 +10,8 @@ FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_CFLAGS := -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# Reading the C library's debug information for each input would leave little time for fuzzing.
+FUZZ_CPPFLAGS := -DSYSTEM_DEBUG_DIR=\"/nonexistent\"
 FUZZ_OPTIONS ?= -timeout=10 -rss_limit_mb=2048 -malloc_limit_mb=512 -max_len=131072
 
 FUZZ_RUNS := $(FUZZ_TARGETS:%=fuzz-run-%)
@@ -24,7 +26,8 @@ $(FUZZ_RUNS): fuzz-run-%: $(FUZZ_BUILD)/bin/% $(FUZZ_BUILD)/%.corpus
 	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
 fuzz-archive:
-	$(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/tools/libtools.a
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' CPPFLAGS='$(FUZZ_CPPFLAGS)' \
+	    $(FUZZ_BUILD)/tools/libtools.a
 
 $(FUZZ_BUILD)/bin/%: tests/fuzz/%.c fuzz-archive
 	@mkdir -p $(@D)

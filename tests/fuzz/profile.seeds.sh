@@ -12,7 +12,7 @@ done
 CPROF_OUTPUT=$1/ CPROF_LEAN=1 "$programs/sample-pg"
 "$BUILD/bin/cprof-report" --format cprof -o "$programs/all.cprof" "$1"
 cp "$programs/all.cprof" "$1"
-# Reading the C library's debug information for each input would leave little time for fuzzing.
+# Reading the C library for each input would leave little time for fuzzing.
 for seed in "$1"/*; do
     LC_ALL=C sed 's/libc\.so/libx.so/g; s/ld-linux/ld-other/g' "$seed" >"$programs/seed"
     cp "$programs/seed" "$seed"

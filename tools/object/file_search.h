@@ -3,7 +3,9 @@
 #pragma once
 #include "object/object.h"
 
+#ifndef SYSTEM_DEBUG_DIR
 #define SYSTEM_DEBUG_DIR "/usr/lib/debug"
+#endif
 
 enum match {
     MATCH_OTHER_BUILD,

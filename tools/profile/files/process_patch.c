@@ -134,7 +134,8 @@ static void take_over_forwarded(struct counted_calls *thread)
             calls[head].next_alike = i;
         }
     }
-    for (struct counted_call *tail = calls; tail < calls + thread->calls.count; tail++) {
+    for (size_t i = 0; i < thread->calls.count; i++) {
+        struct counted_call *tail = &calls[i];
         if (!(tail->stored.flags & CPROF_CALL_FORWARDED))
             continue;
         uint64_t wanted = tail->stored.call.calls;
