@@ -122,6 +122,22 @@ static uint64_t base_calls(const struct graph *graph, const struct arc *arc)
     return before == NO_ID ? 0 : graph->profile->base->arcs.items[before].calls;
 }
 
+static void print_other_end(struct graph *graph, const struct arc *arc, uint32_t other,
+                            const struct call_line *line, bool whole)
+{
+    struct table *table = &graph->table;
+    table->indent = whole ? ARC_INDENT : LINE_INDENT;
+    graph->text.size = 0;
+    if (whole && table_wants_last_cell(table))
+        put_string(&graph->text, name_of(graph, other));
+    if (whole && arc->is_indirect)
+        put_string(&graph->text, " (indirect)");
+    if (line && (line->file || !whole))
+        put_place(&graph->text, line);
+    cell_text(table, table->style->csv ? (arc->is_indirect ? "true" : "false")
+                                       : output_text(&graph->text));
+}
+
 /* `line` is one of the arc's, or NULL for all of it. */
 static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t other,
                           const struct call_line *line)
@@ -153,16 +169,7 @@ static void print_arc_row(struct graph *graph, const struct arc *arc, uint32_t o
         cell_known_count(table, arc->call_seqs, arc->seqs_known);
     else
         cell_blank(table);
-    table->indent = whole ? ARC_INDENT : LINE_INDENT;
-    graph->text.size = 0;
-    if (whole && table_wants_last_cell(table))
-        put_string(&graph->text, name_of(graph, other));
-    if (whole && arc->is_indirect)
-        put_string(&graph->text, " (indirect)");
-    if (line && (line->file || !whole))
-        put_place(&graph->text, line);
-    cell_text(table, table->style->csv ? (arc->is_indirect ? "true" : "false")
-                                       : output_text(&graph->text));
+    print_other_end(graph, arc, other, line, whole);
     table_end_row(table);
 }
 
