@@ -18,14 +18,14 @@ program ending
 assert_status 137 launch ./ending kill
 report
 assert_contexts_add_up
-assert_contains folded 'main;outer;inner;leaf 20'
+assert_contains paths 'main;outer;inner;leaf 20'
 
 echo 'A fork.'
 mkdir elsewhere
 program fork
 profile ./fork
 assert_contexts_add_up
-assert_contains folded 'main;forker;in_child 5'
+assert_contains paths 'main;forker;in_child 5'
 
 echo 'Signals.'
 rm cprof.out*
@@ -43,5 +43,5 @@ if [ "$(uname -m)" = x86_64 ] && ! mode_has portable; then
     program stepped "$PROGRAMS/stepped_handler.c"
     profile CPROF_HZ=0 ./stepped jump
     assert_contexts_add_up
-    assert_contains folded 'main;last 1000000'
+    assert_contains paths 'main;last 1000000'
 fi

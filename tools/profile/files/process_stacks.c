@@ -255,7 +255,7 @@ void mark_indirect_arcs(struct process_reader *reader)
             const struct arc_meaning *meaning = &reader->arc_meanings[span->first_index + at];
             struct cprof_arc arc, outer;
             stored_arc(reader, span->record, at, &arc);
-            if (!meaning->has_site || !arc.caller || arc.flags & CPROF_ARC_INLINED ||
+            if (!meaning->has_site || meaning->caller == NO_ID || arc.flags & CPROF_ARC_INLINED ||
                 !is_called_back(reader, &arc, meaning->caller))
                 continue;
             /* The caller may be inlined in a function that has no hooks of its own. */
