@@ -45,8 +45,9 @@ COUNTED static void forks_during_dlclose(void)
 COUNTED static void converts(void)
 {
     setlocale(LC_ALL, "C.UTF-8");
-    iconv_open("UTF-16", "UTF-8");
-    KEEP();
+    iconv_t converter = iconv_open("UTF-16", "UTF-8");
+    if (converter != (iconv_t)-1) /* A small system may have none. */
+        EXPECT(iconv_close(converter) == 0);
 }
 
 COUNTED static void destructor(void *unused)
