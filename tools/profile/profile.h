@@ -84,6 +84,12 @@ struct process {
     uint64_t copied_ns;   /* If its file is a copy, when that was made; since 1970. */
 };
 
+/* With its pid, this tells a process from any other, in whichever file it is met. */
+static inline uint64_t process_key(const struct process *process)
+{
+    return process->run_id * 31 + process->start_ns;
+}
+
 struct thread {
     uint32_t process;
     uint32_t tid;     /* 0 for a row that stands for several. */

@@ -4,11 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static uint64_t process_key(const struct process *process)
-{
-    return process->run_id * 31 + process->start_ns;
-}
-
 uint32_t builder_process(struct builder *builder, const struct process *process,
                          struct words command)
 {

@@ -67,8 +67,7 @@ static void add_runs(struct profile *profile)
     for (uint32_t id = 0; id < profile->processes.count; id++) {
         const struct process *process = &profile->processes.items[id];
         /* A process that is met again, as when a file is named twice, is another run's. */
-        const uint32_t original =
-            map_intern(&times_met, process->run_id * 31 + process->start_ns, process->pid, id);
+        const uint32_t original = map_intern(&times_met, process_key(process), process->pid, id);
         const uint32_t run =
             map_intern(&run_ids, process->run_id, original == id ? NO_ID : id, count);
         if (run == count)

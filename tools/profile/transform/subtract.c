@@ -9,11 +9,6 @@ static uint64_t less(uint64_t whole, uint64_t part)
     return whole > part ? whole - part : 0;
 }
 
-static uint64_t process_key(const struct process *process)
-{
-    return process->run_id * 31 + process->start_ns;
-}
-
 /* A file has the time of its last sample, which for an idle process is long before it was copied.
  */
 static uint64_t elapsed_at(const struct process *snapshot, const struct process *process)
