@@ -2,6 +2,7 @@
 #pragma once
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* `count` zeroed items; never NULL. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
@@ -43,3 +44,9 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t size)
 
 /* Negative, zero or positive, for sorting. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The same for texts. NULL, which stands for unknown, comes last. */
+static inline int compare_texts(const char *a, const char *b)
+{
+    return a == b ? 0 : a && b ? strcmp(a, b) : a ? -1 : 1;
+}

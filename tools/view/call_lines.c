@@ -1,13 +1,12 @@
 #include "view/call_lines.h"
 #include "profile/source/user_code.h"
-#include <string.h>
 
 static int compare_places(const void *left, const void *right)
 {
     const struct call_line *a = left, *b = right;
     if (a->file == b->file)
         return COMPARE(a->line, b->line);
-    return a->file && b->file ? strcmp(a->file, b->file) : a->file ? -1 : 1;
+    return compare_texts(a->file, b->file);
 }
 
 static struct call_line line_of(const struct profile *profile, const struct site *site)

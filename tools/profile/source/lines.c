@@ -3,8 +3,6 @@
 #include "profile/source/line_owner.h"
 #include "profile/source/line_rows.h"
 
-#include <string.h>
-
 static void add_samples(struct line_rows *rows)
 {
     const struct profile *profile = rows->costs->profile;
@@ -29,12 +27,6 @@ static void add_calls(struct line_rows *rows)
         rows->costs->rows.items[row].calls += site->calls;
         rows->costs->rows.items[row].has_calls = true;
     }
-}
-
-/* What is unknown comes last. */
-static int compare_texts(const char *a, const char *b)
-{
-    return a == b ? 0 : a && b ? strcmp(a, b) : a ? -1 : 1;
 }
 
 static int compare_places(const void *left, const void *right)
