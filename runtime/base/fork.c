@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "base/seccomp.h"
 #include "base/startup.h"
 
 /* The linker marks the ends of these sections. */
@@ -49,6 +50,7 @@ void fork_check(void)
     if (process_id != (uint32_t)sys(SYS_getpid) || !load_relaxed(&fork_witness.in_same_process)) {
         own_this_process();
         fork_depth++;
+        filters_after_fork();
         memset(__start_cprof_reset, 0, (size_t)(__stop_cprof_reset - __start_cprof_reset));
         for (void (*const *each)(void) = __start_cprof_after_fork; each < __stop_cprof_after_fork;
              each++)

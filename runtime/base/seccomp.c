@@ -3,21 +3,27 @@
 #include <time.h>
 
 static struct filter *filters;
-static unsigned calls_under_way;
+/* System calls and delays that a new filter waits for; and how many of the delays are this thread's.
+ */
+static int under_way;
+static _Thread_local int own_delays __attribute__((tls_model("initial-exec")));
 static long known_pid;
 static void (*refusal_listener)(long number);
 
-static bool is_allowed(const struct system_request *request)
+static bool is_allowed(const struct system_request *request, bool is_finishing)
 {
-    for (const struct filter *filter = load_published(&filters); filter; filter = filter->next)
-        if (!load_relaxed(&filter->withdrawn) && !bpf_allows(&filter->program, request))
+    for (const struct filter *filter = load_published(&filters); filter; filter = filter->next) {
+        const unsigned state = load_relaxed(&filter->state);
+        const bool binds = state == FILTER_IN_FORCE || (state == FILTER_COMING && !is_finishing);
+        if (binds && !bpf_allows(&filter->program, request))
             return false;
+    }
     return true;
 }
 
 bool sys_is_allowed(long number, long first_argument)
 {
-    return is_allowed(SYSTEM_REQUEST((int32_t)number, (uint64_t)first_argument));
+    return is_allowed(SYSTEM_REQUEST((int32_t)number, (uint64_t)first_argument), false);
 }
 
 void on_filtered_call(void (*listener)(long number))
@@ -41,20 +47,44 @@ long system_call(long number, long a, long b, long c, long d, long e, long f)
                                            .arguments = {(uint64_t)a, (uint64_t)b, (uint64_t)c,
                                                          (uint64_t)d, (uint64_t)e, (uint64_t)f}};
     /* Calls that sleep are not counted, or filter_obey would wait for them. */
-    const unsigned counted = number != SYS_futex && number != SYS_clock_nanosleep;
-    __atomic_fetch_add(&calls_under_way, counted, __ATOMIC_SEQ_CST);
+    const int counted = number != SYS_futex && number != SYS_clock_nanosleep;
+    __atomic_fetch_add(&under_way, counted, __ATOMIC_SEQ_CST);
     const long result =
-        is_allowed(&request) ? arch_syscall(number, a, b, c, d, e, f) : refuse(number);
-    __atomic_fetch_sub(&calls_under_way, counted, __ATOMIC_RELEASE);
+        is_allowed(&request, false) ? arch_syscall(number, a, b, c, d, e, f) : refuse(number);
+    __atomic_fetch_sub(&under_way, counted, __ATOMIC_RELEASE);
     return result;
 }
 
-/* Another thread may have passed the check, and not yet have entered the kernel. The wait has an
- * end, since a fork or a longjmp can leave the count too high. */
-static void wait_for_calls_under_way(void)
+long sys_to_finish(long number, long a, long b, long c, long d)
 {
-    const struct timespec moment = {.tv_nsec = 100000};
-    for (int i = 0; i < 1000 && __atomic_load_n(&calls_under_way, __ATOMIC_SEQ_CST); i++)
+    const struct system_request *request =
+        SYSTEM_REQUEST((int32_t)number, (uint64_t)a, (uint64_t)b, (uint64_t)c, (uint64_t)d);
+    return is_allowed(request, true) ? arch_syscall(number, a, b, c, d, 0, 0) : refuse(number);
+}
+
+void filters_delay(void)
+{
+    own_delays++;
+    __atomic_fetch_add(&under_way, 1, __ATOMIC_SEQ_CST);
+}
+
+void filters_resume(void)
+{
+    __atomic_fetch_sub(&under_way, 1, __ATOMIC_RELEASE);
+    own_delays--;
+}
+
+void filters_after_fork(void)
+{
+    under_way = own_delays;
+}
+
+/* Another thread may have passed the check, and not yet have entered the kernel. The wait ends after
+ * some seconds, since a handler that jumps out of sys() leaves the count too high. */
+static void wait_for_other_threads(void)
+{
+    const struct timespec moment = {.tv_nsec = 200000};
+    for (int i = 0; i < 10000 && __atomic_load_n(&under_way, __ATOMIC_SEQ_CST) > own_delays; i++)
         arch_syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, (long)&moment, 0, 0, 0);
 }
 
@@ -67,10 +97,11 @@ void filter_obey(struct filter *filter, bool is_in_force)
                                         __ATOMIC_RELAXED)) {
     }
     if (may_sleep)
-        wait_for_calls_under_way();
+        wait_for_other_threads();
+    store_relaxed(&filter->state, FILTER_IN_FORCE);
 }
 
 void filter_withdraw(struct filter *filter)
 {
-    store_relaxed(&filter->withdrawn, true);
+    store_relaxed(&filter->state, FILTER_WITHDRAWN);
 }

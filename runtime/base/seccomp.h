@@ -10,7 +10,7 @@
 /* Never freed. A forked child is bound by it too. */
 struct filter {
     struct filter *next;
-    bool withdrawn;
+    enum { FILTER_COMING, FILTER_IN_FORCE, FILTER_WITHDRAWN } state;
     struct bpf_program program;
 };
 
@@ -18,6 +18,17 @@ struct filter {
  * if the kernel refuses it. */
 void filter_obey(struct filter *filter, bool is_in_force);
 void filter_withdraw(struct filter *filter);
+
+/* Some calls must be followed by others: signals that were blocked are unblocked, and a thread that
+ * was started exits. Between these two, a filter that another thread installs is kept waiting. */
+void filters_delay(void);
+void filters_resume(void);
+
+/* As sys(), for the call that must follow. It need not obey a filter that is still waiting. */
+long sys_to_finish(long number, long a, long b, long c, long d);
+
+/* For a forked child, which has none of the threads that kept filters waiting. */
+void filters_after_fork(void);
 
 /* For a call that cannot go through sys(). */
 bool sys_is_allowed(long number, long first_argument);

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 
+#include "base/seccomp.h"
+
 signal_mask signals_change(int how, signal_mask mask)
 {
     signal_mask before = SIGNALS_UNCHANGED;
@@ -15,13 +17,19 @@ signal_mask signals_block(void)
 {
     const signal_mask faults = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) |
                                signal_bit(SIGTRAP) | signal_bit(SIGSYS);
-    return signals_change(SIG_BLOCK, ~faults);
+    filters_delay();
+    const signal_mask before = signals_change(SIG_BLOCK, ~faults);
+    if (before == SIGNALS_UNCHANGED)
+        filters_resume();
+    return before;
 }
 
 void signals_restore(signal_mask mask)
 {
-    if (mask != SIGNALS_UNCHANGED)
-        signals_change(SIG_SETMASK, mask);
+    if (mask == SIGNALS_UNCHANGED)
+        return;
+    sys_to_finish(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask);
+    filters_resume();
 }
 
 uint64_t timespec_ns(struct timespec time)

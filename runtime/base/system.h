@@ -29,7 +29,8 @@ static inline signal_mask signal_bit(int number)
 
 /* Returns the mask as it was, or SIGNALS_UNCHANGED if a sandbox forbids the change. */
 signal_mask signals_change(int how, signal_mask mask);
-/* Blocks all but the signals of faults, which would kill the program if blocked. */
+/* Blocks all but the signals of faults, which would kill the program if blocked. Until they are
+ * restored, no other thread's sandbox begins. */
 signal_mask signals_block(void);
 void signals_restore(signal_mask mask);
 

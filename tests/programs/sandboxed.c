@@ -1,15 +1,13 @@
 /* Enters a sandbox that kills it for any system call but those of the policy in its argument. */
 #include "support/many_functions.h"
 #include "support/process.h"
-#include "support/seccomp.h"
+#include "support/sandbox.h"
 #include "support/threading.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-
-enum { END = -1 };
 
 LEAF(early)
 
@@ -31,20 +29,6 @@ COUNTED static void *bystander(void *unused)
     for (;;)
         spin(1000);
     return unused;
-}
-
-HELPER void allow_only(const int *calls, bool for_all_threads)
-{
-    struct filter_step steps[64] = {{LOAD_WORD, 0, 0, NUMBER_OFFSET}};
-    unsigned short length = 1;
-    for (; *calls != END; calls++) {
-        steps[length++] = (struct filter_step){JUMP_IF_EQUAL, 0, 1, (uint32_t)*calls};
-        steps[length++] = (struct filter_step){RETURN, 0, 0, ALLOW};
-    }
-    steps[length++] = (struct filter_step){RETURN, 0, 0, KILL_PROCESS};
-    const struct filter_program filter = {length, steps};
-    EXPECT((for_all_threads ? syscall(SYS_seccomp, SET_FILTER, FOR_ALL_THREADS, &filter)
-                            : prctl(PR_SET_SECCOMP, FILTER_MODE, &filter)) == 0);
 }
 
 /* Allows all that the loader needs, but kills for some of what cprof would like. */
