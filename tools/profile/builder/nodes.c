@@ -3,9 +3,11 @@
  * With them, samples must land on the nodes that hold the counts. But a context lists only
  * functions with hooks, each once, while a sampled stack may repeat one, and has the code without
  * hooks in between: its "bridge", as qsort is between a function and its comparison callback. So a
- * repeat goes to the earlier node, and a context hangs from as much of its bridges as they all
- * share. */
+ * repeat goes to the earlier node, calls that the stack left out are followed again, and a context
+ * hangs from as much of its bridges as they all share. */
 #include "profile/builder/nodes.h"
+
+#include "profile/builder/repeats.h"
 
 /* Paths of functions, each named by its last step. */
 struct step {
@@ -54,9 +56,9 @@ struct context_state {
 
 struct joiner {
     struct profile *profile;
-    bool *has_hooks;              /* By function. */
-    struct place *places;         /* By frame. */
-    struct context_state *states; /* By context. There are no more of them than frames. */
+    bool *has_hooks;                    /* By function. */
+    struct place *places;               /* By frame. */
+    ARRAY(struct context_state) states; /* By context. */
     struct paths contexts, bridges;
     struct map node_ids;
 };
@@ -88,11 +90,10 @@ static uint32_t enter_context(struct joiner *joiner, struct place from, uint32_t
     for (uint32_t id = from.context; id != NO_ID; id = contexts->steps.items[id].parent)
         if (contexts->steps.items[id].function == function)
             return id;
-    const size_t known = contexts->steps.count;
     const uint32_t id = extended(&joiner->contexts, from.context, function);
-    struct context_state *state = &joiner->states[id];
-    if (id == known)
-        *state = (struct context_state){NO_ID, NO_ID, false};
+    if (id == joiner->states.count)
+        array_push(&joiner->states, (struct context_state){NO_ID, NO_ID, false});
+    struct context_state *state = &joiner->states.items[id];
     if (is_sampled) {
         state->bridge = state->is_sampled
                             ? shared_start(&joiner->bridges, state->bridge, from.bridge)
@@ -102,19 +103,31 @@ static uint32_t enter_context(struct joiner *joiner, struct place from, uint32_t
     return id;
 }
 
+static struct place enter(struct joiner *joiner, struct place from, uint32_t function,
+                          bool is_sampled)
+{
+    if (joiner->has_hooks[function])
+        return (struct place){enter_context(joiner, from, function, is_sampled), NO_ID, is_sampled};
+    return (struct place){from.context, extended(&joiner->bridges, from.bridge, function),
+                          is_sampled};
+}
+
 static void place_frames(struct joiner *joiner)
 {
-    for (size_t id = 0; id < joiner->profile->frames.count; id++) {
+    struct repeat_finder repeats = {0};
+    for (uint32_t id = 0; id < joiner->profile->frames.count; id++) {
         const struct frame *frame = &joiner->profile->frames.items[id];
-        const struct place from = frame->parent == NO_ID ? (struct place){NO_ID, NO_ID, false}
-                                                         : joiner->places[frame->parent];
-        struct place *place = &joiner->places[id];
-        const bool has_hooks = joiner->has_hooks[frame->function];
-        place->context = has_hooks ? enter_context(joiner, from, frame->function, place->is_sampled)
-                                   : from.context;
-        place->bridge =
-            has_hooks ? NO_ID : extended(&joiner->bridges, from.bridge, frame->function);
+        const bool is_sampled = joiner->places[id].is_sampled;
+        struct place place = frame->parent == NO_ID ? (struct place){NO_ID, NO_ID, false}
+                                                    : joiner->places[frame->parent];
+        if (is_sampled) {
+            find_repeats(&repeats, joiner->profile, id);
+            for (size_t i = 0; i < repeats.functions.count; i++)
+                place = enter(joiner, place, repeats.functions.items[i], true);
+        }
+        joiner->places[id] = enter(joiner, place, frame->function, is_sampled);
     }
+    repeat_finder_free(&repeats);
 }
 
 static uint32_t child_node(struct joiner *joiner, uint32_t parent, uint32_t function)
@@ -128,22 +141,27 @@ static uint32_t child_node(struct joiner *joiner, uint32_t parent, uint32_t func
     return id;
 }
 
-/* The enclosing context has its node already. */
-static uint32_t context_node(struct joiner *joiner, uint32_t context)
+/* The node at the end of a bridge that starts from a context, whose own node must exist. */
+static uint32_t bridge_node(struct joiner *joiner, uint32_t context, uint32_t bridge)
 {
-    struct context_state *state = &joiner->states[context];
-    if (state->node != NO_ID)
-        return state->node;
-    const struct step step = joiner->contexts.steps.items[context];
     ARRAY(uint32_t) functions = {0};
-    array_push(&functions, step.function);
-    for (uint32_t id = state->bridge; id != NO_ID; id = joiner->bridges.steps.items[id].parent)
+    for (uint32_t id = bridge; id != NO_ID; id = joiner->bridges.steps.items[id].parent)
         array_push(&functions, joiner->bridges.steps.items[id].function);
-    state->node = step.parent == NO_ID ? NO_ID : joiner->states[step.parent].node;
+    uint32_t node = context == NO_ID ? NO_ID : joiner->states.items[context].node;
     while (functions.count)
-        state->node = child_node(joiner, state->node, functions.items[--functions.count]);
+        node = child_node(joiner, node, functions.items[--functions.count]);
     array_free(&functions);
-    return state->node;
+    return node;
+}
+
+static void add_context_nodes(struct joiner *joiner)
+{
+    for (size_t id = 0; id < joiner->states.count; id++) {
+        struct context_state *state = &joiner->states.items[id];
+        const struct step step = joiner->contexts.steps.items[id];
+        state->node =
+            child_node(joiner, bridge_node(joiner, step.parent, state->bridge), step.function);
+    }
 }
 
 /* Each call belongs to one context, so call_seqs are the calls of a whole subtree. */
@@ -166,23 +184,23 @@ void add_nodes(struct profile *profile)
     struct joiner joiner = {profile, .has_hooks = allocate(profile->functions.count, sizeof(bool))};
     if (profile->contexts.count) {
         joiner.places = allocate(profile->frames.count, sizeof *joiner.places);
-        joiner.states = allocate(profile->frames.count, sizeof *joiner.states);
         array_reserve(&joiner.contexts.steps, profile->frames.count + 1);
         survey(&joiner);
         place_frames(&joiner);
+        add_context_nodes(&joiner);
     }
     for (size_t id = 0; id < profile->frames.count; id++) {
         struct frame *frame = &profile->frames.items[id];
         const uint32_t parent =
             frame->parent == NO_ID ? NO_ID : profile->frames.items[frame->parent].node;
-        frame->node = joiner.places && joiner.has_hooks[frame->function]
-                          ? context_node(&joiner, joiner.places[id].context)
-                          : child_node(&joiner, parent, frame->function);
+        frame->node = joiner.places ? bridge_node(&joiner, joiner.places[id].context,
+                                                  joiner.places[id].bridge)
+                                    : child_node(&joiner, parent, frame->function);
     }
     add_counts(profile);
     free(joiner.has_hooks);
     free(joiner.places);
-    free(joiner.states);
+    array_free(&joiner.states);
     array_free(&joiner.contexts.steps);
     array_free(&joiner.bridges.steps);
     map_free(&joiner.contexts.ids);
