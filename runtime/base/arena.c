@@ -81,13 +81,24 @@ void *arena_take(struct arena *arena, size_t size)
     return memset(memory, 0, size);
 }
 
-void arena_discard(void *memory, size_t size)
+static void advise(const void *memory, size_t size, int advice)
 {
     /* Whole chunks, which are whole pages of any size. */
     const uintptr_t start = round_up((uintptr_t)memory, CHUNK_SIZE);
     const uintptr_t end = ((uintptr_t)memory + size) / CHUNK_SIZE * CHUNK_SIZE;
     if (start < end)
-        sys(SYS_madvise, start, end - start, MADV_DONTNEED);
+        sys(SYS_madvise, start, end - start, advice);
+}
+
+void arena_touch(void *memory, size_t size)
+{
+    enum { POPULATE_WRITE = 23 };
+    advise(memory, size, POPULATE_WRITE);
+}
+
+void arena_discard(void *memory, size_t size)
+{
+    advise(memory, size, MADV_DONTNEED);
 }
 
 void arena_release(struct arena *arena)

@@ -3,7 +3,8 @@
 #include <time.h>
 
 static struct filter *filters;
-/* System calls and delays that a new filter waits for; and how many of the delays are this thread's.
+/* System calls and delays that a new filter waits for; and how many of the delays are this
+ * thread's.
  */
 static int under_way;
 static _Thread_local int own_delays __attribute__((tls_model("initial-exec")));
@@ -79,8 +80,8 @@ void filters_after_fork(void)
     under_way = own_delays;
 }
 
-/* Another thread may have passed the check, and not yet have entered the kernel. The wait ends after
- * some seconds, since a handler that jumps out of sys() leaves the count too high. */
+/* Another thread may have passed the check, and not yet have entered the kernel. The wait ends
+ * after some seconds, since a handler that jumps out of sys() leaves the count too high. */
 static void wait_for_other_threads(void)
 {
     const struct timespec moment = {.tv_nsec = 200000};

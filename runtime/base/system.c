@@ -105,7 +105,8 @@ int file_write_at(int file, const void *bytes, size_t size, uint64_t offset)
 
 int file_write_zeros(int file, uint64_t offset, uint64_t end)
 {
-    static uint8_t zeros[16384];
+    /* Large writes get large pages of the cache, which halves the cost of touching them. */
+    static uint8_t zeros[256 << 10];
     int result = file_size_allowed(end) ? 0 : -EFBIG;
     for (; result == 0 && offset < end; offset += sizeof zeros)
         result = file_write_at(file, zeros,

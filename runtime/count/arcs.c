@@ -18,11 +18,13 @@ static struct cprof_arc *add_arc(struct arc_table *table, struct cprof_arc field
             return NULL;
         fields.caller_function = caller ? frame_arc(caller)->function : 0;
     }
-    struct cprof_arc *arc = chain_reserve(&table->graph.arcs, &table->arena, &fields.self);
+    cprof_ref self;
+    struct cprof_arc *arc = chain_reserve(&table->graph.arcs, &table->arena, &self);
     if (!arc)
         return NULL;
     note_hooks_seen(hook_kind(fields.flags));
     *arc = fields;
+    arc->self = self;
     table->graph.arc_count++;
     /* Before anything refers to it, in case a handler jumps away from here. */
     list_commit(&table->graph.arcs.list);
@@ -39,7 +41,9 @@ struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct
     struct slot *slot = slot_find(&table->graph.slots, key);
     if (slot || !slot_table_reserve(&table->graph.slots, &table->arena))
         return slot;
-    const cprof_module_id pc_module = module_at(key->pc);
+    const cprof_module_id site_module =
+        module_at_guessing(key->site - 1, caller ? frame_arc(caller)->pc_module : 0);
+    const cprof_module_id pc_module = module_at_guessing(key->pc, site_module);
     const struct cprof_arc fields = {
         .pc = key->pc,
         .site = key->site,
@@ -47,8 +51,9 @@ struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct
         .caller = key->caller,
         .flags = key->flags,
         .pc_module = pc_module,
-        .site_module = module_at(key->site - 1),
-        .callee_module = hook_names_callee(key->flags) ? module_at(key->callee) : pc_module};
+        .site_module = site_module,
+        .callee_module =
+            hook_names_callee(key->flags) ? module_at_guessing(key->callee, pc_module) : pc_module};
     uintptr_t target = slot_dormant_target(&table->graph.slots, &fields);
     target = target ? target : (uintptr_t)add_arc(table, fields, caller);
     return target ? slot_add(&table->graph.slots, &table->arena, target) : NULL;

@@ -73,8 +73,8 @@ static bool is_vacant(const struct slot *slot, bool may_evict)
     return !slot->target || (may_evict && !arc_is_loaded(slot_arc(slot)));
 }
 
-static struct slot *vacancy(const struct slot_table *table, const struct arc_key *key,
-                            bool may_evict)
+static inline struct slot *vacancy(const struct slot_table *table, const struct arc_key *key,
+                                   bool may_evict)
 {
     struct slot *slot = slot_at(table, slot_home(key));
     if (is_vacant(slot, may_evict))
@@ -91,7 +91,8 @@ static struct index_key dormant_key(const struct cprof_arc *arc)
                                   arc->site_module};
 }
 
-struct slot *slot_add(struct slot_table *table, struct arena *arena, uintptr_t target)
+__attribute__((flatten)) struct slot *slot_add(struct slot_table *table, struct arena *arena,
+                                               uintptr_t target)
 {
     const struct slot added = {.target = target};
     const struct arc_key key = key_of(slot_arc(&added));
@@ -136,10 +137,8 @@ static void copy_slots(const struct slot_table *old, struct slot_table *grown)
     }
 }
 
-bool slot_table_reserve(struct slot_table *table, struct arena *arena)
+static __attribute__((noinline, flatten)) bool grow(struct slot_table *table, struct arena *arena)
 {
-    if (!is_crowded(table))
-        return true;
     const struct slot_table old = *table;
     struct slot_table grown = {.capacity = !old.capacity                   ? FIRST_CAPACITY
                                            : old.capacity < LARGE_CAPACITY ? 4 * old.capacity
@@ -148,6 +147,7 @@ bool slot_table_reserve(struct slot_table *table, struct arena *arena)
     grown.slots = arena_take(arena, grown.capacity * sizeof *grown.slots);
     if (!grown.slots)
         return !is_full(table);
+    arena_touch(grown.slots, grown.capacity * sizeof *grown.slots);
     fill(&grown, grown.slots, blocked_slot);
     if (old.capacity)
         copy_slots(&old, &grown);
@@ -156,6 +156,11 @@ bool slot_table_reserve(struct slot_table *table, struct arena *arena)
     signals_restore(saved);
     arena_discard(old.slots, old.capacity * sizeof *old.slots);
     return true;
+}
+
+bool slot_table_reserve(struct slot_table *table, struct arena *arena)
+{
+    return !is_crowded(table) || grow(table, arena);
 }
 
 /* The slot that is left keeps its contents, since other searches pass through it. They are still

@@ -196,6 +196,14 @@ cprof_module_id module_at(uintptr_t address)
                : 0;
 }
 
+cprof_module_id module_at_guessing(uintptr_t address, cprof_module_id guess)
+{
+    return guess && holds(by_id[guess], address) &&
+                   load_relaxed(&by_id[guess]->state) == MODULE_LOADED
+               ? guess
+               : module_at(address);
+}
+
 cprof_module_id module_known_at(uintptr_t address)
 {
     const struct module *module = find_loaded(address);

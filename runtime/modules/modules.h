@@ -5,6 +5,8 @@
 
 /* Safe in a signal handler. 0 if the address is in none. */
 cprof_module_id module_at(uintptr_t address);
+/* The same, and quicker if it is in `guess`, which may be 0. */
+cprof_module_id module_at_guessing(uintptr_t address, cprof_module_id guess);
 /* The same, without asking the kernel about a module that has not been seen yet. */
 cprof_module_id module_known_at(uintptr_t address);
 const struct cprof_module *module_facts(cprof_module_id id);

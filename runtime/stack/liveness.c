@@ -174,6 +174,17 @@ static struct caller run(struct search start)
     }
 }
 
+/* Leaves out the cursor. Field by field, since clearing it all would be slow. */
+static void begin(struct search *search, struct shadow_stack *shadow, const struct call *call)
+{
+    search->shadow = shadow;
+    search->call = call;
+    search->candidate = stack_top(shadow);
+    search->steps = 0;
+    search->passed_signal = false;
+    search->passed_fibre = search->candidate == shadow->fibre.below;
+}
+
 /* Begins where a hook returns to `pc`, or if that is 0, where the signal came in. The hooks do not
  * pass on every register that the unwinder needs, so it finds them by stepping through the
  * runtime's own frames.
@@ -184,8 +195,8 @@ static __attribute__((noinline)) struct caller search_stack(struct shadow_stack 
     const struct registers here = {.pc = arch_plain_address((uintptr_t)__builtin_return_address(0)),
                                    .sp = (uintptr_t)__builtin_dwarf_cfa(),
                                    .fp = *(const uintptr_t *)__builtin_frame_address(0)};
-    struct search search = {.shadow = shadow, .call = call, .candidate = stack_top(shadow)};
-    search.passed_fibre = search.candidate == shadow->fibre.below;
+    struct search search;
+    begin(&search, shadow, call);
     if (is_on_own_stack(shadow, here.sp) && !search.candidate && !shadow->fibre.base)
         return (struct caller){NULL, CALLED_SOMEHOW, 0};
     unwind_from_call(&search.cursor, &here, shadow->machine->known);
@@ -198,9 +209,30 @@ static __attribute__((noinline)) struct caller search_stack(struct shadow_stack 
     return run(search);
 }
 
-struct caller find_caller(struct shadow_stack *shadow, const struct call *call)
+/* Most calls are inlined or direct, and one step from the hook's own registers shows it. The site
+ * proves that step, whatever the registers were. */
+static bool matches_at_once(struct search *search)
 {
-    return search_stack(shadow, call->pc, call);
+    const struct call *call = search->call;
+    unwind_from_call(&search->cursor,
+                     &(struct registers){.pc = call->pc, .sp = call->sp, .fp = call->fp},
+                     search->shadow->machine->known);
+    struct machine_frame machine;
+    if (!search->candidate || machine_frame_next(&search->cursor, &machine) != UNWIND_STEPPED ||
+        machine.kind != UNWIND_FUNCTION || machine.return_address != call->site)
+        return false;
+    if (match(search, &machine) == MATCHED)
+        return true;
+    search->steps = 1;
+    return search->candidate && frame_is_calling(frame_host(search->candidate), &search->cursor);
+}
+
+__attribute__((flatten)) struct caller find_caller(struct shadow_stack *shadow,
+                                                   const struct call *call)
+{
+    struct search search;
+    begin(&search, shadow, call);
+    return matches_at_once(&search) ? matched(&search) : search_stack(shadow, call->pc, call);
 }
 
 struct caller find_after_exit(struct shadow_stack *shadow, uintptr_t callee, uintptr_t pc,

@@ -10,6 +10,7 @@
 struct call {
     uintptr_t callee, pc, site;
     uintptr_t position; /* As in a frame. */
+    uintptr_t sp, fp;   /* At `pc`. The frame pointer may be wrong: not every hook passes it. */
     uint16_t flags;     /* CPROF_ARC_PG, CPROF_ARC_RECORD. */
 };
 

@@ -55,6 +55,12 @@ cprof_module_id module_at(uintptr_t address)
     return address < HOST_LIBRARY ? 1 : host_library;
 }
 
+cprof_module_id module_at_guessing(uintptr_t address, cprof_module_id guess)
+{
+    (void)guess;
+    return module_at(address);
+}
+
 bool module_is_still_there(cprof_module_id id)
 {
     return id <= 1 || id == host_library;

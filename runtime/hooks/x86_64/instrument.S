@@ -7,7 +7,7 @@
 .macro call_core target
     enter_aligned
     push $0
-    push $0
+    push (%rbp)
     lea 8(%rbp), %rax
     push %rax
     push (%rax)

@@ -14,8 +14,12 @@ enum { PROBE_BUDGET = 4093 };
 
 static struct call describe(struct lane *lane, const struct hook_call *hook, uint16_t flags)
 {
-    struct call call = {
-        .callee = hook->callee, .pc = hook->pc, .site = hook->site, .position = hook->below};
+    struct call call = {.callee = hook->callee,
+                        .pc = hook->pc,
+                        .site = hook->site,
+                        .position = hook->below,
+                        .sp = hook->below + sizeof(uintptr_t),
+                        .fp = hook->record};
     if (!hook_names_callee(flags)) {
         call.callee = hook->pc;
         call.position = hook->record;
