@@ -22,7 +22,7 @@ struct eh_cie {
 struct eh_fde {
     uint64_t start, end;
     size_t offset; /* In the section. */
-    bool has_lsda; /* Exceptions may enter the function at landing pads. */
+    uint64_t lsda; /* The table of the landing pads at which exceptions may enter, or 0. */
     struct cursor instructions;
     struct eh_cie cie;
 };
@@ -152,8 +152,8 @@ static inline bool eh_read_fde(const struct eh_section *frames, uint64_t offset,
     fde->start = eh_read_pointer(frames, &in, fde->cie.pointer_encoding);
     fde->end = fde->start + eh_read_number(&in, fde->cie.pointer_encoding);
     struct cursor data = cursor_span(&in, fde->cie.has_augmentation_data ? cursor_uleb128(&in) : 0);
-    fde->has_lsda =
-        fde->cie.lsda_encoding != EH_OMITTED && eh_read_number(&data, fde->cie.lsda_encoding) != 0;
+    const uint8_t encoding = fde->cie.lsda_encoding;
+    fde->lsda = encoding == EH_OMITTED ? 0 : eh_read_pointer(frames, &data, encoding);
     fde->instructions = in;
     /* A linker leaves a start of zero for a function that it has dropped. */
     return !in.overrun && fde->start && fde->start < fde->end;

@@ -3,10 +3,6 @@
 # all-modes: gcc-O0-plain-run clang-O2-plain-run gcc-O2-plain-run-nopie gcc-O2-plain-run-lld
 # all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2 musl-O2 gcc-O2-plain-run-mold
 
-is_clang() {
-    $MODE_CC --version | grep -q clang
-}
-
 mkdir plugins
 compile -shared -fPIC -o plugins/libbeside.so "$PROGRAMS/library.c" -DENTRY=entry -DINSIDE=leaf
 for flags in -Wl,-z,lazy -Wl,-z,now,-z,relro -fno-plt -fno-asynchronous-unwind-tables; do
@@ -15,11 +11,6 @@ for flags in -Wl,-z,lazy -Wl,-z,now,-z,relro -fno-plt -fno-asynchronous-unwind-t
     program libcalls $flags -Wl,-rpath,'$ORIGIN/plugins'
     profile CPROF_LIBCALLS=1 ./libcalls
     assert_equal output "$(cat stdout)" '1 2 3 4 5 6 7 8.5 9.5 10.5'
-    # These load the function's address into a register first.
-    if [ "$flags" = -fno-plt ] && { mode_has aarch64 || [ "$(uname -m)" = aarch64 ] || is_clang; }; then
-        assert_note libcalls-lost
-        continue
-    fi
     assert_equal calls "$(figure getpid calls)" 12345
     assert_equal 'by caller' "$(arc asks_often getpid calls) $(arc asks_seldom getpid calls)" '12000 345'
     assert_equal 'from threads' "$(arc asks_in_parallel rand_r calls)" 1000000

@@ -44,8 +44,8 @@ static void test_records(void)
     struct eh_fde fde = {0};
     size_t next = 0;
     CHECK(eh_next_fde(&frames, &next, &fde) && fde.start == 0x1100 && fde.end == 0x1140);
-    CHECK(fde.has_lsda && fde.offset == 24);
-    CHECK(eh_next_fde(&frames, &next, &fde) && fde.start == 0x1000 && !fde.has_lsda);
+    CHECK(fde.lsda && fde.offset == 24);
+    CHECK(eh_next_fde(&frames, &next, &fde) && fde.start == 0x1000 && !fde.lsda);
     for (size_t size = 0; size <= sizeof frames_bytes; size++)
         CHECK_EQUAL(count_fdes(size), (size >= 60) + (size >= 88));
 }

@@ -43,8 +43,8 @@ static void add_function(struct survey *survey, const struct eh_section *frames,
     *function = function_between(fde->start, fde->end);
     function->fde = (uint32_t)fde->offset;
     function->fde_end = (uint32_t)(fde->instructions.end - frames->bytes);
-    function->flags =
-        (fde->has_lsda ? FUNCTION_HIDDEN_TARGETS : 0) | flags_of_first_row(frames, fde);
+    function->lsda = fde->lsda;
+    function->flags = (fde->lsda ? FUNCTION_HIDDEN_TARGETS : 0) | flags_of_first_row(frames, fde);
     survey->described_size += fde->end - fde->start;
     survey->function_count++;
 }
@@ -90,10 +90,10 @@ static void list_functions(struct survey *survey, uintptr_t header_address)
     link_in_described_order(survey, &frames);
 }
 
-bool survey_image(struct survey *survey, const struct dl_phdr_info *image, bool with_functions,
-                  struct arena *lasting)
+bool survey_image(struct survey *survey, bool with_functions, struct arena *lasting)
 {
-    *survey = (struct survey){.image = image, .extent = image_extent(image)};
+    const struct dl_phdr_info *image = survey->image;
+    survey->extent = image_extent(image);
     uintptr_t header = 0;
     for (size_t i = 0; i < image->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &image->dlpi_phdr[i];

@@ -84,6 +84,10 @@ void code_jump_anywhere(struct code *code, uintptr_t target);
 void code_jump_to_import(struct code *code, uintptr_t plt, uintptr_t slot);
 /* An instruction of that size that calls or jumps to `target`; it is a long branch. */
 void code_long_branch(struct code *code, size_t size, bool calls, uintptr_t target);
+#if defined(__aarch64__)
+/* Loads that register with the word at an address. */
+void code_load_word(struct code *code, uint32_t number, uintptr_t address);
+#endif
 /* Says that an indirect branch may arrive here. */
 void code_landing_pad(struct code *code);
 

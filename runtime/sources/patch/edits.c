@@ -53,6 +53,15 @@ static void edit_exit(const struct editor *editor, const struct exit *exit)
     editor->plan->image->witness = exit->end;
 }
 
+static void edit_register_call(const struct editor *editor, const struct register_call *call)
+{
+    if (survey_marked(&editor->plan->survey, call->at, MARK_MOVED))
+        return;
+    struct code code = code_at(editor, call->at);
+    register_call_put(call, &code);
+    editor->plan->image->witness = call->end;
+}
+
 static void edit_window(const struct editor *editor, const struct window *window)
 {
     struct code start = code_at(editor, window->start), jump = code_at(editor, window->jump);
@@ -74,6 +83,8 @@ static void edit(const struct plan *plan, uintptr_t shift)
     edit_calls(&editor);
     for (size_t i = 0; i < plan->survey.exit_count; i++)
         edit_exit(&editor, &plan->survey.exits[i]);
+    for (const struct register_call *call = plan->register_calls.first; call; call = call->next)
+        edit_register_call(&editor, call);
     for (const struct window *window = plan->windows.first; window; window = window->next)
         edit_window(&editor, window);
 }

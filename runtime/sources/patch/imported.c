@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "modules/modules.h"
+#include "sources/patch/code.h"
 
 /* Weak, so that a static program does not take in the loader. */
 #pragma weak dlsym
@@ -75,6 +76,13 @@ static uintptr_t guess_target(const struct linkage *linkage, const Elf64_Sym *sy
     return definition.address;
 }
 
+static void widen(struct address_range *range, uintptr_t slot)
+{
+    const uintptr_t named = CODE_ALIGNMENT == 1 ? slot : slot & ~(uintptr_t)(SMALLEST_PAGE - 1);
+    range->start = range->end && range->start < named ? range->start : named;
+    range->end = range->end > named ? range->end : named + 1;
+}
+
 static bool add(const struct listing *listing, const Elf64_Rela *relocation)
 {
     const struct linkage *linkage = &listing->linkage;
@@ -103,6 +111,8 @@ static bool add(const struct listing *listing, const Elf64_Rela *relocation)
     added->next = table->first;
     table->first = added;
     table->count++;
+    if (ELF64_R_TYPE(relocation->r_info) == ARCH_RELOC_GOT && !found.counts_itself)
+        widen(&table->loaded_slots, found.slot);
     const uint64_t identity = found.target ? found.target + module_at(found.target) : 0;
     table->fingerprint =
         (table->fingerprint + 2 * identity + found.counts_itself) * UINT64_C(0x9e3779b97f4a7c15);

@@ -1,16 +1,19 @@
 /* imported.h: the functions that an image reaches through the loader's tables. */
 #pragma once
+#include "base/address_range.h"
 #include "base/index.h"
 #include "modules/linkage.h"
 
 struct imported {
     const char *name;
     uintptr_t slot;
-    uintptr_t target;   /* Under lazy binding a guess; 0 if there is none. */
-    bool counts_itself; /* It is in a counted image, so its own entry will count a call. */
-    bool is_tail_called;
+    uintptr_t target;     /* Under lazy binding a guess; 0 if there is none. */
+    bool counts_itself;   /* It is in a counted image, so its own entry will count a call. */
+    bool is_reached;      /* By a probe other than `probe`. */
+    bool is_missed;       /* Some call through a register cannot be counted. */
     struct function *plt; /* Its entry there, or NULL. */
     struct probe *probe;
+    struct probe *register_probe; /* For register_calls.h. It does not go by the PLT. */
     struct imported *next;
 };
 
@@ -19,6 +22,8 @@ struct imported_table {
     struct imported *first;
     size_t count;
     uint64_t fingerprint;
+    /* What code must mention to load an import's address: the slot, or on aarch64 its page. */
+    struct address_range loaded_slots;
 };
 
 /* Calls the loader. `is_counted` says whether an address is in a counted image; for 0, whether one

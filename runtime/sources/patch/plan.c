@@ -175,7 +175,7 @@ static bool describe_tail_call(const struct plan *plan, struct exit *exit, struc
                                               : imported_at(&plan->imports, exit->target);
     if (!import || (import->counts_itself && !plan->counts_entries))
         return false;
-    import->is_tail_called = true;
+    import->is_reached = true;
     exit->to = import->plt;
     *probe = import_probe(import);
     probe->flags |= import->counts_itself ? CPROF_CALL_FORWARDED : 0;
@@ -197,6 +197,30 @@ static void plan_exit(struct plan *plan, struct exit *exit)
         exit->probe = add_probe(plan, probe);
     } else {
         from->flags |= FUNCTION_HIDDEN_EXIT;
+    }
+}
+
+static void find_register_calls(struct plan *plan)
+{
+    struct survey *survey = &plan->survey;
+    plan->register_calls = (struct register_calls){.survey = survey, .imports = &plan->imports};
+    for (size_t i = 0; i < survey->function_count; i++)
+        if ((survey->functions[i].flags & (FUNCTION_MAY_LOAD_IMPORT | FUNCTION_OPAQUE |
+                                           FUNCTION_PLUMBING)) == FUNCTION_MAY_LOAD_IMPORT)
+            register_calls_find(&plan->register_calls, &survey->functions[i]);
+}
+
+static void plan_register_call(struct plan *plan, const struct register_call *call)
+{
+    for (struct register_target *target = call->targets; target; target = target->next) {
+        struct imported *import = target->import;
+        struct probe probe = import_probe(import);
+        probe.called = 0;
+        probe.jump = call->is_tail_call ? call->end : 0;
+        if (!call->is_tail_call && !import->register_probe)
+            import->register_probe = add_probe(plan, probe);
+        target->probe = call->is_tail_call ? add_probe(plan, probe) : import->register_probe;
+        import->is_reached = true;
     }
 }
 
@@ -226,8 +250,9 @@ bool plan_probes(struct plan *plan)
     struct patched *image = plan->image;
     const size_t undescribed_functions =
         64 + (survey->end - survey->start - survey->described_size) / 16;
-    plan->probe_capacity =
-        survey->function_count + survey->exit_count + plan->imports.count + undescribed_functions;
+    find_register_calls(plan);
+    plan->probe_capacity = survey->function_count + survey->exit_count + plan->imports.count +
+                           plan->register_calls.target_count + undescribed_functions;
     image->probes = arena_take(&image->arena, plan->probe_capacity * sizeof *image->probes);
     if (!image->probes)
         return false;
@@ -240,6 +265,8 @@ bool plan_probes(struct plan *plan)
     for (size_t i = 0; plan->counts_entries && i < survey->function_count; i++)
         plan_function(plan, &survey->functions[i]);
     image->function_probes = image->probe_count;
+    for (const struct register_call *call = plan->register_calls.first; call; call = call->next)
+        plan_register_call(plan, call);
     plan_plt(plan);
     plan_calls(plan);
     for (size_t i = 0; i < survey->exit_count; i++)

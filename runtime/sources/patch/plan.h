@@ -2,6 +2,7 @@
 #pragma once
 #include "sources/patch/imported.h"
 #include "sources/patch/patched.h"
+#include "sources/patch/register_calls.h"
 #include "sources/patch/windows.h"
 
 /* A direct call that is to go to a probe. */
@@ -20,6 +21,7 @@ struct plan {
     struct index by_call_target; /* The probes of calls that do not lead to a counted entry. */
     struct index bracket_places;
     struct retargeted_call *retargeted;
+    struct register_calls register_calls;
     size_t probe_capacity;
 };
 

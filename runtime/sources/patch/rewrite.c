@@ -32,14 +32,16 @@ static void leave_alone(const struct survey *survey, struct address_range code)
         calls_remove(survey->calls, end - survey->start);
 }
 
-/* An import with no probe is called, if at all, through a register. Names that begin with two
+/* An import with no probe is called, if at all, through a pointer. Names that begin with two
  * underscores are the start-up code's. */
 static void note_unreached_imports(const struct plan *plan)
 {
     for (const struct imported *import = plan->imports.first; import; import = import->next) {
         struct span name = span_of(import->name);
-        store_loss(CPROF_LOSS_LIBCALLS, !import->probe && !import->counts_itself && !import->plt &&
-                                            !import->is_tail_called && !span_skip(&name, "__"));
+        const bool is_reached =
+            import->probe || import->counts_itself || import->plt || import->is_reached;
+        store_loss(CPROF_LOSS_LIBCALLS,
+                   import->is_missed || (!is_reached && !span_skip(&name, "__")));
     }
 }
 
@@ -65,9 +67,10 @@ static int carry_out(struct plan *plan)
     const size_t code_size = image->code.end - image->code.start;
     const size_t hot_size = code_size < HOT_STUBS_SIZE_MAX / 8 ? 8 * code_size : HOT_STUBS_SIZE_MAX;
     image->takes_hot_sites = code_has_site_counters();
+    const size_t stubs =
+        image->probe_count + plan->windows.count + plan->register_calls.target_count;
     if (!choose_keys(plan) ||
-        !area_open(&image->area, image->extent, image->probe_count + plan->windows.count, hot_size,
-                   &image->arena) ||
+        !area_open(&image->area, image->extent, stubs, hot_size, &image->arena) ||
         !stubs_write(plan))
         return -ENOMEM;
     const int result = area_seal(&image->area, hot_size);
@@ -82,9 +85,12 @@ static int plan_and_carry_out(struct plan *plan, const struct dl_phdr_info *list
 {
     struct patched *image = plan->image;
     struct survey *survey = &plan->survey;
-    if (!survey_image(survey, listed, !request->only_plt, &image->arena) ||
-        (request->counts_imports &&
-         !imported_list(&plan->imports, listed, request->is_counted, &survey->arena)))
+    if (request->counts_imports &&
+        !imported_list(&plan->imports, listed, request->is_counted, &survey->arena))
+        return -ENOMEM;
+    survey->image = listed;
+    survey->import_slots = plan->imports.loaded_slots;
+    if (!survey_image(survey, !request->only_plt, &image->arena))
         return -ENOMEM;
     if (plan->counts_entries && calls_hooks(plan, request->hooks)) {
         plan->counts_entries = false;

@@ -62,6 +62,8 @@ static ALWAYS_INLINE void note_reference(struct scan *scan, const struct instruc
     if (!range_has(scan->survey->extent, address))
         return;
     survey_mark(scan->survey, address, MARK_TARGET);
+    if (range_has(scan->survey->import_slots, address) && instruction->kind == INSTRUCTION_PLAIN)
+        function->flags |= FUNCTION_MAY_LOAD_IMPORT;
     if (function_holds(function, address) && address != function->start)
         /* aarch64 names a page first, whatever in it is meant. */
         scan->mentions_itself |= instruction->traits & INSTRUCTION_RELATIVE &&

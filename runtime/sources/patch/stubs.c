@@ -107,7 +107,10 @@ static void move(struct writer *out, uintptr_t at, struct instruction instructio
     write_bracket(out, at, BRACKET_AFTER_CALL);
     write_bracket(out, at, BRACKET_RETURN);
     describe(out, at, 0, true);
-    if (calls)
+    const struct register_call *replaced = register_call_at(&plan->register_calls, at);
+    if (replaced)
+        register_call_put(replaced, &out->code);
+    else if (calls)
         area_add_place(out->area, code_move_call(&out->code, at, &instruction), at,
                        CODE_CALL_PUSHES, true);
     else
@@ -192,6 +195,13 @@ bool stubs_write(struct plan *plan)
         if (!start_stub(&out))
             return false;
         write_detached_probe(&out, &image->probes[i]);
+    }
+    for (struct register_call *call = plan->register_calls.first; call; call = call->next) {
+        if (!start_stub(&out))
+            return false;
+        call->stub = here(&out);
+        if (!register_call_write_stub(call, out.area, &out.code))
+            return false;
     }
     /* Entries first, since the other windows may hold loops to them. */
     const struct survey *survey = &plan->survey;

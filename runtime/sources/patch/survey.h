@@ -8,11 +8,12 @@
 
 /* Facts about one byte of code. */
 enum mark {
-    MARK_TARGET = 1 << 0,  /* Control may arrive here other than from the instruction before. */
-    MARK_CALLED = 1 << 1,  /* By a direct call. */
-    MARK_SPARE = 1 << 2,   /* It never runs, and may be overwritten. */
-    MARK_MOVED = 1 << 3,   /* It lies in a window. */
-    MARK_COUNTED = 1 << 4, /* A function starts here, and its entry counts every call. */
+    MARK_TARGET = 1 << 0,   /* Control may arrive here other than from the instruction before. */
+    MARK_CALLED = 1 << 1,   /* By a direct call. */
+    MARK_SPARE = 1 << 2,    /* It never runs, and may be overwritten. */
+    MARK_MOVED = 1 << 3,    /* It lies in a window. */
+    MARK_COUNTED = 1 << 4,  /* A function starts here, and its entry counts every call. */
+    MARK_SEARCHED = 1 << 5, /* Only during a search for a register's uses. */
 };
 
 enum function_flags {
@@ -25,6 +26,8 @@ enum function_flags {
     FUNCTION_PLUMBING = 1 << 6, /* The PLT, or the start-up code: it makes no calls of its own. */
     FUNCTION_SWITCHES_TO_NEXT = 1 << 7, /* A jump table leads to the start of `next_described`. */
     FUNCTION_RED_ZONE_KNOWN = 1 << 8,
+    FUNCTION_MAY_LOAD_IMPORT = 1 << 9, /* It mentions `import_slots`, other than to call. */
+    FUNCTION_RETURNS = 1 << 10,        /* Set only once somebody has asked. */
 };
 
 /* The code that one FDE describes. */
@@ -32,6 +35,7 @@ struct function {
     uintptr_t start, end;
     uintptr_t entry;                 /* Its first instruction but for a landing pad. */
     uint32_t fde, fde_end;           /* Offsets in .eh_frame. */
+    uintptr_t lsda;                  /* As in struct eh_fde. */
     struct function *next_described; /* By the next FDE. A compiler puts a cold part's there. */
     struct function *owner;          /* Of a cold part, if known. */
     unsigned flags;
@@ -63,7 +67,8 @@ struct exit {
 struct survey {
     const struct dl_phdr_info *image;
     struct address_range extent;
-    uintptr_t start, end; /* From the first executable segment to the last. */
+    struct address_range import_slots; /* See `loaded_slots` in imported.h. */
+    uintptr_t start, end;              /* From the first executable segment to the last. */
     struct arena arena;
     uint8_t *marks;
     uint64_t *calls;            /* A bit for the return address of each direct call. */

@@ -32,7 +32,7 @@ static const struct {
                                  "that has changed its user, so only hooks could place them."},
     [CPROF_LOSS_LIBCALLS] =
         {"libcalls-lost", "Imported functions whose calls were not counted",
-         "They are called through a pointer, as some compilers do under -fno-plt, or "
+         "They are called through a pointer that the program stores or passes on, or "
          "their callers could not be patched. Those calls are missing from this report."},
 };
 

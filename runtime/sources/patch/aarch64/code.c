@@ -38,6 +38,12 @@ static void put_constant(struct code *code, uint32_t target_register, uint64_t v
                                 (uint32_t)(value >> 16 * part & 0xffff) << 5 | target_register);
 }
 
+void code_load_word(struct code *code, uint32_t number, uintptr_t address)
+{
+    put_constant(code, number, address);
+    code_put_word(code, 0xf9400000 | number << 5 | number); /* ldr */
+}
+
 uintptr_t code_plt_slot(uintptr_t address, size_t size, uintptr_t *end)
 {
     /* [bti c] adrp x16, page; ldr x17, [x16, offset]; add x16, x16, offset; [autia1716] br x17 */
@@ -117,8 +123,7 @@ uintptr_t code_site_guard(struct code *code, uintptr_t site, uintptr_t probe)
 
 void code_slot_guard(struct code *code, uintptr_t slot, uintptr_t expected, uintptr_t plt)
 {
-    put_constant(code, X16, slot);
-    code_put_word(code, 0xf9400210); /* ldr x16, [x16] */
+    code_load_word(code, X16, slot);
     put_constant(code, X17, expected);
     code_put_word(code, 0xeb11021f); /* cmp x16, x17 */
     code_put_word(code, 0x54000040); /* b.eq over the next */
@@ -137,8 +142,12 @@ void code_short_jump(struct code *code, uintptr_t target)
 
 void code_jump_to_import(struct code *code, uintptr_t plt, uintptr_t slot)
 {
-    (void)slot; /* No instruction jumps through memory, so there is always a PLT entry. */
-    code_jump(code, plt);
+    if (plt) {
+        code_jump(code, plt);
+    } else {
+        code_load_word(code, X17, slot);
+        code_put_word(code, BR(X17));
+    }
 }
 
 void code_long_branch(struct code *code, size_t size, bool calls, uintptr_t target)
