@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 enum { MILLISECONDS = 120 };
 
@@ -18,7 +17,7 @@ COUNTED static void calls_kernel(void)
 {
     for (struct cpu_deadline end = cpu_deadline_in(MILLISECONDS); !has_passed(&end);)
         for (int i = 0; i < 100; i++)
-            syscall(SYS_getppid);
+            getppid();
 }
 
 COUNTED static void faults(void)
