@@ -7,7 +7,7 @@ bool process_parts_read(struct builder *builder, struct profile_file *file, stru
 {
     room_parts parts = room_split(file->bytes, file->size);
     if (!parts.count) {
-        file->is_locked = writer_is_running(file, false);
+        file->is_locked = writer_is_running(file, false, 0);
         return process_file_read(builder, file, error);
     }
     const bool is_cut_off = file->size < room_end_of(file->bytes, file->size);
@@ -18,7 +18,7 @@ bool process_parts_read(struct builder *builder, struct profile_file *file, stru
         const bool parsed = profile_file_parse(&part, file->path, parts.items[i].bytes,
                                                parts.items[i].size, &ignored);
         part.is_locked = file->is_locked;
-        part.is_locked = writer_is_running(&part, parts.count > 1);
+        part.is_locked = writer_is_running(&part, parts.count > 1, parts.items[i].offset);
         /* Guests may be missing whole, so the host says it. */
         part.ends_early |= i == 0 && is_cut_off;
         if (whole && (i == 0 || !is_cut_off || part.records.count))

@@ -85,13 +85,15 @@ room_parts room_split(const uint8_t *bytes, size_t size)
     for (uint32_t unit = 1; has_unit(&room, unit); unit++) {
         if (begins_guest(&room, unit)) {
             map_intern(&room.guests, unit, 0, (uint32_t)parts.count);
-            array_push(&parts, (struct room_part){0});
+            array_push(&parts, (struct room_part){.offset = cprof_room_offset(room.place, unit)});
         }
         if (part_of(&room, unit) != NO_ID)
             parts.items[part_of(&room, unit)].size += size_of(&room, unit);
     }
-    for (size_t i = 0; i < parts.count; i++)
-        parts.items[i] = (struct room_part){allocate(parts.items[i].size, 1), 0};
+    for (size_t i = 0; i < parts.count; i++) {
+        parts.items[i].bytes = allocate(parts.items[i].size, 1);
+        parts.items[i].size = 0;
+    }
     memcpy(parts.items[0].bytes, bytes, front);
     parts.items[0].size = front;
     for (uint32_t unit = 1; has_unit(&room, unit); unit++) {

@@ -7,6 +7,7 @@
 struct room_part {
     uint8_t *bytes;
     size_t size;
+    size_t offset; /* Of its beginning, in the file. */
 };
 
 typedef ARRAY(struct room_part) room_parts;

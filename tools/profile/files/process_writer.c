@@ -3,6 +3,7 @@
 #include "base/number_text.h"
 #include "profile/files/process_room.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,11 +53,8 @@ static bool has_unmapped(uint32_t pid, uint64_t address)
     return has_any && !has_profile;
 }
 
-bool writer_is_running(const struct profile_file *file, bool is_shared)
+static bool is_alive(const struct profile_file *file, struct cprof_process process, bool is_shared)
 {
-    struct cprof_process process = {0};
-    if (file->records.count && file->records.items[0].header.count)
-        profile_file_item(file, file->records.items, 0, &process, sizeof process);
     const struct cprof_writer writer = writer_in(file->bytes, file->size);
     /* Any of the processes that share a file keeps its lock. */
     if (process.state != CPROF_STATE_STARTED || (file->is_locked && !is_shared) ||
@@ -70,6 +68,32 @@ bool writer_is_running(const struct profile_file *file, bool is_shared)
     free(path);
     return cprof_stat_is_writer(text, &writer, 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK)) &&
            !(writer.address && has_unmapped(process.pid, writer.address));
+}
+
+/* A process that ended while the file was read has left newer figures in it. */
+static bool has_gone_on(const struct profile_file *file, struct cprof_process was, size_t offset)
+{
+    struct stat status;
+    if (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct cprof_process now;
+    const size_t place = offset + sizeof file->header + sizeof(struct cprof_record);
+    const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const bool has_read = pread(descriptor, &now, sizeof now, (off_t)place) == sizeof now;
+    close(descriptor);
+    return has_read && now.pid == was.pid && now.start_ns == was.start_ns &&
+           (now.state != was.state || now.wall_ns != was.wall_ns);
+}
+
+bool writer_is_running(const struct profile_file *file, bool is_shared, size_t offset)
+{
+    struct cprof_process process = {0};
+    if (file->records.count && file->records.items[0].header.count)
+        profile_file_item(file, file->records.items, 0, &process, sizeof process);
+    return is_alive(file, process, is_shared) ||
+           (process.state == CPROF_STATE_STARTED && has_gone_on(file, process, offset));
 }
 
 struct cause {

@@ -4,8 +4,9 @@
 #include "profile/files/file.h"
 #include "profile/profile.h"
 
-/* `file->is_locked` is only one sign of it. `is_shared` if the file holds several processes. */
-bool writer_is_running(const struct profile_file *file, bool is_shared);
+/* Whether it was when the bytes were read; `file->is_locked` is only one sign of it. `is_shared` if
+ * the file holds several processes, of which this one's begins at `offset`. */
+bool writer_is_running(const struct profile_file *file, bool is_shared, size_t offset);
 
 /* Why the file could not grow, with advice. */
 void note_growth_failure(struct profile *profile, const struct profile_file *file);
