@@ -3,7 +3,7 @@
 #include "support/unit.h"
 
 static struct {
-    struct cprof_file_header header;
+    _Alignas(CPROF_RECORD_ALIGN) struct cprof_file_header header;
     struct cprof_record record;
     struct cprof_process process;
 } start = {.header = {.version = CPROF_FORMAT_VERSION, .used = sizeof start},
