@@ -6,8 +6,15 @@
 
 #include "base/seccomp.h"
 
+/* Spares nested calls of signals_block their system calls. They return a mask that no thread has.
+ */
+static _Thread_local bool are_blocked __attribute__((tls_model("initial-exec")));
+#define SIGNALS_WERE_BLOCKED signal_bit(SIGSTOP)
+
 signal_mask signals_change(int how, signal_mask mask)
 {
+    if (how != SIG_BLOCK)
+        are_blocked = false;
     signal_mask before = SIGNALS_UNCHANGED;
     sys(SYS_rt_sigprocmask, how, &mask, &before, sizeof mask);
     return before;
@@ -17,17 +24,21 @@ signal_mask signals_block(void)
 {
     const signal_mask faults = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) |
                                signal_bit(SIGTRAP) | signal_bit(SIGSYS);
+    if (are_blocked)
+        return SIGNALS_WERE_BLOCKED;
     filters_delay();
     const signal_mask before = signals_change(SIG_BLOCK, ~faults);
-    if (before == SIGNALS_UNCHANGED)
+    are_blocked = before != SIGNALS_UNCHANGED;
+    if (!are_blocked)
         filters_resume();
     return before;
 }
 
 void signals_restore(signal_mask mask)
 {
-    if (mask == SIGNALS_UNCHANGED)
+    if (mask == SIGNALS_UNCHANGED || mask == SIGNALS_WERE_BLOCKED)
         return;
+    are_blocked = false;
     sys_to_finish(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask);
     filters_resume();
 }
