@@ -26,6 +26,8 @@ assert_between 'running is not blocked' \
 seconds=$(waited held_lock seconds)
 assert_status 0 cprof-report --blocked
 assert_matches stdout "pthread_mutex_lock +held_lock +blocked.c:$(line_in blocked.c) +takes_locks"
+COLUMNS=40 cprof-report --blocked >narrow
+assert_equal 'rows for the lock in a narrow terminal' "$(grep -c held_lock narrow)" 1
 
 echo 'It survives merging, and follows filters.'
 cprof-report -o merged.cprof 2>notes
@@ -49,6 +51,9 @@ profile CPROF_EVENTS=wall ./blocked_cxx
 report --blocked
 assert_equal 'the place' "$(waited store::guard function,line,call)" \
     "$(figure updates id) $(line_in blocked_cxx.cc) pthread_mutex_lock"
+assert_equal 'calls that text names without their arguments' \
+    "$(cprof-report --blocked | grep -c ' std::thread::join ')" \
+    "$(query blocked 'call=std::thread::join()' :count)"
 if mode_has O2 && mode_has plain; then
     cprof-report --waiting >waiting
     assert_contains waiting "blocked_cxx.cc:$(line_in blocked_cxx.cc) "

@@ -44,3 +44,10 @@ stacks --inlines plain.cprof | assert_same expected -
 stacks --inlines expanded.cprof | assert_same expected -
 report --inlines --diff plain.cprof plain.cprof
 assert_equal 'base of inner' "$(figure inner base.self.heap-bytes)" 20
+
+echo 'A function that is inlined in itself stays one row, under its exported name.'
+compile -O3 -o inlined_alias "$PROGRAMS/inlined_alias.c"
+cprof-run --events heap ./inlined_alias
+report --inlines
+assert_equal 'rows and their bytes' "$(query functions 'name~*descend' name,self.heap-bytes | xargs)" \
+    'descend 200'

@@ -30,6 +30,11 @@ for columns in 72 80 100 120; do
     assert_matches text ' 4 .* work$'
 done
 
+cprof-report --event wall,heap --top 1 >text
+assert_contains text '(Rows are ordered by wall;'
+cprof-report --event wall,heap --top 1 --sort calls >text
+assert_lacks text 'Rows are'
+
 COLUMNS=72 cprof-report --event cpu >text
 assert_between 'one event' "$(widest text)" 40 72
 assert_matches text '^\([0-9] columns left out to fit'

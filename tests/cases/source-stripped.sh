@@ -16,3 +16,13 @@ objcopy --only-keep-debug whole debug/bare.debug
 report --debug-dir debug
 assert_equal 'calls by name' "$(figure leaf calls)" 9
 assert_equal 'line' "$(figure main line)" 2
+
+echo 'Several stripped files share one note.'
+echo 'static void inner(void) {} void outer(void) { inner(); }' >library.c
+echo 'void outer(void); int main(void) { outer(); }' >user.c
+build libbare.so -shared -fPIC -s library.c
+build user -s user.c "$PWD/libbare.so"
+profile ./user
+query notes code=stripped message >messages
+assert_equal 'notes' "$(grep -c '' messages)" 1
+assert_matches messages '/user(,| and) .*/libbare.so.* are stripped'

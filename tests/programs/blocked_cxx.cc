@@ -12,7 +12,7 @@ std::mutex guard;
 extern "C" COUNTED void updates()
 {
     const std::lock_guard<std::mutex> held(store::guard); // It waits here.
-    KEEP();
+    sleep_ms(100);                                        // So that main waits to join it.
 }
 
 int main()

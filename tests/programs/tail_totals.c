@@ -1,4 +1,5 @@
-/* `wrapper` ends in a tail call, so it is never on the stack while `work` allocates. */
+/* `wrapper` and `by_pointer` end in tail calls, so neither is on the stack while `work`
+ * allocates. */
 #include <stdlib.h>
 
 static void *volatile block;
@@ -16,11 +17,20 @@ __attribute__((noinline)) static void wrapper(size_t size)
     work(size + 1);
 }
 
+__attribute__((noinline)) static void by_pointer(size_t size)
+{
+    block = NULL;
+    work(size + 2);
+}
+
+static void (*volatile pointer)(size_t) = by_pointer;
+
 int main(int argc, char **argv)
 {
     (void)argv;
     for (int i = 0; i < 10; i++)
         wrapper((size_t)argc * 99);
     work((size_t)argc * 7);
+    pointer((size_t)argc * 28);
     return 0;
 }

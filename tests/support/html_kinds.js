@@ -9,7 +9,7 @@ async function lowerBoundsAreMarked() {
   const rows = await cells();
   assert.deepEqual([rows.no_room.calls, rows.roomy.calls[0] === "≥"], ["≥20,000", false]);
   assert.match(await browser.text("#detail dl"), /≥20,000/);
-  assert.match(await browser.text("#facts"), /^Calls≥/);
+  assert.match(await browser.text("#facts"), /^Calls≥[\d,]+counted by patching the code/);
 }
 
 async function indirectArcsAreLabelled() {
@@ -62,6 +62,8 @@ async function timedCallsAreShown() {
   assert.match(await browser.text("#event :checked"), /^wall/);
   const rows = await cells();
   assert.ok(parseFloat(rows.request["total %"]) > 50 && !rows.sorter);
+  await browser.open("live-diff.html");
+  assert.match(await browser.text("#table-head"), /calls\W*Δ calls/);
 }
 
 async function stripsShowHeapAndLoad() {

@@ -49,6 +49,7 @@ write_pages_of_each_kind() {
     program page_kinds
     launch CPROF_EVENTS=cpu,wall,heap-live CPROF_LATENCY=request CPROF_OUTPUT=live.out ./page_kinds
     cprof-report live.out -o live.html
+    cprof-report live.out --diff live.out -o live-diff.html
     cprof-report live.out --since early.out -o growth.html
     launch CPROF_OUTPUT=sorted.out ./page_kinds
     cprof-report sorted.out -o sorted.html

@@ -87,6 +87,14 @@ double event_value(const struct event *event, uint64_t raw)
     return event->is_time ? (double)raw / NS_PER_SECOND : (double)(int64_t)raw * event->scale;
 }
 
+uint64_t event_achieved_period(const struct event *event)
+{
+    const uint64_t own_hits = event->total.hits - event->overhead.hits;
+    if (own_hits)
+        return (event->total.value - event->overhead.value) / own_hits;
+    return event->total.hits ? event->total.value / event->total.hits : 0;
+}
+
 double event_error(const struct event *event, struct amount amount)
 {
     return square_root(amount.variance) * event->scale;

@@ -30,7 +30,7 @@ const struct option_row option_rows[] = {
     {"diff", 0, "BASE", "changes from another run or build", TEXT(diff)},
     {"fail-above", 0, "PCT", "with --diff, exit 3 if calls or --event heap grew over PCT%",
      .id = OPTION_FAIL_ABOVE},
-    {"time-from", 0, "PROFILE", "take self time from a run of the uninstrumented build",
+    {"time-from", 0, "PROFILE", "take times from a run of the build without hooks",
      TEXT(time_from)},
 
     {"format", 0, "FORMAT", "one of the formats below", .id = OPTION_FORMAT, .section = "Output"},

@@ -1,9 +1,18 @@
 /* blocked.c: a row for each place that waited. */
 #include "profile/source/blocked.h"
+#include "object/names.h"
 #include "view/legend.h"
 #include "view/line_labels.h"
 #include "view/measures.h"
 #include "view/views.h"
+
+/* A C++ library function's arguments would only push the line out of sight. */
+static void cell_call(struct table *table, const char *call)
+{
+    char *brief = call && !table->style->csv ? name_without_arguments(call) : NULL;
+    cell_text(table, brief ? brief : call);
+    free(brief);
+}
 
 static void print_table(struct output *out, const struct request *request,
                         const struct blocked_places *places)
@@ -24,7 +33,7 @@ static void print_table(struct output *out, const struct request *request,
         for (size_t i = 0; i < places->rows.count; i++) {
             const struct blocked_place *place = &places->rows.items[i];
             cells_amount(&table, &profile->events.items[event], &place->amount);
-            cell_text(&table, place->call);
+            cell_call(&table, place->call);
             cell_text(&table, place->object);
             cells_line(&table, request, &labels, &place->line);
             table_end_row(&table);

@@ -131,7 +131,7 @@ static void put_event(struct output *out, const struct event *event)
     double asked = event_value(event, event->period);
     put_format(out, ", one every %s", event_text(event, asked).text);
     /* A timer cannot beat the kernel's tick; then each sample stands for several periods. */
-    double achieved = event_value(event, event->total.value) / (double)event->total.hits;
+    double achieved = event_value(event, event_achieved_period(event));
     if (achieved > asked * 1.25)
         put_format(out, " asked for and every %s achieved", event_text(event, achieved).text);
     if (event->overhead.value)

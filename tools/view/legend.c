@@ -20,6 +20,11 @@ void print_rows_left_out(struct output *out, const struct request *request)
     else if (!selection->matched)
         put_string(out, "No function matches. A glob matches whole names: try '*part*'.\n");
     print_more_not_shown(out, &request->style, selection->matched - selection->functions.count);
+    const enum sort_key sort = request->filter->sort;
+    if (selection->matched > selection->functions.count && request->profile->events.count > 1 &&
+        (sort == SORT_DEFAULT || sort == SORT_SELF || sort == SORT_TOTAL))
+        put_format(out, "(Rows are ordered by %s; --event chooses another)\n",
+                   request->profile->events.items[0].name);
 }
 
 void start_terms(struct output *out, const struct style *style)

@@ -9,15 +9,21 @@
 
 enum { CAUSES_BY_DEFAULT = 20, UNSEEN_NAME_WIDTH = 60 };
 
-static void print_cost(struct output *out, const struct overhead *overhead)
+static void print_cost(struct output *out, const struct profile *profile,
+                       const struct overhead *overhead)
 {
     put_format(out, "%s calls were counted.", count_text(overhead->calls).text);
-    if (overhead->seconds > 0)
-        put_format(out, " cprof took %s, or %s of the sampled CPU time: %s a call.\n",
-                   duration_text(overhead->seconds).text, percent_text(overhead->share).text,
-                   duration_text(overhead->seconds_per_call).text);
-    else
+    if (overhead->seconds <= 0) {
         put_string(out, " No cpu sample fell inside cprof, so their cost is unknown.\n");
+        return;
+    }
+    put_format(out, " cprof took %s, or %s of the sampled CPU time:",
+               duration_text(overhead->seconds).text, percent_text(overhead->share).text);
+    if (overhead->setup_seconds > 0)
+        put_format(out, "\nabout %s to set up, and", duration_text(overhead->setup_seconds).text);
+    put_format(out, " %s a call.\n", duration_text(overhead->seconds_per_call).text);
+    if (profile_event(profile, "heap-bytes") != NO_ID)
+        put_string(out, "That includes the cost of recording the heap.\n");
 }
 
 static void print_causes(struct output *out, const struct request *request,
@@ -99,10 +105,9 @@ static void print_remedies(struct output *out, const struct request *request,
                         "above, or build with -finstrument-functions-after-inlining. With either "
                         "compiler, -pg counts only the calls that survive inlining.");
     else if (hooks & CPROF_HOOKS_PG)
-        print_paragraph(
-            out, style,
-            "Put __attribute__((no_instrument_function)) on the functions above, or "
-            "run with CPROF_LEAN=1, which costs less and gives up totals and call_seqs.");
+        print_paragraph(out, style,
+                        "Put __attribute__((no_instrument_function)) on the functions above, or "
+                        "run with CPROF_LEAN=1, which costs less and gives up call_seqs.");
     else if (hooks & CPROF_HOOKS_PATCH)
         print_paragraph(out, style,
                         "With cprof-run --count=GLOBS only the files that match are counted: leave "
@@ -128,7 +133,7 @@ bool print_overhead(struct output *out, const struct request *request, const cha
     } else if (!overhead.calls) {
         put_string(out, "No calls were counted, so counting cost nothing.\n");
     } else {
-        print_cost(out, &overhead);
+        print_cost(out, request->profile, &overhead);
         put_string(
             out,
             overhead.causes.count

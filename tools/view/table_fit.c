@@ -8,6 +8,7 @@
 /* The columns to show: those of some events, less the first kinds of detail. */
 struct layout {
     size_t first_event, last_event;
+    bool is_first_part;
     enum column_detail left_out; /* This kind and those before it. */
 };
 
@@ -16,7 +17,7 @@ static bool is_in_part(const struct column *column, struct layout layout)
 {
     if (column->event)
         return column->event >= layout.first_event && column->event <= layout.last_event;
-    return !column->detail || layout.first_event == 1;
+    return !column->detail || layout.is_first_part;
 }
 
 static bool is_left_out(const struct column *column, struct layout layout)
@@ -63,7 +64,7 @@ static size_t last_filled_event(const struct table *table)
 
 static size_t next_filled_event(const struct table *table)
 {
-    for (size_t i = 0; table->events_printed && i < table->columns.count; i++)
+    for (size_t i = 0; i < table->columns.count; i++)
         if (table->columns.items[i].filled && table->columns.items[i].event > table->events_printed)
             return table->columns.items[i].event;
     return 1;
@@ -72,7 +73,7 @@ static size_t next_filled_event(const struct table *table)
 static void choose_columns(struct table *table)
 {
     const size_t events = last_filled_event(table);
-    struct layout layout = {next_filled_event(table), events, DETAIL_NONE};
+    struct layout layout = {next_filled_event(table), events, !table->events_printed, DETAIL_NONE};
     if (!shed_details(table, &layout, DETAIL_SHARE)) {
         layout.left_out = DETAIL_DERIVED;
         while (layout.last_event > layout.first_event && !try_layout(table, layout))

@@ -125,9 +125,10 @@ function latencySection(id) {
 /**
  * Of the whole run.
  * @param {"p50" | "p99"} name
+ * @param {number} rank
  * @returns {TableColumn}
  */
-function latencyColumn(name) {
+function latencyColumn(name, rank) {
   /** @type {Column} */
   const values = report.functions.name.map(() => null);
   if (shown.figures === report.figures)
@@ -135,7 +136,7 @@ function latencyColumn(name) {
       values[latency.function] = latency.figures?.[name] ?? null;
   /** @param {number} id */
   const cell = (id) => numberCell(secondsText(values[id]));
-  return { key: name, title: name, rank: 2, widest: widestText("seconds", values), values, cell };
+  return { key: name, title: name, rank, widest: widestText("seconds", values), values, cell };
 }
 
 /** Leads to the function whose timed calls took longest, and lists the others after it. */

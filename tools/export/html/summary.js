@@ -7,9 +7,10 @@ function callsFact() {
   const base = shown.diff?.baseCalls ?? calls;
   const change = base === calls ? null : changeInFull("", { delta: [calls - base], error: [0] }, 0);
   const bound = report.functions.inexact.includes(1) ? "≥" : "";
+  const hooks = report.summary.hooks.map((hook) => (hook === "patch" ? "patching the code" : hook));
   return fact("Calls", bound + countText(calls), {
     className: "exact",
-    remarks: [change ?? `counted by ${report.summary.hooks.join(" and ")}`],
+    remarks: [change ?? `counted by ${hooks.join(" and ")}`],
   });
 }
 

@@ -13,6 +13,9 @@ enum {
     /* What hooks are taken to cost where no sample has measured them. */
     LEAST_HOOK_NS = 5,
     LARGE_HITS = 10,
+    /* Chance does not make cprof's samples this many times as far apart as the program's. */
+    SETUP_FACTOR = 2,
+    LONGEST_TICK_NS = 10000000,
 };
 
 static const struct event *cpu_event(const struct profile *profile)
@@ -22,11 +25,24 @@ static const struct event *cpu_event(const struct profile *profile)
                                                                  : &profile->events.items[id];
 }
 
+/* Hooks are sampled as often as the program is. Setting up is done with the signal held back, so it
+ * shows as time that cprof's samples are too few to account for. */
+static uint64_t setup_ns(const struct event *cpu)
+{
+    const bool has_others = cpu->total.hits > cpu->overhead.hits;
+    const uint64_t achieved = has_others ? event_achieved_period(cpu) : LONGEST_TICK_NS;
+    const uint64_t period = achieved > cpu->period ? achieved : cpu->period;
+    return cpu->overhead.hits && cpu->overhead.value / cpu->overhead.hits / SETUP_FACTOR > period
+               ? cpu->overhead.value - cpu->overhead.hits * period
+               : 0;
+}
+
 bool overhead_is_large(const struct profile *profile)
 {
     const struct event *cpu = cpu_event(profile);
     return cpu && cpu->overhead.hits >= LARGE_HITS && profile->summary.calls &&
-           (double)cpu->overhead.value >= LARGE_SHARE * (double)cpu->total.value;
+           (double)(cpu->overhead.value - setup_ns(cpu)) >=
+               LARGE_SHARE * (double)(cpu->total.value - setup_ns(cpu));
 }
 
 /* Library calls are counted too, but no flag removes them. */
@@ -66,7 +82,8 @@ static void find_causes(struct overhead *overhead, const struct profile *profile
             continue;
         const double share = (double)function->calls / (double)overhead->calls;
         array_push(&overhead->causes,
-                   (struct overhead_cause){id, share * overhead->seconds, share});
+                   (struct overhead_cause){id, (double)function->calls * overhead->seconds_per_call,
+                                           share});
     }
     array_sort(&overhead->causes, compare_causes);
     size_t kept = 0;
@@ -87,8 +104,11 @@ void overhead_analyze(struct overhead *overhead, const struct profile *profile)
         overhead->measured = true;
         overhead->seconds = event_value(cpu, cpu->overhead.value);
         overhead->share = (double)cpu->overhead.value / (double)cpu->total.value;
+        overhead->setup_seconds = event_value(cpu, setup_ns(cpu));
         overhead->seconds_per_call =
-            overhead->calls ? overhead->seconds / (double)overhead->calls : 0;
+            overhead->calls
+                ? (overhead->seconds - overhead->setup_seconds) / (double)overhead->calls
+                : 0;
     }
     find_causes(overhead, profile);
     if (profile->summary.hooks & CPROF_HOOKS_INSTRUMENT)

@@ -4,14 +4,15 @@
 
 struct overhead_cause {
     uint32_t function;
-    double seconds; /* Its part of the overhead, shared out by calls. */
+    double seconds; /* Its part of the overhead of calls, shared out by calls. */
     double share;   /* Of all hooked calls, 0 to 1. */
 };
 
 struct overhead {
-    bool measured;  /* There are cpu samples; otherwise all seconds are 0. */
-    double seconds; /* Sampled inside cprof. */
-    double share;   /* Of all cpu samples, 0 to 1. */
+    bool measured;        /* There are cpu samples; otherwise all seconds are 0. */
+    double seconds;       /* Sampled inside cprof. */
+    double share;         /* Of all cpu samples, 0 to 1. */
+    double setup_seconds; /* The part that was no call's, such as patching a large library. */
     double seconds_per_call;
     uint64_t calls;                      /* That ran a hook. */
     ARRAY(struct overhead_cause) causes; /* Small hot functions, most calls first. */

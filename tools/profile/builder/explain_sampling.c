@@ -204,7 +204,7 @@ static void explain_no_samples(struct profile *profile, uint32_t id)
 static void explain_cpu(struct profile *profile, uint32_t id)
 {
     const struct event *cpu = &profile->events.items[id];
-    const uint64_t achieved = cpu->total.value / cpu->total.hits;
+    const uint64_t achieved = event_achieved_period(cpu);
     /* Each thread's last, partial period is hit or missed by chance. */
     const double chance = 3 * square_root((double)profile->summary.threads) * (double)cpu->period;
     if ((double)cpu->unsampled > chance && cpu->unsampled > cpu->expected / 20)

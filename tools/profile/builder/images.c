@@ -213,16 +213,39 @@ static void explain_image(struct profile *profile, struct image *image,
     }
     if (!image->object)
         return;
-    if (state->lacked_symbol && object_is_stripped(image->object))
-        profile_note(profile, "stripped",
-                     "%s is stripped, so only the functions that it exports have names; the rest "
-                     "of its code is shown as [%s] or by offset. Name an unstripped copy, give "
-                     "--debug-dir a tree with its debug file, or set DEBUGINFOD_URLS.",
-                     image->path, image->name);
     const char *problem = object_debug_problem(image->object);
     if (problem)
         profile_note(profile, "debug-info", "Some names or source lines of %s are missing: %s.",
                      image->path, problem);
+}
+
+/* One note for all, since most programs use several of the system's libraries. */
+static void explain_stripped(struct builder *builder)
+{
+    enum { MOST_NAMED = 4 };
+    const struct image *images = builder->profile->images.items;
+    ARRAY(const char *) paths = {0};
+    for (size_t id = 0; id < builder->profile->images.count; id++)
+        if (builder->images.items[id].was_searched && builder->images.items[id].lacked_symbol &&
+            images[id].object && object_is_stripped(images[id].object))
+            array_push(&paths, images[id].path);
+    char *list = NULL;
+    for (size_t i = 0; i < paths.count && i <= MOST_NAMED; i++) {
+        const char *separator = !i ? "" : i + 1 == paths.count ? " and " : ", ";
+        char *longer = i == MOST_NAMED && i + 1 < paths.count
+                           ? format_string("%s and %zu others", list, paths.count - i)
+                           : format_string("%s%s%s", list ? list : "", separator, paths.items[i]);
+        free(list);
+        list = longer;
+    }
+    if (list)
+        profile_note(builder->profile, "stripped",
+                     "%s %s stripped, so only exported functions have names; others are shown by "
+                     "file and offset. Name an unstripped copy, give --debug-dir a tree with debug "
+                     "files, or set DEBUGINFOD_URLS.",
+                     list, paths.count == 1 ? "is" : "are");
+    free(list);
+    array_free(&paths);
 }
 
 void explain_images(struct builder *builder)
@@ -231,4 +254,5 @@ void explain_images(struct builder *builder)
     for (size_t id = 0; id < profile->images.count; id++)
         if (builder->images.items[id].was_searched)
             explain_image(profile, &profile->images.items[id], &builder->images.items[id]);
+    explain_stripped(builder);
 }

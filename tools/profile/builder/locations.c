@@ -26,20 +26,36 @@ uint32_t builder_inlining(struct builder *builder, const struct inlining *inlini
     return id;
 }
 
-/* The inlining that holds frame `innermost`. */
-static uint32_t add_chain(struct builder *builder, struct source_frames frames, size_t innermost)
+/* A function that is inlined in itself keeps the name of its row, which may be an alias: glibc's
+ * `write` is __GI___libc_write in its debug information. */
+static const char *inlined_symbol(struct object *object, uint64_t address,
+                                  const struct source_function *inlined,
+                                  const struct source_function *outermost)
 {
+    const char *symbol = inlined->linkage_name ? inlined->linkage_name : inlined->name;
+    if (!symbol || inlined->file != outermost->file || inlined->line != outermost->line)
+        return symbol ? symbol : "[inlined]";
+    const struct symbol *alias = object_symbol_named(object, symbol);
+    const struct symbol *host = object_symbol_at(object, address);
+    return alias && host && alias->address == host->address ? host->name : symbol;
+}
+
+/* The inlining that holds frame `innermost`. */
+static uint32_t add_chain(struct builder *builder, const struct location *location,
+                          struct source_frames frames, size_t innermost)
+{
+    struct object *object = builder->profile->images.items[location->image].object;
     uint32_t outer = NO_ID;
     for (size_t host = frames.count - 1; host > innermost; host--) {
         const struct source_function *inlined = &frames.items[host - 1].function;
-        const char *symbol = inlined->linkage_name ? inlined->linkage_name : inlined->name;
-        outer =
-            builder_inlining(builder, &(struct inlining){.symbol = symbol ? symbol : "[inlined]",
-                                                         .file = inlined->file,
-                                                         .line = inlined->line,
-                                                         .call_file = frames.items[host].file,
-                                                         .call_line = frames.items[host].line,
-                                                         .outer = outer});
+        const char *symbol = inlined_symbol(object, location->address, inlined,
+                                            &frames.items[frames.count - 1].function);
+        outer = builder_inlining(builder, &(struct inlining){.symbol = symbol,
+                                                             .file = inlined->file,
+                                                             .line = inlined->line,
+                                                             .call_file = frames.items[host].file,
+                                                             .call_line = frames.items[host].line,
+                                                             .outer = outer});
     }
     return outer;
 }
@@ -55,7 +71,7 @@ static void find_line(struct builder *builder, struct location *location)
         return;
     location->file = builder_text(builder, frames.items[innermost].file);
     location->line = frames.items[innermost].line;
-    location->inlining = add_chain(builder, frames, innermost);
+    location->inlining = add_chain(builder, location, frames, innermost);
 }
 
 static uint32_t intern_location(struct builder *builder, struct code_address code,

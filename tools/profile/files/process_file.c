@@ -263,6 +263,7 @@ bool process_file_read(struct builder *builder, const struct profile_file *file,
     array_free(&reader.modules);
     map_free(&reader.module_ids);
     map_free(&reader.hook_kinds);
+    tail_calls_free(&reader.tail_calls);
     map_free(&reader.hooked_symbols);
     array_free(&reader.given);
     array_free(&reader.arcs.spans);

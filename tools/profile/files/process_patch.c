@@ -1,6 +1,6 @@
 #include "profile/files/process_patch.h"
 
-#include "object/object.h"
+#include "object/data_symbols.h"
 #include "profile/files/process_imports.h"
 
 #include <string.h>
@@ -16,10 +16,12 @@ static void note_module(const struct process_reader *reader, const struct module
     };
     struct profile *profile = builder_profile(reader->builder);
     const char *name = profile->images.items[module->image].name;
+    struct object *object = profile->images.items[module->image].object;
     if (facts->state < COUNT_OF(reasons) && reasons[facts->state])
         profile_note(profile, "not-counted", "Calls within %s were not counted: %s.", name,
                      reasons[facts->state]);
-    else if (facts->state == CPROF_PATCH_COUNTED && !facts->functions)
+    else if (facts->state == CPROF_PATCH_COUNTED && !facts->functions &&
+             !(object && is_data_library(object_elf(object))))
         profile_note(profile, "not-counted",
                      "Calls within %s were not counted: it has no unwind tables to find its "
                      "functions by. Build it with -fasynchronous-unwind-tables.",
@@ -183,6 +185,10 @@ static void add_call(struct process_reader *reader, const struct counted_call *c
     if (stored->flags & CPROF_CALL_IMPORT && !stored->jump)
         note_import_called(reader->builder, reader_address(reader, module, stored->call.site),
                            call->callee);
+    if (stored->jump)
+        note_tail_call(reader, caller, call->callee);
+    else
+        note_plain_call(reader, &stored->call, call->callee);
     if (stored->flags & CPROF_CALL_INEXACT)
         builder_calls_inexact(reader->builder, call->callee);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "profile/builder/symbolize.h"
 #include "profile/files/process_file.h"
+#include "profile/files/process_tail_calls.h"
 #include "profile/files/process_timeline.h"
 #include "profile/timeline.h"
 
@@ -63,6 +64,7 @@ struct process_reader {
     /* A builder's arc at twice its id, a function at that plus 1. */
     ARRAY(struct given_seqs) given;
     struct process_timeline timeline;
+    struct tail_calls tail_calls;
     uint32_t threads_read;
     uint64_t broken_references, lost_calls, cut_samples;
     uint64_t heap_peak;    /* The number of the peak that counts: see struct cprof_holder. */

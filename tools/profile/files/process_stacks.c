@@ -1,6 +1,4 @@
 /* process_stacks.c: turns the nodes of a process's stack tree into the builder's frames. */
-#include "object/machine_code.h"
-#include "object/object.h"
 #include "profile/files/process_reader.h"
 
 #include <string.h>
@@ -104,25 +102,6 @@ static uint32_t enter_callee(struct process_reader *reader, uint32_t parent, uin
         return builder_frame_through(builder, parent, callee->function, site,
                                      callee->meaning->site);
     return builder_frame(builder, parent, callee->function, site);
-}
-
-/* A function that ends in a tail call has left the stack, but --count gives it that call, so it
- * needs the time too. The instruction before the return address still names it. NO_ID if that
- * instruction called `callee` itself, or does not say. */
-static uint32_t tail_caller(struct process_reader *reader, const struct cprof_stack_call *call,
-                            uint32_t callee)
-{
-    const struct code_address site = reader_address(reader, call->site_module, call->site);
-    if (!(reader->process.hooks & CPROF_HOOKS_PATCH) || site.image == NO_ID)
-        return NO_ID;
-    struct object *object = builder_profile(reader->builder)->images.items[site.image].object;
-    const uint64_t target = object ? direct_call_target(object_elf(object), site.address) : 0;
-    if (!target || !elf_bytes_at(object_elf(object), target).size)
-        return NO_ID;
-    const uint32_t called =
-        reader_function_at(reader, call->site_module, call->site + (target - site.address));
-    const struct function *function = function_of(reader, called);
-    return called != callee && function->calls_known && !function->seqs_known ? called : NO_ID;
 }
 
 /* The loader may choose one of several versions of an import, as for memcpy. Its calls are counted
