@@ -30,7 +30,10 @@ struct thread_stopwatches {
 /* libc's clock_gettime may be a sanitizer's, or one of the timed functions. */
 static int (*read_clock)(clockid_t clock, struct timespec *now);
 
-static uint64_t now_ns(void)
+/* For what runs on every timed call. */
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE uint64_t now_ns(void)
 {
     struct timespec now;
     if (read_clock && read_clock(CLOCK_MONOTONIC, &now) == 0)
@@ -115,9 +118,10 @@ static void release(struct stopwatch *watch)
     watch->busy_sp = 0;
 }
 
-static struct stopwatch *take_for_entry(const struct stopwatch_name *name)
+INLINE struct stopwatch *take_for_entry(const struct stopwatch_name *name)
 {
-    struct thread *thread = thread_current();
+    struct thread *thread = thread_if_started();
+    thread = thread ? thread : thread_current();
     if (!thread || thread->unrecorded)
         return NULL;
     struct stopwatch *watch = find(thread, name->number);
@@ -127,7 +131,7 @@ static struct stopwatch *take_for_entry(const struct stopwatch_name *name)
 }
 
 /* During a pause the call is only followed, so that its recursion is not taken for calls. */
-static void begin(struct stopwatch *watch, const struct registers *caller,
+INLINE void begin(struct stopwatch *watch, const struct registers *caller,
                   const struct cprof_arc *arc)
 {
     watch->sp = caller->sp;
@@ -235,7 +239,7 @@ static __attribute__((noinline)) void keep_slow_call(struct stopwatch *watch, ui
     watch->least_slow_ns = least_slow(watch->record)->elapsed_ns;
 }
 
-static void end(struct stopwatch *watch, const struct registers *at)
+INLINE void end(struct stopwatch *watch, const struct registers *at)
 {
     const uint64_t end_ns = watch->start_ns ? now_ns() : 0;
     if (!take(watch))
