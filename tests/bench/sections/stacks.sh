@@ -10,26 +10,37 @@ perf_record() {
         "$BENCH/$workload/gcc-plain.alone" $arguments >/dev/null
 }
 
+# first_names: for each function of the C library, a line with its name and the first name at its
+# address. perf says `cfree` and `memmove` where cprof says `free` and `memcpy`.
+first_names() {
+    perf buildid-list -H -i whole.data | grep '/libc[.-]' | while read -r id path; do
+        nm -D "$path"
+        nm "/usr/lib/debug/.build-id/$(echo "$id" | sed 's|..|&/|').debug" || nm "$path"
+    done 2>/dev/null | awk '$2 ~ /^[TtWw]$/ { sub(/@.*/, "", $3); if (!first[$1]) first[$1] = $3; print $3, first[$1] }'
+}
+
 # The greatest difference, in standard errors, among the 20 largest totals of functions with names.
 worst_difference() {
     cprof-report --format json --no-demangle "$race/gcc-sampled/cprof.out" >report.json
     json report.json functions name,total.cpu | grep -v '^\[' | sort -k 2 -gr | head -n 20 >totals
+    first_names >names
     perf script -i whole.data --no-inline --no-demangle --max-stack 1000 -F ip,sym 2>/dev/null |
         awk -v all="$(json report.json events name=cpu total)" \
             -v samples="$(json report.json events name=cpu samples)" '
+        function usual(name) { sub(/@.*/, "", name); if (name in first) name = first[name]; sub(/[.].*/, "", name); return name }
+        FILENAME == "names" { first[$1] = $2; next }
         FILENAME == "totals" { share[$1] = $2 / all; next }
         NF == 0 { open = 0; next }
-        { stacks += !open; open = 1; sub(/[.@].*/, "", $2); sub(/^_*(GI_+)?(libc_)?/, "", $2) }
+        { stacks += !open; open = 1; $2 = usual($2) }
         seen[$2] != stacks { seen[$2] = stacks; hits[$2]++ }
         END {
             for (f in share) {
-                name = f; sub(/^_*(GI_+)?(libc_)?/, "", name)
-                other = hits[name] / stacks; both = (share[f] + other) / 2
+                other = hits[usual(f)] / stacks; both = (share[f] + other) / 2
                 error = sqrt((both * (1 - both) + 1 / stacks) * (1 / samples + 1 / stacks))
                 if ((share[f] - other) ^ 2 > (worst * error) ^ 2) worst = (share[f] - other) / error
             }
             print worst < 0 ? -worst : worst + 0
-        }' totals -
+        }' names totals -
 }
 
 # measure_stacks [BUILD]
