@@ -43,6 +43,15 @@ void signals_restore(signal_mask mask)
     filters_resume();
 }
 
+void signals_assume_blocked(bool blocked)
+{
+    are_blocked = blocked;
+    if (blocked)
+        filters_delay();
+    else
+        filters_resume();
+}
+
 uint64_t timespec_ns(struct timespec time)
 {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;

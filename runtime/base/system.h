@@ -33,6 +33,8 @@ signal_mask signals_change(int how, signal_mask mask);
  * restored, no other thread's sandbox begins. */
 signal_mask signals_block(void);
 void signals_restore(signal_mask mask);
+/* For a handler whose mask has every signal: meanwhile those two make no system call. */
+void signals_assume_blocked(bool blocked);
 
 /* Zero is unlocked. The holder has signals blocked, so no handler can wait for its own thread. */
 struct lock {

@@ -59,8 +59,13 @@ void clocks_begin(void)
 
 void clocks_update(void)
 {
+    clocks_update_at(clock_ns(CLOCK_MONOTONIC));
+}
+
+void clocks_update_at(uint64_t wall)
+{
     /* A sandbox may forbid reading either. */
-    const uint64_t wall = clock_ns(CLOCK_MONOTONIC), cpu = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    const uint64_t cpu = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     if (wall)
         store_relaxed(&stored_process->wall_ns, wall - clocks.first_wall_ns);
     if (cpu)

@@ -74,10 +74,10 @@ static void read_name(const struct thread *thread, char *name)
     }
 }
 
-void thread_update_record(struct thread *thread)
+void thread_update_record(struct thread *thread, uint64_t cpu)
 {
     struct cprof_thread *record = thread->record;
-    const uint64_t cpu = clock_ns(thread_cpu_clock(thread->tid));
+    cpu = cpu ? cpu : clock_ns(thread_cpu_clock(thread->tid));
     if (cpu)
         store_relaxed(&record->cpu_ns, thread->cpu_base + cpu);
     if (thread == this_thread && thread->ref == thread->lanes->thread)
@@ -91,7 +91,7 @@ static long update_records(void *unused)
     (void)unused;
     for (struct thread *thread = threads_first(); thread; thread = thread->next)
         if (!load_relaxed(&thread->finished))
-            thread_update_record(thread);
+            thread_update_record(thread, 0);
     return 0;
 }
 
@@ -129,7 +129,7 @@ static void thread_exiting(void *round)
     struct thread *thread = thread_if_started();
     if (!thread)
         return;
-    thread_update_record(thread);
+    thread_update_record(thread, 0);
     lock_acquire(&registry.lock);
     mark_finished(thread);
     registry.finished_bytes += store_thread_bytes;

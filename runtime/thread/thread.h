@@ -59,8 +59,9 @@ struct lane *thread_acquire_lane(uintptr_t stack_pointer);
 /* For the runtime's own use of libc: its allocations and library calls are not counted. */
 void thread_run_unrecorded(void (*work)(void));
 
-/* Brings the thread's record up to date. Any thread may do it for another. */
-void thread_update_record(struct thread *thread);
+/* Brings the thread's record up to date. Any thread may do it for another. `cpu` is its CPU clock,
+ * or 0 to have that read. */
+void thread_update_record(struct thread *thread, uint64_t cpu);
 void threads_update_records(void);
 
 /* Makes every thread check its tables against the loaded modules, and look for new first calls. */

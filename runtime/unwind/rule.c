@@ -1,6 +1,7 @@
 #include "unwind/rule.h"
 
 #include "arch/unwind.h"
+#include "base/arena.h"
 #include "unwind/infer.h"
 #include "unwind/row.h"
 #include "unwind/stubs.h"
@@ -111,6 +112,17 @@ static struct rule work_out(uintptr_t pc, bool is_interrupted)
     return rule;
 }
 
+/* Entries are scattered, and a page that is read and then written faults twice. So once the cache
+ * is in earnest use, all its pages are asked for at once. */
+static void note_miss(void)
+{
+    enum { MISSES_BEFORE_FILLING = 64 };
+    static uint32_t misses;
+    if (load_relaxed(&misses) < MISSES_BEFORE_FILLING &&
+        __atomic_add_fetch(&misses, 1, __ATOMIC_RELAXED) == MISSES_BEFORE_FILLING)
+        arena_touch(rule_cache, sizeof rule_cache);
+}
+
 static void write_entry(struct rule_entry *entry, const struct rule_entry *from)
 {
     for (size_t i = 0; i < RULE_WORDS; i++)
@@ -132,6 +144,7 @@ struct rule rule_at(uintptr_t pc, bool is_interrupted)
     found.rule.is_runtime =
         module && (module_facts(module)->flags & CPROF_MODULE_RUNTIME ||
                    module_is_runtime_code(module, rule_address(pc, is_interrupted)));
+    note_miss();
     const uint64_t *words = found.words;
     struct rule_entry *set = rule_set(key);
     write_entry(&set[1], &set[0]);

@@ -24,6 +24,7 @@ struct cpu_timer {
     struct ledger ledger;
     struct rhythm rhythm;
     uint64_t sleeps;
+    uint64_t handler_ns; /* Spent in long walks, and not yet sampled as overhead. */
 };
 
 /* The kernel's tick, which is the shortest period that such a timer can have. */

@@ -12,7 +12,7 @@
 #include "thread/clocks.h"
 #include "thread/thread.h"
 
-enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 25 };
+enum { UPDATE_INTERVAL_NS = 3000000, LATE_TICKS = 25, LONG_WALK_STEPS = 64 };
 
 struct interruption {
     struct thread *thread;
@@ -21,6 +21,7 @@ struct interruption {
     struct registers at;
     enum last_syscall last_syscall;
     bool in_runtime;
+    bool is_clock_read; /* Otherwise `used_ns` is made up. */
     signal_mask blocked;
     uint64_t now_ns, used_ns; /* The monotonic clock, and the thread's CPU clock. */
 };
@@ -32,6 +33,14 @@ static bool is_runtime_code(uintptr_t pc)
     return module_is_runtime_code(module_at(pc), pc);
 }
 
+static void add_sample(const struct interruption *now, const struct sample *sample)
+{
+    const struct cprof_sample *item =
+        samples_add(&now->thread->samples[SAMPLES_OF_SIGNALS], sample);
+    timeline_add(&now->timers->streams[sample->event], sample->event, item ? item->self : 0,
+                 now->now_ns, sample->value);
+}
+
 static void record(const struct interruption *now, enum cprof_event_kind event, uintptr_t pc,
                    uint64_t value)
 {
@@ -39,10 +48,32 @@ static void record(const struct interruption *now, enum cprof_event_kind event, 
         return;
     struct sample_table *table = &now->thread->samples[SAMPLES_OF_SIGNALS];
     const struct shadow_stack *shadow = &lane_current(now->thread->lanes)->stack;
-    const struct sample sample = {
-        .place = stack_of_signal(table, shadow, now->context, pc), .event = event, .value = value};
-    const struct cprof_sample *item = samples_add(table, &sample);
-    timeline_add(&now->timers->streams[event], event, item ? item->self : 0, now->now_ns, value);
+    add_sample(now, &(struct sample){.place = stack_of_signal(table, shadow, now->context, pc),
+                                     .event = event,
+                                     .value = value});
+}
+
+/* The timer cannot interrupt its own handler, whose time would so go to the program. Whenever that
+ * has come to a period, the next sample pays it to overhead. Most walks take less time than it
+ * would to time them. */
+static void record_by_timer(const struct interruption *now, uint64_t value)
+{
+    struct cpu_timer *cpu = &now->timers->cpu;
+    const uint64_t owed = cpu->handler_ns >= cpu->period ? cpu->handler_ns : 0;
+    const uint64_t own = owed < value ? owed : value;
+    cpu->handler_ns -= own;
+    if (own)
+        add_sample(now,
+                   &(struct sample){.place = {.pc = now->at.pc, .flags = CPROF_SAMPLE_OVERHEAD},
+                                    .event = CPROF_EVENT_CPU,
+                                    .value = own});
+    if (own == value)
+        return;
+    record(now, CPROF_EVENT_CPU, now->at.pc, value - own);
+    if (now->thread->samples[SAMPLES_OF_SIGNALS].walker.steps.count >= LONG_WALK_STEPS) {
+        const uint64_t used = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        cpu->handler_ns += used > now->used_ns ? used - now->used_ns : 0;
+    }
 }
 
 /* Books all but `kept` of the thread's balance as unsampled. */
@@ -107,7 +138,7 @@ static void sample_by_timer(const struct interruption *now, uint64_t used, uint6
     /* Most threads shorter than a period end unsampled. The few that are sampled stand for them. */
     if (!timers->cpu.has_fired && value < period)
         value += unsampled_take_leftovers(period - value);
-    record(now, CPROF_EVENT_CPU, now->at.pc, value);
+    record_by_timer(now, value);
     if (verdict == RHYTHM_IN_STEP)
         unsampled_add_in_step(value);
     if ((verdict != RHYTHM_NONE || missed_ticks) &&
@@ -205,6 +236,7 @@ static void take_samples(struct interruption *now, bool from_timer)
     struct cpu_clocks clocks = from_timer
                                    ? cpu_timer_clocks(&timers->cpu)
                                    : (struct cpu_clocks){.used = clock_ns(CLOCK_THREAD_CPUTIME_ID)};
+    now->is_clock_read = clocks.used != 0;
     if (!clocks.used) /* A sandbox forbids reading it. */
         clocks.used =
             timers->cpu.ledger.booked + (from_timer ? timers->cpu.period : sampler_period());
@@ -221,10 +253,10 @@ static void update_records(const struct interruption *now)
     if (now->now_ns - now->timers->last_update_ns < UPDATE_INTERVAL_NS)
         return;
     now->timers->last_update_ns = now->now_ns;
-    thread_update_record(now->thread);
+    thread_update_record(now->thread, now->is_clock_read ? now->used_ns : 0);
     if (now->now_ns - load_relaxed(&last_update_ns) >= UPDATE_INTERVAL_NS) {
         store_relaxed(&last_update_ns, now->now_ns);
-        clocks_update();
+        clocks_update_at(now->now_ns);
     }
 }
 
@@ -248,10 +280,12 @@ static void on_own_stack(int number, siginfo_t *info, void *interrupted)
                                .blocked = mask_of(&context->uc_sigmask) & ~signal_bit(number),
                                .now_ns = clock_ns(CLOCK_MONOTONIC)};
     now.in_runtime = is_runtime_code(now.at.pc);
+    signals_assume_blocked(true);
     lock_acquire(&now.timers->lock);
     take_samples(&now, info->si_code == SI_TIMER);
     lock_release(&now.timers->lock);
     update_records(&now);
+    signals_assume_blocked(false);
 }
 
 /* This may be on a stack with next to no room. */

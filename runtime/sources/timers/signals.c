@@ -67,7 +67,8 @@ static bool install(int number, signal_action *handler)
 {
     struct sigaction action = {.sa_sigaction = handler,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
+    /* sigfillset leaves out libc's own, such as that which cancels a thread. */
+    set_add(&action.sa_mask, ~(signal_mask)0);
     return real_sigaction(number, &action, NULL) == 0;
 }
 
