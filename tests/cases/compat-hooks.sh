@@ -61,8 +61,8 @@ case $($MODE_CC --version) in
 esac
 profile ./blocks
 report --lines
-assert_equal 'a block' "$(on_line lines always executions)" 4000000
-assert_equal 'a rarer block' "$(on_line lines 'a quarter' executions)" 1000000
+assert_equal 'a block' "$(on_line lines always executions)" 800000
+assert_equal 'a rarer block' "$(on_line lines 'a quarter' executions)" 200000
 
 echo "Old hooks and today's on one stack."
 build libfirst.so -shared -fPIC "$PROGRAMS/library.c" -DENTRY=first -DINSIDE=in_first

@@ -15,14 +15,14 @@ profile ./blocks
 report --lines --annotate work --annotate store
 for section in lines annotation; do
     assert_equal "$section: once" "$(on_line $section once executions)" 4
-    assert_equal "$section: always" "$(on_line $section always executions)" 4000000
-    assert_equal "$section: same block" "$(on_line $section 'same block' executions)" 4000000
-    assert_equal "$section: a quarter" "$(on_line $section 'a quarter' executions)" 1000000
+    assert_equal "$section: always" "$(on_line $section always executions)" 800000
+    assert_equal "$section: same block" "$(on_line $section 'same block' executions)" 800000
+    assert_equal "$section: a quarter" "$(on_line $section 'a quarter' executions)" 200000
     assert_equal "$section: after" "$(on_line $section after executions)" 4
 done
 assert_equal 'early return' "$(on_line annotation 'early return' executions)" 0
 assert_equal never "$(on_line annotation never executions)" 0
 cprof-report --annotate work >text
-assert_matches text '4,000,000 +[0-9]+ +sum \+= i;'
+assert_matches text '800,000 +[0-9]+ +sum \+= i;'
 cprof-report --lines >text
-assert_matches text "1,000,000 +blocks\\.c:$(line_of 'a quarter') "
+assert_matches text "200,000 +blocks\\.c:$(line_of 'a quarter') "

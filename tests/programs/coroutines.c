@@ -6,7 +6,11 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-enum { COROUTINES = 4, STACK_SIZE = 1 << 17, SHIFTS = 20, TURNS = 2500 };
+enum { COROUTINES = 4, STACK_SIZE = 1 << 17, SHIFTS = 20 };
+
+#ifndef TURNS
+#define TURNS 250
+#endif
 
 static ucontext_t scheduler, contexts[COROUTINES];
 static int current;
