@@ -29,3 +29,8 @@ check segv 139 unfinished
 check term 143 unfinished
 check kill 137 unfinished
 check exec 5 unfinished
+
+launch CPROF_OUTPUT=both/ ./ending return || true
+launch CPROF_OUTPUT=both/ ./ending _exit || true
+cprof-report both >text
+assert_contains text '2 threads; processes: 1 finished, 1 unfinished'

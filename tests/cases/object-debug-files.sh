@@ -94,6 +94,9 @@ if have dwz gcc; then
         mv common tree/b/renamed
         assert_problem first 'common, which is missing'
         [ -n "$style" ] || assert_found first tree
+        objcopy --remove-section '.debug_[!s]*' first linked
+        assert_status 0 ./probe functions linked
+        assert_empty stderr
         mv tree/b/renamed tree/b/common
         assert_found first tree
         cp anonymous common

@@ -30,9 +30,9 @@ for columns in 72 80 100 120; do
     assert_matches text ' 4 .* work$'
 done
 
-cprof-report --event wall,heap --top 1 >text
-assert_contains text '(Rows are ordered by wall;'
-cprof-report --event wall,heap --top 1 --sort calls >text
+cprof-report --event heap --top 1 >text
+assert_contains text '(Rows are ordered by heap-bytes;'
+cprof-report --event heap --top 1 --sort calls >text
 assert_lacks text 'Rows are'
 
 COLUMNS=72 cprof-report --event cpu >text

@@ -144,8 +144,9 @@ static struct dwarf *dwarf_of(struct object *object)
         return object->dwarf;
     const bool separate = elf_has_debug_info(debug_file(object));
     const struct elf_file *elf = separate ? &object->debug : &object->elf;
+    /* Debian's stripped programs keep their link to the supplement, and have no use for it. */
     const bool supplemented =
-        elf->mapped &&
+        elf->mapped && elf_has_debug_info(elf) &&
         open_supplement(&object->supplement, elf, separate ? object->debug_path : object->path,
                         object->dirs, &object->problem);
     const struct dwarf_origin origin = {object->elf.mapped ? object->path : NULL,

@@ -90,9 +90,7 @@ double event_value(const struct event *event, uint64_t raw)
 uint64_t event_achieved_period(const struct event *event)
 {
     const uint64_t own_hits = event->total.hits - event->overhead.hits;
-    if (own_hits)
-        return (event->total.value - event->overhead.value) / own_hits;
-    return event->total.hits ? event->total.value / event->total.hits : 0;
+    return own_hits ? (event->total.value - event->overhead.value) / own_hits : 0;
 }
 
 double event_error(const struct event *event, struct amount amount)

@@ -423,8 +423,8 @@ static inline void amount_add(struct amount *sum, struct amount more)
 /* A raw value in the event's `unit`. */
 double event_value(const struct event *event, uint64_t raw);
 
-/* What a sample stood for on average, raw. cprof's own are left out if there are others, since it
- * holds the signal back while it patches code, and one sample then stands for all of that. */
+/* What a sample of the program stood for on average, raw; 0 without any. cprof's own are left out:
+ * it holds the signal back while it patches code, and one sample then stands for all of that. */
 uint64_t event_achieved_period(const struct event *event);
 
 /* One standard deviation, in the event's `unit`. */

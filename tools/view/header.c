@@ -77,11 +77,14 @@ static void put_endings(struct output *out, const struct profile *profile)
         const struct process *process = &profile->processes.items[i];
         counts[process->is_snapshot ? COUNT_OF(words) - 1 : process->ended]++;
     }
+    const char *before = "; processes: ";
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (counts[i] && counts[i] == profile->processes.count)
+        if (counts[i] && counts[i] == profile->processes.count) {
             put_format(out, ", %s", words[i]);
-        else if (counts[i])
-            put_format(out, ", %s %s", count_text(counts[i]).text, words[i]);
+        } else if (counts[i]) {
+            put_format(out, "%s%s %s", before, count_text(counts[i]).text, words[i]);
+            before = ", ";
+        }
 }
 
 static void put_run(struct output *out, const struct profile *profile)

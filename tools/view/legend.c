@@ -10,6 +10,25 @@ void print_more_not_shown(struct output *out, const struct style *style, size_t 
         put_format(out, "(%s more not shown; --top 0 shows all)\n", count_text(hidden).text);
 }
 
+/* What is largest in the other events may be among the rows left out. */
+static void print_ordering_event(struct output *out, const struct request *request)
+{
+    const enum sort_key sort = request->filter->sort;
+    if (sort != SORT_DEFAULT && sort != SORT_SELF && sort != SORT_TOTAL)
+        return;
+    const char *first = NULL;
+    for (size_t i = 0; i < request->profile->events.count; i++) {
+        const struct event *event = &request->profile->events.items[i];
+        if (!event_was_seen(event))
+            continue;
+        if (first) {
+            put_format(out, "(Rows are ordered by %s; --event chooses another)\n", first);
+            return;
+        }
+        first = event->name;
+    }
+}
+
 void print_rows_left_out(struct output *out, const struct request *request)
 {
     const struct selection *selection = request->selection;
@@ -20,11 +39,8 @@ void print_rows_left_out(struct output *out, const struct request *request)
     else if (!selection->matched)
         put_string(out, "No function matches. A glob matches whole names: try '*part*'.\n");
     print_more_not_shown(out, &request->style, selection->matched - selection->functions.count);
-    const enum sort_key sort = request->filter->sort;
-    if (selection->matched > selection->functions.count && request->profile->events.count > 1 &&
-        (sort == SORT_DEFAULT || sort == SORT_SELF || sort == SORT_TOTAL))
-        put_format(out, "(Rows are ordered by %s; --event chooses another)\n",
-                   request->profile->events.items[0].name);
+    if (selection->matched > selection->functions.count)
+        print_ordering_event(out, request);
 }
 
 void start_terms(struct output *out, const struct style *style)
