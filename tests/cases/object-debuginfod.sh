@@ -11,7 +11,7 @@ cp fib $served/executable
 mv fib.c "$served/source$PWD"
 profile CPROF_HZ=0 ./fib
 assert_note stripped
-assert_contains report.json 'only the functions that it exports have names'
+assert_contains report.json 'only exported functions have names'
 
 python3 -u -m http.server --bind 127.0.0.1 --directory site 0 >greeting 2>requests &
 server=$!
