@@ -1,7 +1,6 @@
 #include "sample/samples.h"
 
 #include "file/stack_budget.h"
-#include "sample/known_stacks.h"
 #include "unwind/stubs.h"
 
 /* The frames of long walks that each may add to its usual cost. */
@@ -10,7 +9,8 @@ enum { SIGNAL_ALLOWANCE = 1024, CALL_ALLOWANCE = 8 };
 void samples_reset(struct sample_table *table, cprof_ref thread)
 {
     walker_reset(&table->walker, thread);
-    table->items = table->known_stacks = (struct index){0};
+    table->items = (struct index){0};
+    table->known_stacks = (struct known_stacks){0};
     table->latest = NULL;
     table->list = ITEM_LIST(CPROF_TAG_SAMPLE, struct cprof_sample);
     table->list.thread = thread;
@@ -149,5 +149,34 @@ struct cprof_sample *samples_add(struct sample_table *table, const struct sample
     store_relaxed(&item->value, item->value + sample->value);
     if (sample->event == CPROF_EVENT_CPU)
         publish(&table->latest, item);
+    return item;
+}
+
+static __attribute__((noinline)) struct cprof_sample *
+add_first_allocation(struct sample_table *table, const struct shadow_stack *shadow,
+                     const struct registers *caller, uint64_t bytes, struct known_stack *known)
+{
+    const struct stack_place place = known ? known->place : stack_of_call(table, shadow, caller);
+    struct cprof_sample *item = samples_add(
+        table, &(struct sample){.place = place, .event = CPROF_EVENT_HEAP, .value = bytes});
+    if (known)
+        known->allocations = item;
+    return item;
+}
+
+struct cprof_sample *samples_add_allocation(struct sample_table *table,
+                                            const struct shadow_stack *shadow,
+                                            const struct registers *caller, uint64_t bytes)
+{
+    const struct address_range stack = shadow->machine->known;
+    struct known_miss miss;
+    struct known_stack *known = range_has(stack, caller->sp)
+                                    ? known_find(&table->known_stacks, caller, stack.end, &miss)
+                                    : NULL;
+    struct cprof_sample *item = known ? known->allocations : NULL;
+    if (!item)
+        return add_first_allocation(table, shadow, caller, bytes, known);
+    store_relaxed(&item->hits, item->hits + 1);
+    store_relaxed(&item->value, item->value + bytes);
     return item;
 }

@@ -1,11 +1,12 @@
 /* samples.h: adds samples to the file, each with its stack. Equal samples share an item. */
 #pragma once
-#include "sample/walk.h"
+#include "sample/known_stacks.h"
 
 /* One writer at a time, so a thread has one for each way of being sampled. */
 struct sample_table {
     struct walker walker;
-    struct index items, known_stacks;
+    struct index items;
+    struct known_stacks known_stacks;
     struct item_list list;
     const struct cprof_sample *latest; /* Of `cpu`, for another thread to read. */
 };
@@ -34,3 +35,8 @@ struct sample {
 /* Adds a hit and the value to the sample's item, and returns that; its reference is its `self`.
  * NULL if there was no room, which is counted as a loss. */
 struct cprof_sample *samples_add(struct sample_table *table, const struct sample *sample);
+
+/* stack_of_call and samples_add for the `heap` event, at less cost. */
+struct cprof_sample *samples_add_allocation(struct sample_table *table,
+                                            const struct shadow_stack *shadow,
+                                            const struct registers *caller, uint64_t bytes);

@@ -55,10 +55,10 @@ static uintptr_t block_given(const struct heap_function *function, const struct 
 
 static void record(const struct heap_call *call, uintptr_t address, uint64_t bytes)
 {
-    struct thread *thread = thread_current();
+    struct thread *thread = this_thread ? this_thread : thread_current();
     if (is_paused() || (thread && thread->unrecorded))
         return;
-    struct lane *lane = thread ? thread_acquire_lane((uintptr_t)call) : NULL;
+    struct lane *lane = thread ? lane_acquire(thread->lanes, (uintptr_t)call) : NULL;
     if (!lane || lane->level) {
         /* From a signal handler, with the thread's table perhaps half written. */
         store_loss(CPROF_LOSS_SAMPLES, 1);
@@ -69,10 +69,7 @@ static void record(const struct heap_call *call, uintptr_t address, uint64_t byt
         const bool follows = event_wanted(CPROF_EVENT_HEAP_LIVE);
         if (follows)
             table->list.item_size = sizeof(struct cprof_holder);
-        struct cprof_sample *item = samples_add(
-            table, &(struct sample){.place = stack_of_call(table, &lane->stack, &caller),
-                                    .event = CPROF_EVENT_HEAP,
-                                    .value = bytes});
+        struct cprof_sample *item = samples_add_allocation(table, &lane->stack, &caller, bytes);
         if (item && follows)
             live_add(thread, (struct cprof_holder *)item, address, bytes);
     }
