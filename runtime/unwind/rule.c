@@ -1,7 +1,6 @@
 #include "unwind/rule.h"
 
 #include "arch/unwind.h"
-#include "base/arena.h"
 #include "unwind/infer.h"
 #include "unwind/row.h"
 #include "unwind/stubs.h"
@@ -116,11 +115,12 @@ static struct rule work_out(uintptr_t pc, bool is_interrupted)
  * is in earnest use, all its pages are asked for at once. */
 static void note_miss(void)
 {
-    enum { MISSES_BEFORE_FILLING = 64 };
+    enum { MISSES_BEFORE_FILLING = 64, POPULATE_WRITE = 23 };
     static uint32_t misses;
     if (load_relaxed(&misses) < MISSES_BEFORE_FILLING &&
         __atomic_add_fetch(&misses, 1, __ATOMIC_RELAXED) == MISSES_BEFORE_FILLING)
-        arena_touch(rule_cache, sizeof rule_cache);
+        sys(SYS_madvise, round_up((uintptr_t)rule_cache, LARGEST_PAGE),
+            sizeof rule_cache - LARGEST_PAGE, POPULATE_WRITE);
 }
 
 static void write_entry(struct rule_entry *entry, const struct rule_entry *from)
