@@ -51,9 +51,39 @@ static bool is_signal_trampoline(const struct unwind_tables *tables, uintptr_t p
             arch_is_sigreturn(code));
 }
 
+/* The start of aarch64's PLT pushes two words and jumps to the lazy binder, which pops them. So
+ * reading ahead would take that jump for a tail call. */
+static bool is_in_plt_header(const struct unwind_tables *tables, uintptr_t pc, struct rule *rule)
+{
+    enum { SIZE = 4, FOLLOWING = 4 };
+    static const uint8_t push[SIZE] = {0xf0, 0x7b, 0xbf, 0xa9}; /* stp x16, x30, [sp, -16]! */
+    uint8_t code[(FOLLOWING + 2) * SIZE];
+    if (!ARCH_DWARF_LINK || !code_read(tables, pc - (uintptr_t)FOLLOWING * SIZE, code, sizeof code))
+        return false;
+    for (size_t i = 0; i < sizeof code / SIZE; i++)
+        if (__builtin_memcmp(code + i * SIZE, push, SIZE) == 0) {
+            rule->cfa_offset = i < FOLLOWING ? 2 * WORD : 0;
+            return true;
+        }
+    return false;
+}
+
+/* glibc's table for that binder leaves the two words out of the frame, and so has the return
+ * address above the CFA. It says that only from the second instruction on. */
+static bool is_lazy_binder(const struct unwind_tables *tables, const struct eh_fde *fde,
+                           uintptr_t address, struct eh_row row)
+{
+    return ARCH_DWARF_LINK &&
+           (address != fde->start ||
+            row_at(tables, fde, address + ARCH_LONGEST_INSTRUCTION, &row)) &&
+           row.return_address.kind == EH_AT_CFA && row.return_address.offset == WORD;
+}
+
 static struct rule guess(const struct unwind_tables *tables, uintptr_t pc, bool is_interrupted)
 {
     struct rule rule = {.kind = RULE_FROM_SP};
+    if (is_interrupted && is_in_plt_header(tables, pc, &rule))
+        return rule;
     const enum inference found = tables && !tables->is_generated
                                      ? infer_rule(tables, pc, is_interrupted, &rule)
                                      : INFERRED_NOTHING;
@@ -103,9 +133,10 @@ static struct rule work_out(uintptr_t pc, bool is_interrupted)
     /* Not every trampoline's table is complete, and the kernel's frame is always the same. */
     if (fde.cie.is_signal_frame && is_signal_trampoline(tables, pc, is_interrupted))
         return rule_of_kind(RULE_SIGNAL);
-    struct rule rule = row_at(tables, &fde, address, &row)
-                           ? compact(&row)
-                           : without_table(tables, pc, is_interrupted);
+    struct rule rule =
+        row_at(tables, &fde, address, &row) && !is_lazy_binder(tables, &fde, address, row)
+            ? compact(&row)
+            : without_table(tables, pc, is_interrupted);
     rule.before = (uint32_t)(pc - fde.start);
     rule.after = (uint32_t)(fde.end - pc);
     return rule;

@@ -8,14 +8,11 @@
 # shellcheck source=tests/support/unwinder.sh
 . "$ROOT/tests/support/unwinder.sh"
 
-# On aarch64, glibc's table for its lazy binder leaves out what the PLT has pushed.
-if mode_has aarch64 || [ "$(uname -m)" = aarch64 ]; then binding=now; else binding=lazy; fi
-
 # check FLAGS...: for the functions that are stepped through.
 check() {
     echo "with $*"
     compile -c "$@" "$PROGRAMS/unwind_shapes.c"
-    with_unwinder stepped unwind_stepped.o unwind_shapes.o -Wl,-z,"$binding"
+    with_unwinder stepped unwind_stepped.o unwind_shapes.o -Wl,-z,lazy
     # An emulator otherwise delivers signals only at branches.
     assert_status 0 launch QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 ./stepped
     assert_empty stderr
