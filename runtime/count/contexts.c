@@ -20,10 +20,10 @@ static size_t capacity_of(const struct context_table *table)
 static void insert(struct context_table *table, struct context_slot added)
 {
     const struct cprof_arc *arc = store_item(added.node->arc);
-    size_t index = context_hash(added.parent, arc->callee) / sizeof added;
-    while (table->slots[index & (capacity_of(table) - 1)].parent)
-        index++;
-    struct context_slot *slot = &table->slots[index & (capacity_of(table) - 1)];
+    struct context_slot *slot = context_slot_at(table, context_home(added.parent, arc->callee));
+    for (uint64_t offset = context_overflow(added.parent, arc->callee); slot->parent;
+         offset += sizeof *slot)
+        slot = context_slot_at(table, offset);
     slot->node = added.node;
     publish(&slot->parent, added.parent);
 }

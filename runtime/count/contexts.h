@@ -32,11 +32,23 @@ struct context_table {
 
 void contexts_open(struct context_table *table, struct item_list items);
 
-/* This and context_find are repeated in assembly. It takes the callee's address, not its number, so
- * that a hook need not wait for the arc. */
-static inline uint64_t context_hash(const uint64_t *parent, uintptr_t callee)
+/* These two and context_find are repeated in assembly. They give byte offsets, yet to be masked: an
+ * entry goes to its home or, if that is taken, to the first free slot from its overflow. A hook waits
+ * for its home, which is therefore one instruction, on the callee's address and not on its arc. */
+static inline uint64_t context_home(const uint64_t *parent, uintptr_t callee)
+{
+    return callee + 4 * (uintptr_t)parent;
+}
+
+static inline uint64_t context_overflow(const uint64_t *parent, uintptr_t callee)
 {
     return (callee * SCATTER_FACTOR + (uintptr_t)parent) * SCATTER_FACTOR >> SCATTER_SHIFT;
+}
+
+static inline struct context_slot *context_slot_at(const struct context_table *table,
+                                                   uint64_t offset)
+{
+    return &table->slots[(offset & table->mask) / sizeof *table->slots];
 }
 
 /* The counter for a call by this arc from the context that counts in `parent`; NULL if a node
@@ -44,13 +56,13 @@ static inline uint64_t context_hash(const uint64_t *parent, uintptr_t callee)
 static inline uint64_t *context_find(const struct context_table *table, const uint64_t *parent,
                                      const struct cprof_arc *arc)
 {
-    for (uint64_t offset = context_hash(parent, arc->callee);; offset += sizeof *table->slots) {
-        const struct context_slot *slot =
-            &table->slots[(offset & table->mask) / sizeof *table->slots];
+    const struct context_slot *slot = context_slot_at(table, context_home(parent, arc->callee));
+    for (uint64_t offset = context_overflow(parent, arc->callee);; offset += sizeof *slot) {
         if (slot->parent == parent && slot->node->function == arc->function)
             return &slot->node->calls;
         if (!slot->parent)
             return table->is_full ? (uint64_t *)((uintptr_t)parent | CONTEXT_UNPLACED) : NULL;
+        slot = context_slot_at(table, offset);
     }
 }
 

@@ -73,13 +73,16 @@
 
 #define LINK_STATE 88
 #define LINK_INSTRUMENT 96
-#define LINK_INSTRUMENT_GENERAL 104
-#define LINK_PG 112
-#define LINK_PG_GENERAL 120
-#define LINK_LEAN 128
-#define LINK_STEP 136
-#define LINK_KEY_FACTOR 144
-#define LINK_EXIT 152
+#define LINK_PG 128
+#define LINK_LEAN 160
+#define LINK_STEP 168
+#define LINK_KEY_FACTOR 176
+#define LINK_EXIT 184
+
+/* An entry hook has a path for each combination of these, so that none need ask on every call. */
+#define PATH_CONTEXTS 1
+#define PATH_PAUSED 2
+#define PATH_COUNT 4
 
 /* See count/slot_table.h and frame_fingerprint. */
 #define SITE_SHIFT 28

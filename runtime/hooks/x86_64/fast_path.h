@@ -109,47 +109,64 @@
     jmp \chosen
 .endm
 
-/* context_find and context_count, for a call by \arc that is to have \frame. \table is the lane's
- * context_table. The commonest case falls through, and \rest is where the caller puts the others. */
-.macro count_context arc, callee, frame, table, slot, spare, spare32, rest
+/* Turns a byte offset into its slot. \table is the lane's context_table. */
+.macro find_context_slot table, slot
+    and CONTEXTS_MASK(\table), \slot
+    add CONTEXTS_SLOTS(\table), \slot
+.endm
+
+/* context_find and context_count, for a call by \arc that is to have \frame, given its home \slot. It
+ * overwrites \parent, and falls through in the commonest case. count_context_rest has the others,
+ * under the same \name. */
+.macro count_context path, arc, frame, table, slot, parent, parent32, name
+    cmp \parent, CONTEXT_SLOT_PARENT(\slot)
+    jne \name\()_not_at_home
+    mov CONTEXT_SLOT_NODE(\slot), \slot
+    mov ARC_FUNCTION(\arc), \parent32
+    cmp \parent32, CONTEXT_FUNCTION(\slot)
+    jne \name\()_overflow
+\name\()_found:
+    mov \slot, FRAME_CONTEXT(\frame)
+.if !(\path & PATH_PAUSED)
+    mov \slot, CONTEXTS_PENDING(\table)
+    addq $1, (\slot)
+.endif
+.endm
+
+.macro count_context_rest arc, callee, frame, table, slot, spare, spare32, name, missing
+\name\()_not_at_home:
+    cmpq $0, CONTEXT_SLOT_PARENT(\slot)
+    je 3f
+\name\()_overflow:
     imul $SCATTER_FACTOR, \callee, \slot
     add FRAME_CONTEXT - FRAME_SIZE(\frame), \slot
     imul $SCATTER_FACTOR, \slot, \slot
     shr $SCATTER_SHIFT, \slot
-\rest\()_compare:
-    and CONTEXTS_MASK(\table), \slot
-    add CONTEXTS_SLOTS(\table), \slot
-    mov FRAME_CONTEXT - FRAME_SIZE(\frame), \spare
-    cmp \spare, CONTEXT_SLOT_PARENT(\slot)
-    jne \rest
+1:  find_context_slot \table, \slot
+    mov CONTEXT_SLOT_PARENT(\slot), \spare
+    test \spare, \spare
+    jz 3f
+    cmp \spare, FRAME_CONTEXT - FRAME_SIZE(\frame)
+    jne 2f
     mov CONTEXT_SLOT_NODE(\slot), \spare
     mov CONTEXT_FUNCTION(\spare), \spare32
     cmp \spare32, ARC_FUNCTION(\arc)
-    jne \rest
-    mov CONTEXT_SLOT_NODE(\slot), \spare
-\rest\()_found:
-    mov \spare, FRAME_CONTEXT(\frame)
-    mov \spare, CONTEXTS_PENDING(\table)
-    mov stub_page + LINK_STEP(%rip), \slot
-    add \slot, (\spare)
-.endm
-
-.macro count_context_rest table, slot, spare, rest, missing
-\rest:
-    cmpq $0, CONTEXT_SLOT_PARENT(\slot)
-    je 1f
-    sub CONTEXTS_SLOTS(\table), \slot
+    jne 2f
+    mov CONTEXT_SLOT_NODE(\slot), \slot
+    jmp \name\()_found
+2:  sub CONTEXTS_SLOTS(\table), \slot
     add $CONTEXT_SLOT_SIZE, \slot
-    jmp \rest\()_compare
-1:  cmpb $0, CONTEXTS_IS_FULL(\table)
+    jmp 1b
+3:  cmpb $0, CONTEXTS_IS_FULL(\table)
     je \missing
-    or $CONTEXT_UNPLACED, \spare
-    jmp \rest\()_found
+    mov FRAME_CONTEXT - FRAME_SIZE(\frame), \slot
+    or $CONTEXT_UNPLACED, \slot
+    jmp \name\()_found
 .endm
 
 /* Fills a frame, opens its arc if that keeps seqs, counts the call, and frees the lane. The clock
  * moves in one instruction, since a handler's calls move it too. */
-.macro push_and_count offset, arc, frame, fingerprint, position, general, keeps_seqs
+.macro push_and_count offset, arc, frame, fingerprint, position, path, keeps_seqs
     mov \arc, FRAME_ARC(\frame)
     mov \fingerprint, FRAME_FINGERPRINT(\frame)
     mov \position, FRAME_POSITION(\frame)
@@ -157,11 +174,7 @@
     mov STATE(CLOCK, \offset), \fingerprint
     add \fingerprint, ARC_SEQS(\arc)
 .endif
-.if \general
-    mov stub_page + LINK_STEP(%rip), \fingerprint
-    add \fingerprint, ARC_CALLS(\arc)
-    sub \fingerprint, STATE(CLOCK, \offset)
-.else
+.if !(\path & PATH_PAUSED)
     addq $1, ARC_CALLS(\arc)
     subq $1, STATE(CLOCK, \offset)
 .endif

@@ -19,15 +19,15 @@
     ret
 .endm
 
-.macro finish general, keeps_seqs
+.macro finish path, keeps_seqs
     add %rdi, %r10
-    push_and_count %rdx, %r8, %r9, %r10, %rsp, \general, \keeps_seqs
+    push_and_count %rdx, %r8, %r9, %r10, %rsp, \path, \keeps_seqs
     ret
 .endm
 
-/* The general path finishes in one place, and the other wherever it is, to save a jump. */
-.macro finish_or_jump general, keeps_seqs, chosen
-.if \general
+/* The plain path finishes wherever it is, to save a jump, and the others in one place. */
+.macro finish_or_jump path, keeps_seqs, chosen
+.if \path
     jmp \chosen
 .else
     finish 0, \keeps_seqs
@@ -35,20 +35,27 @@
 .endm
 
 /* rdi: callee, rsi: site; rdx: offset, r8: slot and then arc, r9: frame, rax: key,
- * r10: the position's part of the new frame's fingerprint. */
-.macro count_call link_member, general, otherwise
-    load_offset \link_member, %rdx, \otherwise
+ * r10: the position's part of the new frame's fingerprint, r11: the context's slot and then node. */
+.macro count_call path, otherwise
+    load_offset LINK_INSTRUMENT+8*\path, %rdx, \otherwise
     mov STATE(TOP, %rdx), %r9
     test %r9, %r9
     jle .Lenter_slowly
-    mov (%rsp), %r8
     hold %rdx, %rax, %eax /* If r9 is no longer the top, it matches nothing: see frame_invalidate. */
-    lea (%rsi, %rdi, 1 << CALLEE_SHIFT), %rax
-    shl $SITE_SHIFT, %rax
-    add %r8, %rax
-    lea (%r8, %rsi, 4), %r8
+.if \path & PATH_CONTEXTS
+    /* Begun here, so that the two slots come from the cache together. */
+    mov STATE(CONTEXTS, %rdx), %rax
+    mov FRAME_CONTEXT(%r9), %r11
+    lea (%rdi, %r11, 4), %r11
+    find_context_slot %rax, %r11
+.endif
+    mov (%rsp), %rcx
+    lea (%rcx, %rsi, 4), %r8
     sub %rdi, %r8
     find_slot %rdx, %r8
+    lea (%rsi, %rdi, 1 << CALLEE_SHIFT), %rax
+    shl $SITE_SHIFT, %rax
+    add %rcx, %rax
     imul stub_page + LINK_KEY_FACTOR(%rip), %rax
     imul $1 << POSITION_SHIFT, %rsp, %r10
     sub %r10, %rax
@@ -62,24 +69,23 @@
     test $SLOT_KIND_MASK, %r8b
     jnz .Lnot_plain\@
 .Lchosen\@:
-.if \general
-    mov STATE(CONTEXTS, %rdx), %r11
-    test %r11, %r11
-    jz 1f
-    count_context %r8, %rdi, %r9, %r11, %rax, %rcx, %ecx, .Lcontext\@
-1:  finish 1, 1
-    count_context_rest %r11, %rax, %rcx, .Lcontext\@, .Lgive_up\@
+.if \path & PATH_CONTEXTS
+    mov STATE(CONTEXTS, %rdx), %rax
+    mov FRAME_CONTEXT - FRAME_SIZE(%r9), %rcx
+    count_context \path, %r8, %r9, %rax, %r11, %rcx, %ecx, .Lcontext\@
+    finish \path, 1
+    count_context_rest %r8, %rdi, %r9, %rax, %r11, %rcx, %ecx, .Lcontext\@, .Lgive_up\@
 .else
-    finish 0, 1
+    finish \path, 1
 .endif
 .Lnot_plain\@:
     test $KIND_RECURSIVE, %r8b
     jnz .Lrecursive\@
     check_callee %rdx, %r8, %rax, %eax, %rcx, .Lgive_up\@
-    finish_or_jump \general, 1, .Lchosen\@
+    finish_or_jump \path, 1, .Lchosen\@
 .Lrecursive\@:
     choose_repeat %r8, %rax, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
-    finish_or_jump \general, 0, .Lchosen\@
+    finish_or_jump \path, 0, .Lchosen\@
 .Lother_twin\@:
     choose_other %rdx, %r8, %rax, %eax, %rcx, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
 .Lnot_at_home\@:
@@ -91,12 +97,17 @@
 .endm
 
 hook __cyg_profile_func_enter
-    count_call LINK_INSTRUMENT, 0, .Lgeneral
+    count_call 0, .Lcontexts
 .Lenter_slowly:
     call_core stub_enter
     .p2align 6
-.Lgeneral:
-    count_call LINK_INSTRUMENT_GENERAL, 1, .Lenter_slowly
+.Lcontexts:
+    count_call PATH_CONTEXTS, .Lpaused
+    .p2align 6
+.Lpaused:
+    count_call PATH_PAUSED, .Lpaused_contexts
+.Lpaused_contexts:
+    count_call (PATH_PAUSED|PATH_CONTEXTS), .Lenter_slowly
 end __cyg_profile_func_enter
 
 hook __cyg_profile_func_exit

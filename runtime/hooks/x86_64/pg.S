@@ -30,17 +30,17 @@
     mov -32(%rsp), %rsi
 .endm
 
-.macro finish position, general, keeps_seqs
+.macro finish position, path, keeps_seqs
     imul $1 << POSITION_SHIFT, \position, %rdx
     add (%rsp), %rdx
-    push_and_count %r11, %rax, %rcx, %rdx, \position, \general, \keeps_seqs
+    push_and_count %r11, %rax, %rcx, %rdx, \position, \path, \keeps_seqs
     restore_borrowed
     ret
 .endm
 
-/* The general path finishes in one place, and the other wherever it is, to save a jump. */
-.macro finish_or_jump position, general, keeps_seqs, chosen
-.if \general
+/* The plain path finishes wherever it is, to save a jump, and the others in one place. */
+.macro finish_or_jump position, path, keeps_seqs, chosen
+.if \path
     jmp \chosen
 .else
     finish \position, 0, \keeps_seqs
@@ -48,8 +48,8 @@
 .endm
 
 /* r11: offset, rax: slot and then arc, rcx: frame, rdx: key. */
-.macro count_call position, link_member, general, otherwise, slowly
-    load_offset \link_member, %r11, \otherwise
+.macro count_call position, path, otherwise, slowly
+    load_offset LINK_PG+8*\path, %r11, \otherwise
     mov %rcx, -24(%rsp)
     mov STATE(TOP, %r11), %rcx
     test %rcx, %rcx
@@ -86,22 +86,24 @@
     test $SLOT_KIND_MASK, %al
     jnz .Lnot_plain\@
 .Lchosen\@:
-.if \general
-    cmpq $0, STATE(CONTEXTS, %r11)
-    je 1f
+.if \path & PATH_CONTEXTS
     borrow_rsi
     mov %rdi, -40(%rsp)
     mov STATE(CONTEXTS, %r11), %rdi
-    count_context %rax, (%rsp), %rcx, %rdi, %rdx, %rsi, %esi, .Lcontext\@
+    mov FRAME_CONTEXT - FRAME_SIZE(%rcx), %rsi
+    mov (%rsp), %rdx
+    lea (%rdx, %rsi, 4), %rdx
+    find_context_slot %rdi, %rdx
+    count_context \path, %rax, %rcx, %rdi, %rdx, %rsi, %esi, .Lcontext\@
     mov -40(%rsp), %rdi
     restore_rsi
-1:  finish \position, 1, 1
-    count_context_rest %rdi, %rdx, %rsi, .Lcontext\@, .Lnew_context\@
+    finish \position, \path, 1
+    count_context_rest %rax, (%rsp), %rcx, %rdi, %rdx, %rsi, %esi, .Lcontext\@, .Lnew_context\@
 .Lnew_context\@:
     mov -40(%rsp), %rdi
     jmp .Lunsuitable\@
 .else
-    finish \position, 0, 1
+    finish \position, \path, 1
 .endif
 .Lnot_plain\@:
     test $KIND_RECURSIVE, %al
@@ -110,13 +112,13 @@
     check_callee %r11, %rax, %rdx, %edx, %rsi, .Lunsuitable\@
 .Lchecked\@:
     restore_rsi
-    finish_or_jump \position, \general, 1, .Lchosen\@
+    finish_or_jump \position, \path, 1, .Lchosen\@
 .Lhas_twins\@:
     test $KIND_CALLBACK - KIND_RECURSIVE, %al
     jnz .Lcallback\@
 .Lrecursive\@:
     choose_repeat %rax, %rdx, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
-    finish_or_jump \position, \general, 0, .Lchosen\@
+    finish_or_jump \position, \path, 0, .Lchosen\@
 .Lother_twin\@:
     borrow_rsi
     choose_other %r11, %rax, %rdx, %edx, %rsi, .Lchecked\@, .Lsame_pair\@, .Lunsuitable\@
@@ -208,13 +210,18 @@
 .macro pg_hook name, position, caller_record
 hook \name
 #ifndef PORTABLE
-    count_call \position, LINK_PG, 0, .Llean\@, .Lslowly\@
+    count_call \position, 0, .Llean\@, .Lslowly\@
     .p2align 6
 .Llean\@:
-    count_lean_call \position, .Lgeneral\@, .Lslowly\@
+    count_lean_call \position, .Lcontexts\@, .Lslowly\@
     .p2align 6
-.Lgeneral\@:
-    count_call \position, LINK_PG_GENERAL, 1, .Lslowly\@, .Lslowly\@
+.Lcontexts\@:
+    count_call \position, PATH_CONTEXTS, .Lpaused\@, .Lslowly\@
+    .p2align 6
+.Lpaused\@:
+    count_call \position, PATH_PAUSED, .Lpaused_contexts\@, .Lslowly\@
+.Lpaused_contexts\@:
+    count_call \position, (PATH_PAUSED|PATH_CONTEXTS), .Lslowly\@, .Lslowly\@
 #endif
 .Lslowly\@:
     mov \position, %r11

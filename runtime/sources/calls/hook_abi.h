@@ -14,8 +14,8 @@ struct hook_link {
     intptr_t retired[9]; /* The paths of the hooks of version 1.0, which stay closed. */
     bool constructed;    /* Set by the hooks: their destructor will run before they are unmapped. */
     intptr_t state;      /* For trace-pc. */
-    /* For entries. The general paths are slower, and do for contexts and for a pause. */
-    intptr_t instrument, instrument_general, pg, pg_general, lean;
+    /* For entries. Of each array, the path that suits the settings is open. */
+    intptr_t instrument[PATH_COUNT], pg[PATH_COUNT], lean;
     uint64_t step;       /* 1, or 0 during a pause. */
     uint64_t key_factor; /* See slot_key. */
     intptr_t exit;

@@ -22,16 +22,16 @@ static struct writer {
 static void open_paths(struct hook_link *link, intptr_t offset)
 {
     const bool paused = is_paused();
-    const bool general = paused || settings.contexts;
+    const size_t chosen = (paused ? PATH_PAUSED : 0) | (settings.contexts ? PATH_CONTEXTS : 0);
     const intptr_t pg_offset = settings.lean ? 0 : offset;
     store_relaxed(&link->step, !paused);
     store_relaxed(&link->key_factor, key_factor(load_relaxed(&lanes_generation)));
     store_relaxed(&link->state, offset);
     store_relaxed(&link->exit, exits_are_checked ? 0 : offset);
-    store_relaxed(&link->instrument_general, general ? offset : 0);
-    store_relaxed(&link->instrument, general ? 0 : offset);
-    store_relaxed(&link->pg_general, general ? pg_offset : 0);
-    store_relaxed(&link->pg, general ? 0 : pg_offset);
+    for (size_t path = 0; path < PATH_COUNT; path++) {
+        store_relaxed(&link->instrument[path], path == chosen ? offset : 0);
+        store_relaxed(&link->pg[path], path == chosen ? pg_offset : 0);
+    }
     store_relaxed(&link->lean, settings.lean ? offset : 0);
 }
 
