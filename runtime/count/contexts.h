@@ -33,8 +33,9 @@ struct context_table {
 void contexts_open(struct context_table *table, struct item_list items);
 
 /* These two and context_find are repeated in assembly. They give byte offsets, yet to be masked: an
- * entry goes to its home or, if that is taken, to the first free slot from its overflow. A hook waits
- * for its home, which is therefore one instruction, on the callee's address and not on its arc. */
+ * entry goes to its home or, if that is taken, to the first free slot from its overflow. A hook
+ * waits for its home, which is therefore one instruction, on the callee's address and not on its
+ * arc. */
 static inline uint64_t context_home(const uint64_t *parent, uintptr_t callee)
 {
     return callee + 4 * (uintptr_t)parent;

@@ -33,6 +33,18 @@ program signal_storm
 profile ./signal_storm ordinary
 assert_contexts_add_up
 
+echo 'Pauses.'
+program paused_paths
+profile ./paused_paths
+cprof-report --format folded --event calls | sort >paths
+sort >expected <<END
+main 1
+main;left;resumes;leaf 100
+main;right;leaf 100
+main;right;resumes;leaf 100
+END
+assert_same expected paths
+
 echo 'Coroutines.'
 program coroutines
 profile ./coroutines
