@@ -157,8 +157,12 @@ const void *store_item(cprof_ref ref)
 
 const struct cprof_record *store_table(struct item_list *list, size_t count)
 {
-    const uint64_t size = sizeof(struct cprof_record) + (uint64_t)count * list->item_size;
     lock_acquire(&store.lock);
+    if (room_left() >= FIRST_RECORD_SIZE) {
+        const uint64_t at_hand = (room_left() - sizeof(struct cprof_record)) / list->item_size;
+        count = at_hand < count ? at_hand : count;
+    }
+    const uint64_t size = sizeof(struct cprof_record) + (uint64_t)count * list->item_size;
     bool fits = !store.exhausted && size <= UINT32_MAX;
     if (fits && (size > room_left() || !extents_are_alike())) {
         const struct extent *next = extents_try_add(size);

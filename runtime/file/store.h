@@ -52,6 +52,6 @@ void list_commit(struct item_list *list);
 /* The item that a reference leads to. Takes no lock. */
 const void *store_item(cprof_ref ref);
 
-/* A record of `count` zeroed items, all visible. It is a luxury: where the file has no room for it,
- * the result is NULL and nothing is lost. */
+/* A record of `count` zeroed items, all visible; or of fewer, to use up the end of an extent. It is
+ * a luxury: where the file has no room for it, the result is NULL and nothing is lost. */
 const struct cprof_record *store_table(struct item_list *list, size_t count);

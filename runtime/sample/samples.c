@@ -73,8 +73,10 @@ struct stack_place stack_of_signal(struct sample_table *table, const struct shad
 {
     const struct registers at = arch_registers(context);
     const uintptr_t real_pc = program_pc(pc);
+    /* No report says where in cprof it was. Without a PC, successive ones share a timeline entry.
+     */
     if (stack_is_held(shadow) || !real_pc || (at.pc != pc && !program_pc(at.pc)))
-        return (struct stack_place){.pc = pc, .flags = CPROF_SAMPLE_OVERHEAD};
+        return (struct stack_place){.flags = CPROF_SAMPLE_OVERHEAD | CPROF_SAMPLE_NO_PC};
     struct walk_start start = {.hooked = open_frames(shadow), .allowance = SIGNAL_ALLOWANCE};
     unwind_from_signal(&start.cursor, context, own_stack(shadow, at.sp));
     struct stack_place place = walk_stack(&table->walker, &start);

@@ -5,19 +5,15 @@
 #include "file/store.h"
 #include "settings_syntax.h"
 
-/* Tables double in size, so that a short run has a small file and a long one few records. */
-enum { FIRST_TABLE_BYTES = 1024, TABLES_MAX = 24, NS_PER_US = 1000 };
-
-struct moment_table {
-    struct cprof_moment *entries;
-    size_t count;
-};
+/* Each table adds an eighth, so that little of the file is room not yet used, and a long run still
+ * has few records. There are enough for gigabytes, even if the file cuts many of them short. */
+enum { LEAST_TABLE_BYTES = 1024, GROWTH_DIVISOR = 8, TABLES_MAX = 256, NS_PER_US = 1000 };
 
 static struct timeline {
     struct cprof_timeline *header;
     uint64_t origin_ns;
     struct lock lock; /* For the rest, and for entries that are not open. */
-    struct moment_table tables[TABLES_MAX];
+    const struct cprof_record *tables[TABLES_MAX];
     size_t table_count, bytes;
     size_t next_table, next_entry; /* Where the search for a free entry goes on. */
 } timeline RESET_ON_FORK;
@@ -41,27 +37,27 @@ uint64_t timeline_elapsed(uint64_t now_ns)
 static bool add_table(void)
 {
     const size_t left = settings.timeline_bytes - timeline.bytes;
-    const size_t wanted = timeline.bytes ? timeline.bytes : FIRST_TABLE_BYTES;
+    const size_t wanted = round_up(timeline.bytes / GROWTH_DIVISOR + 1, LEAST_TABLE_BYTES);
     const size_t bytes = wanted < left ? wanted : left;
-    if (bytes < FIRST_TABLE_BYTES || timeline.table_count == TABLES_MAX)
+    if (bytes < LEAST_TABLE_BYTES || timeline.table_count == TABLES_MAX)
         return false;
     struct item_list list = ITEM_LIST(CPROF_TAG_MOMENT, struct cprof_moment);
     const size_t count = (bytes - sizeof(struct cprof_record)) / sizeof(struct cprof_moment);
     const struct cprof_record *record = store_table(&list, count);
-    timeline.bytes += record ? bytes : left; /* A file that is full is not asked again. */
+    timeline.bytes += record ? record->size : left; /* A file that is full is not asked again. */
     if (!record)
         return false;
-    timeline.tables[timeline.table_count++] =
-        (struct moment_table){(struct cprof_moment *)(uintptr_t)(record + 1), count};
+    timeline.tables[timeline.table_count++] = record;
     return true;
 }
 
 static struct cprof_moment *next_free(bool *saw_closed)
 {
     for (; timeline.next_table < timeline.table_count; timeline.next_table++) {
-        const struct moment_table *table = &timeline.tables[timeline.next_table];
+        const struct cprof_record *table = timeline.tables[timeline.next_table];
+        struct cprof_moment *entries = (struct cprof_moment *)(uintptr_t)(table + 1);
         while (timeline.next_entry < table->count) {
-            struct cprof_moment *entry = &table->entries[timeline.next_entry++];
+            struct cprof_moment *entry = &entries[timeline.next_entry++];
             const uint8_t rank = load_published(&entry->rank);
             if (rank & CPROF_MOMENT_OPEN)
                 continue;

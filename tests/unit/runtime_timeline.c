@@ -15,7 +15,7 @@ enum { SAMPLES = 2000000, BUDGET = 64 << 10, TENTHS = 10, IDLE_ITEM = 9 };
 /* What timeline.c needs of the runtime. */
 struct settings settings = {.timeline_bytes = BUDGET, .periods = {PERIOD, PERIOD}};
 static struct cprof_timeline header;
-static struct cprof_record *tables[32];
+static struct cprof_record *tables[256];
 static size_t table_count, bytes_taken;
 
 void lock_acquire(struct lock *lock)
@@ -49,6 +49,7 @@ const struct cprof_record *store_table(struct item_list *list, size_t count)
     const size_t size = sizeof(struct cprof_record) + count * list->item_size;
     bytes_taken += size;
     tables[table_count] = calloc(1, size);
+    tables[table_count]->size = (uint32_t)size;
     tables[table_count]->count = (uint32_t)count;
     return tables[table_count++];
 }
