@@ -70,6 +70,13 @@ async function eventsAndThemes() {
   await browser.open("page.html");
   await browser.press("e");
   assert.equal((await cells()).clear.self, "1.00 MiB");
+  const withoutSelf = Object.values(await cells()).filter((row) => row.self === "0");
+  const shares = withoutSelf.map((row) => parseFloat(row["total %"]));
+  assert.ok(shares[0] > 0);
+  assert.deepEqual(
+    shares,
+    [...shares].sort((a, b) => b - a),
+  );
   const background = () => browser.evaluate("getComputedStyle(document.body).backgroundColor");
   const before = [await background(), await picture()];
   await browser.press("t");

@@ -37,6 +37,17 @@ async function nothingIsCut() {
   }
 }
 
+async function sourceFiguresWrap() {
+  await browser.open("page.html", "#function=ping&event=heap-bytes", SCREENS[1]);
+  await browser.evaluate("document.querySelector('.listing').style.width = '220px'");
+  const edge = "match.closest('.listing').getBoundingClientRect().right";
+  const areWhole = await browser.each(
+    ".costs span",
+    `match.getBoundingClientRect().right <= ${edge}`,
+  );
+  assert.deepEqual([...new Set(areWhole)], [true]);
+}
+
 async function paneIsHeadedByTheShortName() {
   await browser.open("shapes.html", "#search=scan_number", SCREENS[0]);
   await browser.click("#table-rows .row");
@@ -81,6 +92,7 @@ async function arrowsScrollThePane() {
 
 module.exports = [
   nothingIsCut,
+  sourceFiguresWrap,
   paneIsHeadedByTheShortName,
   namesLoseTheirScopesFirst,
   tapLeavesNoTooltip,

@@ -36,12 +36,8 @@ function lineRow(lines, at, heat) {
     heat === 1 ? "line hottest" : "line",
     element("span", "number faint", String(lines.line[at] || UNKNOWN)),
     element("code", "indent", text.slice(0, text.length - code.length)),
-    element(
-      "div",
-      "",
-      element("code", "", code),
-      figures.length > 0 ? element("div", "costs", ...figures) : null,
-    ),
+    element("code", "", code),
+    figures.length > 0 ? element("div", "costs", ...figures) : null,
   );
   if (heat > 0) row.style.setProperty("--heat", `${20 + 80 * heat}%`);
   return row;

@@ -63,7 +63,8 @@ function sortRows(rows) {
   const sign = reversed ? -1 : 1;
   const names = report.functions.name;
   if (asListed) return;
-  // Settles the ties among changes that are within sampling error.
+  // These settle ties: most functions have no self, and most changes are within sampling error.
+  sortByColumn(rows, "total", 1);
   sortByColumn(rows, "delta-calls", 1);
   if (key === "name") rows.sort((a, b) => sign * textOrder(names[a], names[b]));
   else sortByColumn(rows, key, sign);
