@@ -39,6 +39,12 @@ static bool holds_register(unsigned opcode)
            is_between(opcode, 0xb0, 0xbf) || is_between(opcode - ESCAPED, 0xc8, 0xcf);
 }
 
+/* Only these mean what they do after 0f: kmov, for one, has the opcode of setcc. */
+static unsigned after_vex(unsigned opcode)
+{
+    return is_vector(ESCAPED + opcode) ? ESCAPED + opcode : UNKNOWN_OPCODE;
+}
+
 /* Sets `opcode` and `third`. Returns the bits R, X and B, as REX has them. */
 static unsigned read_opcode(const uint8_t *bytes, unsigned opcode_at, struct operands *out)
 {
@@ -47,12 +53,12 @@ static unsigned read_opcode(const uint8_t *bytes, unsigned opcode_at, struct ope
     for (unsigned at = 0; at < opcode_at; at++) {
         const unsigned byte = bytes[at], inverted = ~(unsigned)bytes[at + 1];
         if (byte == 0xc5) {
-            out->opcode += ESCAPED;
+            out->opcode = after_vex(out->opcode);
             return inverted >> 5 & 4;
         }
         if (byte == 0xc4 || byte == 0x62 || byte == 0x8f) {
             const bool is_escaped = byte == 0xc4 && (~inverted & 0x1f) == 1;
-            out->opcode = is_escaped ? ESCAPED + out->opcode : UNKNOWN_OPCODE;
+            out->opcode = is_escaped ? after_vex(out->opcode) : UNKNOWN_OPCODE;
             out->third = is_escaped ? NO_REGISTER : ~(unsigned)bytes[at + 2] >> 3 & 15;
             return inverted >> 5 & 7;
         }
