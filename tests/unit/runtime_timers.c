@@ -142,7 +142,7 @@ static double share_in_step(uint64_t round, uint64_t work, uint64_t spread)
     for (int i = 0; i < 2000; i++, sleeps++, used += work) {
         for (uint64_t tick = (start / TICK + 1) * TICK; tick < start + work; tick += TICK) {
             const uint64_t clock = used + tick - start;
-            const struct beat beat = {tick, TICK, clock - used_before, TICK, sleeps, false};
+            const struct beat beat = {tick, TICK, clock - used_before, TICK, {sleeps, 0}, false};
             in_step += rhythm_add(&rhythm, &beat) == RHYTHM_IN_STEP;
             used_before = clock, sleeps = 0, samples++;
         }
@@ -151,8 +151,25 @@ static double share_in_step(uint64_t round, uint64_t work, uint64_t spread)
     return (double)in_step / (double)samples;
 }
 
+/* The last verdict on a thread that sleeps for a random time before one sample in `per_sleep`. */
+static enum rhythm_verdict after_many_samples(uint64_t per_sleep, uint64_t preemptions)
+{
+    struct rhythm rhythm = {0};
+    enum rhythm_verdict verdict = RHYTHM_NONE;
+    for (uint64_t i = 1, now = 0; i <= 100; i++) {
+        const bool sleeps = i % per_sleep == 0;
+        now += TICK + (sleeps ? (2 + random_below(200)) * TICK : 0);
+        verdict = rhythm_add(&rhythm,
+                             &(struct beat){now, TICK, TICK, TICK, {sleeps, preemptions}, false});
+    }
+    return verdict;
+}
+
 static void test_rhythm(void)
 {
+    CHECK_EQUAL(after_many_samples(2, 1), RHYTHM_IN_STEP);
+    CHECK_EQUAL(after_many_samples(2, 0), RHYTHM_NONE);
+    CHECK_EQUAL(after_many_samples(25, 1), RHYTHM_NONE);
     const uint64_t rates[] = {10, 30, 50, 60, 100, 125, 250, 1000};
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++)
         CHECK_BETWEEN(share_in_step(1000 * MS / rates[i], 400 * MS / rates[i], 0), 0.9, 1);

@@ -37,13 +37,14 @@ struct cpu_clocks cpu_timer_clocks(const struct cpu_timer *timer)
                                timer->beside_counter ? clock_ns(other | TICKED_IN_USER) : 0};
 }
 
-uint64_t cpu_timer_new_sleeps(struct cpu_timer *timer)
+struct switches cpu_timer_new_switches(struct cpu_timer *timer)
 {
-    struct rusage usage = {.ru_nvcsw = (long)timer->sleeps};
-    sys(SYS_getrusage, RUSAGE_THREAD, &usage);
-    const uint64_t sleeps = (uint64_t)usage.ru_nvcsw - timer->sleeps;
-    timer->sleeps += sleeps;
-    return sleeps;
+    const struct switches before = timer->switches;
+    struct rusage usage = {0};
+    if (sys(SYS_getrusage, RUSAGE_THREAD, &usage) == 0)
+        timer->switches = (struct switches){(uint64_t)usage.ru_nvcsw, (uint64_t)usage.ru_nivcsw};
+    return (struct switches){timer->switches.sleeps - before.sleeps,
+                             timer->switches.preemptions - before.preemptions};
 }
 
 struct cpu_timer cpu_timer_begin(int32_t tid)

@@ -23,7 +23,7 @@ struct cpu_timer {
     struct cpu_clocks last;      /* When it last fired, or was set. */
     struct ledger ledger;
     struct rhythm rhythm;
-    uint64_t sleeps;
+    struct switches switches;
     uint64_t handler_ns; /* Spent in long walks, and not yet sampled as overhead. */
 };
 
@@ -46,5 +46,5 @@ void cpu_timer_delete(struct cpu_timer *timer);
 
 struct cpu_clocks cpu_timer_clocks(const struct cpu_timer *timer);
 
-/* How often the calling thread has slept since this was last asked. */
-uint64_t cpu_timer_new_sleeps(struct cpu_timer *timer);
+/* Those of the calling thread since this was last asked. */
+struct switches cpu_timer_new_switches(struct cpu_timer *timer);

@@ -126,11 +126,13 @@ static void sample_by_timer(const struct interruption *now, uint64_t used, uint6
                               tick,
                               used,
                               ticked,
-                              was_off_processor ? cpu_timer_new_sleeps(&timers->cpu) : 0,
+                              was_off_processor ? cpu_timer_new_switches(&timers->cpu)
+                                                : (struct switches){0},
                               polls_clock(now)};
     const enum rhythm_verdict verdict = rhythm_add(&timers->cpu.rhythm, &beat);
     /* A thread also misses ticks on a busy machine. Its time is then this sample's all the same. */
-    const bool missed_ticks = beat.sleeps > UNLIKELY_TICKS && used > ticked + UNLIKELY_TICKS * tick;
+    const bool missed_ticks =
+        beat.switches.sleeps > UNLIKELY_TICKS && used > ticked + UNLIKELY_TICKS * tick;
     if (missed_ticks)
         write_off(now, CPROF_CAUSE_BETWEEN_TICKS, period);
 

@@ -5,11 +5,13 @@
 enum { SUSPECT_SCORE = 5, SURE_SCORE = 12, TOP_SCORE = 24, MISS_PENALTY = 3 };
 enum { LONGEST_ROUND_TICKS = 256, SHORTEST_ROUND_NS = 200000, OFTEN_POLLS = 3, MOSTLY_POLLS = 6 };
 enum { RECENT_TICKS = 256, SUSPECT_VARIANCES = 4, SURE_VARIANCES = 12 };
+/* Of 16 samples. A thread that sleeps more often between two would pay too much for a counter. */
+enum { SUSPECT_CROWD = 4, SURE_CROWD = 6, FEW_SLEEPS = 8 };
 
 /* A thread that wakes many thousand times a second is not steady enough to stay in step. */
 static bool is_unhurried(const struct rhythm *rhythm, const struct beat *beat)
 {
-    return beat->sleeps <= (beat->now_ns - rhythm->last_ns) / SHORTEST_ROUND_NS;
+    return beat->switches.sleeps <= (beat->now_ns - rhythm->last_ns) / SHORTEST_ROUND_NS;
 }
 
 static bool could_be_round(const struct beat *beat, uint64_t gap)
@@ -51,11 +53,23 @@ static bool ticks_stray(const struct rhythm *rhythm, uint64_t tick_ns, int64_t v
     return excess * excess > variances * (1 + rhythm->recent_cpu_ns / (int64_t)tick_ns);
 }
 
+static unsigned ones(unsigned bits)
+{
+    unsigned count = 0;
+    for (; bits; bits >>= 1)
+        count += bits & 1;
+    return count;
+}
+
+static bool wakes_in_a_crowd(const struct rhythm *rhythm, unsigned samples)
+{
+    return ones(rhythm->woke) >= samples && ones(rhythm->was_preempted) >= samples;
+}
+
 static enum rhythm_verdict verdict(const struct rhythm *rhythm, const struct beat *beat)
 {
-    unsigned polls = 0, best = 0;
-    for (unsigned bits = rhythm->polls; bits; bits >>= 1)
-        polls += bits & 1;
+    const unsigned polls = ones(rhythm->polls);
+    unsigned best = 0;
     /* Where the ticks see little but the waiting, there are no bursts to go by. */
     if (polls >= MOSTLY_POLLS)
         return RHYTHM_IN_STEP;
@@ -63,22 +77,27 @@ static enum rhythm_verdict verdict(const struct rhythm *rhythm, const struct bea
         return polls >= OFTEN_POLLS ? RHYTHM_SUSPECT : RHYTHM_NONE;
     for (size_t lag = 0; lag < RHYTHM_LAGS; lag++)
         best = rhythm->scores[lag] > best ? rhythm->scores[lag] : best;
-    if (best >= SURE_SCORE || ticks_stray(rhythm, beat->tick_ns, SURE_VARIANCES))
+    if (best >= SURE_SCORE || ticks_stray(rhythm, beat->tick_ns, SURE_VARIANCES) ||
+        wakes_in_a_crowd(rhythm, SURE_CROWD))
         return RHYTHM_IN_STEP;
     return polls >= OFTEN_POLLS || best >= SUSPECT_SCORE ||
-                   ticks_stray(rhythm, beat->tick_ns, SUSPECT_VARIANCES)
+                   ticks_stray(rhythm, beat->tick_ns, SUSPECT_VARIANCES) ||
+                   wakes_in_a_crowd(rhythm, SUSPECT_CROWD)
                ? RHYTHM_SUSPECT
                : RHYTHM_NONE;
 }
 
 enum rhythm_verdict rhythm_add(struct rhythm *rhythm, const struct beat *beat)
 {
-    const bool has_waited = beat->sleeps || rhythm->polls & 1;
+    const bool has_waited = beat->switches.sleeps || rhythm->polls & 1;
     if (has_waited && !beat->polls_clock)
         add_burst(rhythm, beat);
-    if (beat->sleeps && rhythm->last_ns && is_unhurried(rhythm, beat))
+    if (beat->switches.sleeps && rhythm->last_ns && is_unhurried(rhythm, beat))
         add_ticks(rhythm, beat);
     rhythm->polls = (uint8_t)(rhythm->polls << 1 | beat->polls_clock);
+    const bool woke = beat->switches.sleeps && beat->switches.sleeps <= FEW_SLEEPS;
+    rhythm->woke = (uint16_t)(rhythm->woke << 1 | woke);
+    rhythm->was_preempted = (uint16_t)(rhythm->was_preempted << 1 | !!beat->switches.preemptions);
     rhythm->last_ns = beat->now_ns;
     return verdict(rhythm, beat);
 }

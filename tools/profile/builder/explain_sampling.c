@@ -218,11 +218,13 @@ static void explain_cpu(struct profile *profile, uint32_t id)
     if (in_step > cpu->total.value / 10) {
         struct words_so_far advice = {""};
         advise_counter(&advice, profile, id, "CPROF_HZ=1000");
-        profile_note(profile, "in-step",
-                     "For %s of its CPU time the program ran by the clock, in step with the "
-                     "kernel's ticks. The samples saw the same few points of each round, so times "
-                     "within a round may be far outside their errors.%s",
-                     percent_text((double)in_step / (double)cpu->total.value).text, advice.text);
+        profile_note(
+            profile, "in-step",
+            "For %s of its CPU time the program ran in step with the kernel's ticks: by "
+            "the clock, or in short bursts on a busy machine. The samples saw the same few "
+            "points of each round, so times within a round may be far outside their "
+            "errors.%s",
+            percent_text((double)in_step / (double)cpu->total.value).text, advice.text);
     } else if (refused.amount && cpu->period && achieved / 2 > cpu->period) {
         profile_note(
             profile, "no-counter", "Samples came every %s, not every %s, for lack of a counter: %s",
