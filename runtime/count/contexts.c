@@ -69,6 +69,20 @@ static struct cprof_context *find_on_path(const struct context_table *table,
     return node && node->self != table->base ? node : NULL;
 }
 
+/* Most of a program's contexts are met once, as it starts, so a newer one has the better claim to
+ * its home. */
+static void insert_at_home(struct context_table *table, struct context_slot added, uintptr_t callee)
+{
+    struct context_slot *home = context_slot_at(table, context_home(added.parent, callee));
+    if (home->parent) {
+        insert(table, *home);
+        /* A handler may jump away, so meanwhile the slot must be neither empty nor a match. */
+        publish(&home->parent, &table->mask);
+    }
+    publish(&home->node, added.node);
+    publish(&home->parent, added.parent);
+}
+
 /* NULL if there is no room. */
 static struct cprof_context *place(struct context_table *table, struct cprof_context *parent,
                                    const struct cprof_arc *arc)
@@ -84,7 +98,7 @@ static struct cprof_context *place(struct context_table *table, struct cprof_con
                                                       .arc = arc->self});
     if (node) {
         table->used++;
-        insert(table, (struct context_slot){&parent->calls, node});
+        insert_at_home(table, (struct context_slot){&parent->calls, node}, arc->callee);
     }
     return node;
 }

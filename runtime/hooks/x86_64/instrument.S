@@ -38,10 +38,15 @@
  * r10: the position's part of the new frame's fingerprint, r11: the context's slot and then node. */
 .macro count_call path, otherwise
     load_offset LINK_INSTRUMENT+8*\path, %rdx, \otherwise
+    /* The slot's address comes first: the hook's time is mostly the wait for it. */
+    mov (%rsp), %rcx
+    lea (%rcx, %rsi, 4), %r8
+    sub %rdi, %r8
     mov STATE(TOP, %rdx), %r9
     test %r9, %r9
     jle .Lenter_slowly
     hold %rdx, %rax, %eax /* If r9 is no longer the top, it matches nothing: see frame_invalidate. */
+    find_slot %rdx, %r8
 .if \path & PATH_CONTEXTS
     /* Begun here, so that the two slots come from the cache together. */
     mov STATE(CONTEXTS, %rdx), %rax
@@ -49,10 +54,6 @@
     lea (%rdi, %r11, 4), %r11
     find_context_slot %rax, %r11
 .endif
-    mov (%rsp), %rcx
-    lea (%rcx, %rsi, 4), %r8
-    sub %rdi, %r8
-    find_slot %rdx, %r8
     lea (%rsi, %rdi, 1 << CALLEE_SHIFT), %rax
     shl $SITE_SHIFT, %rax
     add %rcx, %rax
