@@ -1,5 +1,6 @@
 #include "sample/samples.h"
 
+#include "base/settings.h"
 #include "file/stack_budget.h"
 #include "unwind/stubs.h"
 
@@ -68,17 +69,37 @@ static uintptr_t program_pc(uintptr_t pc)
     return state.is_moved ? state.pc : 0;
 }
 
+/* Or in generated code, which the runtime never calls. */
+static bool is_in_vdso(uintptr_t pc)
+{
+    const cprof_module_id module = module_known_at(pc);
+    return module && module_facts(module)->flags == CPROF_MODULE_NO_FILE;
+}
+
+/* The runtime reads the clock there, for calls that it times. */
+static bool is_in_vdso_for_runtime(const struct unwind_cursor *start)
+{
+    if (!is_in_vdso(start->pc))
+        return false;
+    struct unwind_cursor cursor = *start;
+    struct unwind_frame frame;
+    while (is_in_vdso(cursor.pc))
+        if (unwind_step(&cursor, &frame) != UNWIND_STEPPED)
+            return false;
+    return module_is_runtime_code(module_known_at(cursor.pc), cursor.pc);
+}
+
 struct stack_place stack_of_signal(struct sample_table *table, const struct shadow_stack *shadow,
                                    const ucontext_t *context, uintptr_t pc)
 {
     const struct registers at = arch_registers(context);
     const uintptr_t real_pc = program_pc(pc);
-    /* No report says where in cprof it was. Without a PC, successive ones share a timeline entry.
-     */
     if (stack_is_held(shadow) || !real_pc || (at.pc != pc && !program_pc(at.pc)))
-        return (struct stack_place){.flags = CPROF_SAMPLE_OVERHEAD | CPROF_SAMPLE_NO_PC};
+        return overhead_place();
     struct walk_start start = {.hooked = open_frames(shadow), .allowance = SIGNAL_ALLOWANCE};
     unwind_from_signal(&start.cursor, context, own_stack(shadow, at.sp));
+    if (settings.latency.length && is_in_vdso_for_runtime(&start.cursor))
+        return overhead_place();
     struct stack_place place = walk_stack(&table->walker, &start);
     /* A counter's signal comes a few instructions late. Its own PC is the better one, unless that
      * is in another function than the stack's innermost. */

@@ -167,8 +167,9 @@ void timeline_add(struct timeline_stream *stream, enum cprof_event_kind event, c
     const uint64_t end_ns = timeline_elapsed(now_ns);
     const uint64_t length = event_type(event)->default_period ? 0 : value;
     const uint64_t start_ns = end_ns > length ? end_ns - length : 0;
-    if (item != stream->item ||
-        start_ns > stream->end_ns + (length ? length / 2 : LONGEST_GAP_NS) ||
+    /* Elapsed time leaves no gaps of its own, so there another item has the gap. */
+    const uint64_t gap = event == CPROF_EVENT_WALL ? 0 : length ? length / 2 : LONGEST_GAP_NS;
+    if (item != stream->item || start_ns > stream->end_ns + gap ||
         end_ns - stream->start_ns > (uint64_t)UINT32_MAX * NS_PER_US)
         begin_run(stream, item, start_ns);
     stream->end_ns = end_ns;

@@ -12,6 +12,12 @@ struct stack_place {
     struct cprof_sample **item; /* Where samples_add may keep its last answer for it, or NULL. */
 };
 
+/* No report says where in cprof it was. Without a PC, successive samples share a timeline entry. */
+static inline struct stack_place overhead_place(void)
+{
+    return (struct stack_place){.flags = CPROF_SAMPLE_OVERHEAD | CPROF_SAMPLE_NO_PC};
+}
+
 /* One user at a time. */
 struct walker {
     struct arena arena;

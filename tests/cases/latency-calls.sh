@@ -16,3 +16,9 @@ assert_between 'the least of them' "$(json slowest slowest @9 seconds)" 0.04 10
 assert_contains slowest serve_rare
 assert_equal 'other functions timed' "$(query functions 'name=serve_*' latency.calls :sum)" 0
 assert_equal 'notes of the glob' "$(query notes 'message~*no_such_*' :count)" 1
+
+echo "Reading the clock is cprof's overhead."
+profile CPROF_LATENCY=brief ./timed_calls brief
+report --latency
+assert_equal 'brief calls' "$(figure brief latency.calls)" 1000000
+assert_equal 'rows of the vDSO' "$(query functions 'name~*vdso*' :count)" 0

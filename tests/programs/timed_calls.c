@@ -107,10 +107,17 @@ COUNTED static void shapes(void)
     expect_exit(child, 0);
 }
 
+COUNTED static void brief(void)
+{
+    KEEP();
+}
+
 int main(int argc, char **argv)
 {
     if (has_argument(argc, argv, "shapes"))
         shapes();
+    for (int i = has_argument(argc, argv, "brief") ? 1000000 : 0; i > 0; i--)
+        brief();
     for (int i = 1; has_argument(argc, argv, "requests") && i <= 500; i++)
         (i % 50 ? serve_usual : serve_rare)();
     return 0;

@@ -5,7 +5,11 @@
 #include "stack/liveness.h"
 #include "stack/machine_frame.h"
 
-enum { ATTEMPTS = 3 };
+enum { ATTEMPTS = 3, UNPLACED_SPANS = 32 };
+
+struct time_span {
+    uint64_t end_ns, length;
+};
 
 /* What the last visit found. It holds for as long as the thread's CPU clock stands still. */
 struct thread_wall {
@@ -13,8 +17,9 @@ struct thread_wall {
     struct thread_state state;
     struct stack_place place;           /* If it is blocked. */
     struct machine_stack machine_stack; /* A copy, since only the thread may change its own. */
-    uint64_t unplaced;                  /* Running time from before its first sample. */
-    uint64_t now_ns;                    /* Of the latest visit. */
+    /* When it has run without a sample to say where. Waits may lie between them. */
+    struct time_span unplaced[UNPLACED_SPANS];
+    size_t unplaced_count;
     struct timeline_stream stream;
 };
 
@@ -25,8 +30,18 @@ static struct frame *shadow_top(const struct thread *thread)
     return stack_top_from_outside(&thread->lanes->stack);
 }
 
+/* The runtime's wrappers also make some of the program's system calls, but neither of these. */
+static bool waits_for_runtime(const struct thread_state *state)
+{
+    const uint64_t call = (state->wait >> CPROF_WAIT_CALL_SHIFT) - 1;
+    return (call == SYS_futex || call == SYS_nanosleep) &&
+           module_is_runtime_code(module_at(state->pc), state->pc);
+}
+
 static struct stack_place unwind_blocked(struct thread *thread, struct thread_wall *last)
 {
+    if (waits_for_runtime(&last->state))
+        return overhead_place();
     const struct shadow_stack *shadow = &thread->lanes->stack;
     if (last->machine_stack.known.end != thread->machine_stack.known.end)
         last->machine_stack = thread->machine_stack;
@@ -62,17 +77,35 @@ static struct stack_place place_by_hooks(struct thread *thread)
     return walk_stack(&thread->samples[SAMPLES_OF_WALL].walker, &start);
 }
 
-static void add(struct thread *thread, struct stack_place place, uint64_t elapsed, uint64_t wait)
+static void add(struct thread *thread, struct stack_place place, struct time_span span,
+                uint64_t wait)
 {
     const struct cprof_sample *item =
         samples_add(&thread->samples[SAMPLES_OF_WALL],
-                    &(struct sample){place, CPROF_EVENT_WALL, elapsed, wait});
-    timeline_add(&thread->wall->stream, CPROF_EVENT_WALL, item ? item->self : 0,
-                 thread->wall->now_ns, elapsed);
+                    &(struct sample){place, CPROF_EVENT_WALL, span.length, wait});
+    timeline_add(&thread->wall->stream, CPROF_EVENT_WALL, item ? item->self : 0, span.end_ns,
+                 span.length);
+}
+
+static void add_unplaced(struct thread *thread, struct stack_place place)
+{
+    struct thread_wall *last = thread->wall;
+    for (size_t i = 0; i < last->unplaced_count; i++)
+        add(thread, place, last->unplaced[i], 0);
+    last->unplaced_count = 0;
+}
+
+static void keep_unplaced(struct thread_wall *last, struct time_span span)
+{
+    const size_t count = last->unplaced_count;
+    if (count == UNPLACED_SPANS ||
+        (count && last->unplaced[count - 1].end_ns == span.end_ns - span.length))
+        span.length += last->unplaced[--last->unplaced_count].length;
+    last->unplaced[last->unplaced_count++] = span;
 }
 
 /* A running thread is where its own samples say. Until it has one, only exit hooks can tell. */
-static void add_running(struct thread *thread, struct thread_wall *last, uint64_t elapsed)
+static void place_running(struct thread *thread)
 {
     const struct cprof_sample *own = load_published(&thread->samples[SAMPLES_OF_SIGNALS].latest);
     struct stack_place place = {0};
@@ -80,19 +113,16 @@ static void add_running(struct thread *thread, struct thread_wall *last, uint64_
         place = (struct stack_place){own->pc, own->node, own->top, own->flags, NULL};
     else if (!frame_may_linger(shadow_top(thread)))
         place = place_by_hooks(thread);
-    last->unplaced += elapsed;
-    if (own || place.top) {
-        add(thread, place, last->unplaced, 0);
-        last->unplaced = 0;
-    }
+    if (own || place.top)
+        add_unplaced(thread, place);
 }
 
 /* Where a thread ran before it blocked says nothing about where it will run afterwards. */
-static void end_running(struct thread *thread, struct thread_wall *last)
+static void end_running(struct thread *thread)
 {
     const struct cprof_sample **latest = &thread->samples[SAMPLES_OF_SIGNALS].latest;
-    if (last->unplaced && load_relaxed(latest))
-        add_running(thread, last, 0);
+    if (load_relaxed(latest))
+        place_running(thread);
     store_relaxed(latest, NULL);
 }
 
@@ -104,19 +134,20 @@ void wall_visit(struct thread *thread, uint64_t now_ns, uint64_t elapsed)
         store_loss(CPROF_LOSS_SAMPLES, 1);
         return;
     }
-    last->now_ns = now_ns;
+    const struct time_span span = {now_ns, elapsed};
     const uint64_t cpu_before = last->cpu_ns;
     look(thread, last);
     if (last->state.activity == THREAD_BLOCKED) {
-        end_running(thread, last);
+        end_running(thread);
         last->place.flags |= CPROF_SAMPLE_BLOCKED;
-        add(thread, last->place, elapsed, last->state.wait);
+        add(thread, last->place, span, last->state.wait);
     } else if (last->state.activity == THREAD_RUNNING || last->cpu_ns - cpu_before > elapsed / 2) {
-        add_running(thread, last, elapsed);
+        keep_unplaced(last, span);
+        place_running(thread);
     } else {
         struct stack_place place = place_by_hooks(thread);
         place.flags |= CPROF_SAMPLE_BLOCKED;
-        add(thread, place, elapsed, 0);
+        add(thread, place, span, 0);
         store_loss(CPROF_LOSS_WAITS_UNSEEN, 1);
     }
 }
@@ -126,8 +157,6 @@ void wall_forget(struct thread *finished)
     store_relaxed(&finished->samples[SAMPLES_OF_SIGNALS].latest, NULL);
     if (!finished->wall)
         return;
-    if (finished->wall->unplaced)
-        add(finished, (struct stack_place){.flags = CPROF_SAMPLE_NO_PC}, finished->wall->unplaced,
-            0);
+    add_unplaced(finished, (struct stack_place){.flags = CPROF_SAMPLE_NO_PC});
     *finished->wall = (struct thread_wall){.stream = finished->wall->stream};
 }
