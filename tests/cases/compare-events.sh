@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# all-modes: cc-O2 cc-O2-sanitized
 # Under --diff, both sides have the events that were chosen, and no others.
 
 # base_keys: of each measure in the base of `blocks`.

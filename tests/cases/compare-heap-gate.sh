@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2-pg cc-O2-plain-run
-# all-modes: clang-O2 gcc-O2-sanitized
+# modes: cc-O2-pg
+# all-modes: cc-O2-plain-run clang-O2 gcc-O2-sanitized
 
 gate() {
     status=$1

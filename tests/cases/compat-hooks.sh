@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg cc-O2-fentry-lean
+# modes: cc-O2
+# all-modes: cc-O2-pg cc-O2-fentry-lean
 # all-modes: gcc-O2-fentry clang-O2-pg-lean clang-O0 gcc-O2-pg-portable AARCH64
 # Programs linked with the first release keep its hooks, and count exactly with today's library.
 

@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O2-portable
+# all-modes: cc-O2 cc-O2-pg clang-O2 gcc-O2-portable
 # Contexts come through all that arcs do: each function's add up to its calls.
 
 export CPROF_CONTEXTS=1

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
+# modes: cc-O2
+# all-modes: cc-O2-pg
 # all-modes: clang-O2 gcc-O2-fentry gcc-O2-pg-run gcc-O2-static gcc-O2-portable musl-O2-pg aarch64-O2
 # With CPROF_CONTEXTS, each path has the calls that the definition gives it, and arcs do not change.
 

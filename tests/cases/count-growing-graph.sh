@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O2-fentry gcc-O2-static PORTABLE AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg clang-O2 gcc-O2-fentry gcc-O2-static PORTABLE AARCH64
 # Recursion is found whenever the last arc of a cycle comes, however busy the others already are.
 
 check() {

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O0-pg
-# all-modes: gcc-O0 clang-O2 gcc-O2-fentry gcc-O2-pg-lean PORTABLE musl-O2 AARCH64
+# modes: cc-O2
+# all-modes: cc-O0-pg gcc-O0 clang-O2 gcc-O2-fentry gcc-O2-pg-lean PORTABLE musl-O2 AARCH64
 
 program many_arcs
 profile ./many_arcs

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg cc-O2-static
-# all-modes: EVERY LEAN
+# modes: cc-O2
+# all-modes: cc-O2-pg cc-O2-static EVERY LEAN
 
 program random_calls
 for seed in 1 2 3 ${ALL:+4 5 6 7 8 9 10}; do

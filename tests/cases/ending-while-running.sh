@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O2-run gcc-O2-static PORTABLE musl-O2 AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg clang-O2 gcc-O2-run gcc-O2-static PORTABLE musl-O2 AARCH64
 
 ticks() {
     od -An -td8 ticks | tr -d ' '

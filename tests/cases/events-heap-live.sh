@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2-plain-run cc-O2-pg
-# all-modes: clang-O2 gcc-O2-mold gcc-O2-archive aarch64-O2 musl-O2
+# modes: cc-O2-plain-run
+# all-modes: cc-O2-pg clang-O2 gcc-O2-mold gcc-O2-archive aarch64-O2 musl-O2
 
 # held FUNCTION: the total bytes allocated, held at the peak, and live.
 held() {

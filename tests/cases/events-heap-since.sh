@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2-pg
-# all-modes: gcc-O2-sanitized
+# all-modes: cc-O2-pg gcc-O2-sanitized
 # Under --since, heap-live is growth, and may be negative.
 
 since() {

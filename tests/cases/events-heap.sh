@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-plain-run
+# modes: cc-O2
+# all-modes: cc-O2-plain-run
 # all-modes: gcc-O0 clang-O2 gcc-O2-pg gcc-O2-pg-run gcc-O2-nopie gcc-O2-mold gcc-O2-plain-run-mold gcc-O2-portable aarch64-O2 musl-O2
 
 # allocated FUNCTION self|total: allocations, then bytes.

@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2
-# all-modes: gcc-O2-pg gcc-O2-plain-run clang-O2
+# all-modes: cc-O2 gcc-O2-pg gcc-O2-plain-run clang-O2
 
 in_image() {
     query images "path~*/$1" "self.$2"

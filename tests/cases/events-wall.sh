@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2-plain-run cc-O2-pg
+# modes: cc-O2-plain-run
+# all-modes: cc-O2-pg
 # all-modes: clang-O2 gcc-O0-plain-run clang-O0-plain-run gcc-O2-run gcc-O2-static gcc-O2-portable musl-O2
 
 program sleep_and_compute

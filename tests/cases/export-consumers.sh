@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# all-modes: cc-O2 cc-O2-sanitized
 # Each export shows its own consumer the figures that the JSON report has.
 # shellcheck source=tests/support/exports.sh
 . "$ROOT/tests/support/exports.sh"

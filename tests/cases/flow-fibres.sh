@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: SHARED gcc-O2-static AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg SHARED gcc-O2-static AARCH64
 
 getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip 'this C library has no swapcontext'
 

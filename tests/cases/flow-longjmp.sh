@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg cc-O2-static
-# all-modes: EVERY LEAN
+# modes: cc-O2
+# all-modes: cc-O2-pg cc-O2-static EVERY LEAN
 
 for fortify in 0 ${ALL:+2}; do
     program longjmp -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE="$fortify"

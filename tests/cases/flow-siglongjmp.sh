@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: EVERY
+# modes: cc-O2
+# all-modes: cc-O2-pg EVERY
 # seconds: 600
 
 rounds=100000

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: SHARED gcc-O2-static gcc-O2-pg-lean musl-O2 AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg SHARED gcc-O2-static gcc-O2-pg-lean musl-O2 AARCH64
 
 program signal_storm
 for stack in ordinary below above; do

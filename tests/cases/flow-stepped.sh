@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O2-fentry gcc-O2-portable
+# all-modes: cc-O2 cc-O2-pg clang-O2 gcc-O2-fentry gcc-O2-portable
 # seconds: 300
 # A signal handler comes in at every instruction of the hooks in turn.
 
@@ -42,9 +41,8 @@ program stepped "$PROGRAMS/stepped_handler.c"
 check call
 check jump
 # At the end of a segment of the shadow stack.
-case ${ALL:-}$MODE in
-cc-O2) depths=2041 ;;
-1cc-O2 | 1cc-O2-pg | 1*-portable) depths='2041 2042' ;;
+case $MODE in
+cc-O2 | cc-O2-pg | *-portable) depths='2041 2042' ;;
 *) depths=${MATRIX:+2041 2042} ;;
 esac
 for depth in $depths; do check call "$depth"; done

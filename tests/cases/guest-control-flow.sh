@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2-lld gcc-O2-fentry gcc-O2-portable AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg clang-O2-lld gcc-O2-fentry gcc-O2-portable AARCH64
 # Linking cprof keeps a program's marks for IBT and shadow stacks, or BTI and PAC, and they are true.
 
 need readelf

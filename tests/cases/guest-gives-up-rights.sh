@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O1
-# all-modes: gcc-O1-pg-run gcc-O1-static musl-O1
+# all-modes: cc-O1 gcc-O1-pg-run gcc-O1-static musl-O1
 
 # possible STEP...: whether the machine lets the program take them.
 possible() {

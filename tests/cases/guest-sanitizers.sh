@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: gcc-O2
-# all-modes: clang-O2 gcc-O0 gcc-O2-pg clang-O2-pg gcc-O2-archive gcc-O2-run clang-O2-run
+# all-modes: gcc-O2 clang-O2 gcc-O0 gcc-O2-pg clang-O2-pg gcc-O2-archive gcc-O2-run clang-O2-run
 
 # Some sanitizers cannot start in an address space as random as newer kernels make it.
 if setarch -R true 2>/dev/null; then MODE_RUNNER="setarch -R $MODE_RUNNER"; fi

@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O1
-# all-modes: gcc-O2-pg gcc-O2-static musl-O2
+# all-modes: cc-O1 gcc-O2-pg gcc-O2-static musl-O2
 
 can_confine no-perf || finish
 

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O1 cc-O1-pg
-# all-modes: gcc-O2-pg-lean gcc-O2-static gcc-O2-portable musl-O2
+# modes: cc-O1
+# all-modes: cc-O1-pg gcc-O2-pg-lean gcc-O2-static gcc-O2-portable musl-O2
 
 # survives COMMAND...: through a pipe, since a file for stderr would be limited too.
 survives() {

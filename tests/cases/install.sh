@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# all-modes: cc-O2 cc-O2-sanitized
 # make install and uninstall, of the build under test.
 
 # shellcheck source=tests/support/installed.sh

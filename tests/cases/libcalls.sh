@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2-plain-run cc-O2
-# all-modes: gcc-O0-plain-run clang-O2-plain-run gcc-O2-plain-run-nopie gcc-O2-plain-run-lld
+# modes: cc-O2-plain-run
+# all-modes: cc-O2 gcc-O0-plain-run clang-O2-plain-run gcc-O2-plain-run-nopie gcc-O2-plain-run-lld
 # all-modes: gcc-O2-pg gcc-O2-portable aarch64-O2 musl-O2 gcc-O2-plain-run-mold
 
 mkdir plugins

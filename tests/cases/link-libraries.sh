@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: clang-O2 gcc-O2-gold gcc-O2-lld gcc-O2-fentry gcc-O2-portable musl-O2 AARCH64
+# modes: cc-O2
+# all-modes: cc-O2-pg clang-O2 gcc-O2-gold gcc-O2-lld gcc-O2-fentry gcc-O2-portable musl-O2 AARCH64
 
 # libraries LINK-FLAGS...
 libraries() {

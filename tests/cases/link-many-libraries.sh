@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2
-# all-modes: gcc-O2-pg-run
+# all-modes: cc-O2 gcc-O2-pg-run
 
 for name in fourth other; do
     # shellcheck disable=SC2086 # A list of words.

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: gcc-O2 clang-O2
-# all-modes: gcc-O0 clang-O0 gcc-O2-gold gcc-O2-lld clang-O2-lld gcc-O2-pg gcc-O2-pg-gold
+# modes: gcc-O2
+# all-modes: clang-O2 gcc-O0 clang-O0 gcc-O2-gold gcc-O2-lld clang-O2-lld gcc-O2-pg gcc-O2-pg-gold
 
 # check ARGUMENTS...: the link line, in this order.
 check() {

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
+# modes: cc-O2
+# all-modes: cc-O2-pg
 # all-modes: clang-O2 gcc-O0 gcc-O2-run gcc-O2-pg-run gcc-O2-archive gcc-O2-lld PORTABLE AARCH64
 
 plugins() {

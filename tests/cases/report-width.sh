@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# all-modes: cc-O2 cc-O2-sanitized
 # Text fits the terminal, and loses no event, call or name by it.
 program exported
 profile CPROF_EVENTS=cpu,wall,heap ./exported

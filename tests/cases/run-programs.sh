@@ -1,7 +1,6 @@
 # shellcheck shell=sh disable=SC2016
 # cprof-run on programs built in each way, and on those that it cannot profile.
-# modes: cc-O2
-# all-modes: clang-O2
+# all-modes: cc-O2 clang-O2
 
 cat >work.c <<'END'
 #include "support/program.h"

@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# all-modes: cc-O2 cc-O2-sanitized
 # --annotate takes globs; it and --function take every name as a table shows it; -I takes a list.
 mkdir left right
 for side in left right; do

@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O1-pg
-# all-modes: gcc-O2-pg clang-O2-after cc-O1-pg-sanitized
+# all-modes: cc-O1-pg gcc-O2-pg clang-O2-after cc-O1-pg-sanitized
 # C++ names are readable, short in tables, whole in JSON, and easy to type.
 build containers "$FIXTURES/object/containers.cc"
 profile ./containers

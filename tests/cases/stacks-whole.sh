@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2-plain-run cc-O2
-# all-modes: gcc-O0-plain-run clang-O0-plain-run clang-O2-plain-run gcc-O2-pg clang-O2-pg-lean
+# modes: cc-O2-plain-run
+# all-modes: cc-O2 gcc-O0-plain-run clang-O0-plain-run clang-O2-plain-run gcc-O2-pg clang-O2-pg-lean
 # all-modes: gcc-O2-static musl-O2 musl-O2-static aarch64-O2-pg
 # Stacks lead through the C library, signals and deep recursion, with hooks or without.
 

@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O1
-# all-modes: gcc-O1-pg gcc-O1-static
+# all-modes: cc-O1 gcc-O1-pg gcc-O1-static
 
 program thread_per_request
 profile ./thread_per_request 60

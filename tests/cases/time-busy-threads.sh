@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O2
-# all-modes: gcc-O0 clang-O0 clang-O2 gcc-O2-pg gcc-O2-plain-run gcc-O2-static
+# all-modes: cc-O2 gcc-O0 clang-O0 clang-O2 gcc-O2-pg gcc-O2-plain-run gcc-O2-static
 
 program busy_threads
 profile ./busy_threads

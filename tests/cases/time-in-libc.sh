@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# modes: cc-O2 cc-O2-pg
-# all-modes: INSTRUMENT PG PORTABLE
+# modes: cc-O2
+# all-modes: cc-O2-pg INSTRUMENT PG PORTABLE
 
 # libc_time_under CALLER
 libc_time_under() {

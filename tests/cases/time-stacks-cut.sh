@@ -1,6 +1,5 @@
 # shellcheck shell=sh
-# modes: cc-O1
-# all-modes: gcc-O1-pg
+# all-modes: cc-O1 gcc-O1-pg
 
 program many_stacks
 profile CPROF_STACKS_MB=1 ./many_stacks
