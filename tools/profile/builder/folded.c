@@ -5,13 +5,17 @@
 #include "object/object.h"
 #include "profile/builder/builder_state.h"
 
-/* A constructor has several symbols, and debug information may give only a bare name. */
+/* A constructor has several symbols, and debug information may give only a bare name. clang++ gives
+ * a static function in extern "C" both a bare and a mangled one. */
 static bool is_new_name(struct string_pool *seen, const char *symbol)
 {
     char *name = demangle(symbol);
     bool is_new = true;
-    for (size_t i = 0; is_new && !is_mangled_symbol(symbol) && i < seen->texts.count; i++)
-        is_new = !name_matches(seen->texts.items[i], name);
+    for (size_t i = 0; is_new && i < seen->texts.count; i++) {
+        const char *other = seen->texts.items[i];
+        is_new = is_mangled_symbol(symbol) ? strchr(other, '(') || !name_matches(name, other)
+                                           : !name_matches(other, name);
+    }
     const size_t known = seen->texts.count;
     is_new = is_new && string_id(seen, name, strlen(name)) == known;
     free(name);
