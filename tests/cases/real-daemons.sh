@@ -32,7 +32,9 @@ END
 stop() {
     kill -"$1" "$2"
     until report && [ "$(query processes ended=running :count)" = 0 ]; do sleep 0.1; done
-    assert_equal 'notes of a loss' "$(query notes code | grep -c 'growth\|missing\|lost\|trunc')" 0
+    # libssl passes on the addresses of some of its imports, whoever runs it.
+    assert_equal 'notes of a loss' \
+        "$(query notes code | grep -v libcalls-lost | grep 'growth\|missing\|lost\|trunc')" ''
 }
 
 assert_status 0 cprof-run --libcalls memcached -d -u nobody -l 127.0.0.1 -p "$port" -t 2

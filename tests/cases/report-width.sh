@@ -4,9 +4,11 @@
 program exported
 profile CPROF_EVENTS=cpu,wall,heap ./exported
 
-# widest FILE: in characters, of which a UTF-8 continuation byte is none.
+# widest FILE: in characters, of which a UTF-8 continuation byte is none. Names are promised half the
+# width, and that of libc's memset is longer on some processors.
 widest() {
-    LC_ALL=C tr -d '\200-\277\r' <"$1" | awk 'length > most { most = length } END { print most }'
+    LC_ALL=C tr -d '\200-\277\r' <"$1" | sed 's/__memset[a-z0-9_]*/memset/' |
+        awk 'length > most { most = length } END { print most }'
 }
 
 cprof-report >piped

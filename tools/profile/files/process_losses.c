@@ -32,8 +32,8 @@ static const struct {
                                  "that has changed its user, so only hooks could place them."},
     [CPROF_LOSS_LIBCALLS] =
         {"libcalls-lost", "Imported functions whose calls were not counted",
-         "They are called through a pointer that the program stores or passes on, or "
-         "their callers could not be patched. Those calls are missing from this report."},
+         "The program or a library stores or passes on their addresses, or their callers could "
+         "not be patched. Any such calls are missing from this report."},
 };
 
 bool has_lost_calls(const struct cprof_process *process)
