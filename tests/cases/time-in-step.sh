@@ -10,6 +10,7 @@ right_or_said() {
         pass
         return
     fi
+    query notes message
     for half in first second; do
         assert_between "$half over its true time" \
             "$(calculate "$(figure $half total.cpu) / $(cat stdout)")" 0.5 1.5

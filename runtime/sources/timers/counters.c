@@ -10,8 +10,9 @@
 #include "base/warn.h"
 #include "sample/unsampled.h"
 
-/* A new period takes a new counter, which must not come to a noticeable part of the run. */
-enum { RENEW_AFTER_OVERFLOWS = 32, RENEW_AFTER_NS = 20000000 };
+/* A period that suits a loop's length finds the same point of it every time, so none lasts long.
+ * But a new one takes a new counter, which must not come to a noticeable part of the run. */
+enum { RENEW_AFTER_OVERFLOWS = 4, RENEW_AFTER_NS = 20000000 };
 enum { LONGEST_WAIT_FOR_HARDWARE_NS = 50000000 };
 
 #define PERF_EVENT(kind, name, form, period, least, type, config) {type, config},
