@@ -25,7 +25,7 @@ const struct fact_type fact_types[FACT_KINDS] = {
                         .may_shrink = true,
                         .fields = {FIELD(shortfall, cause, KEY), FIELD(shortfall, amount, SUM),
                                    FIELD(shortfall, detail, MAX), FIELD(shortfall, event, EVENT)}},
-    [FACT_MOMENT] = {TABLE(moments, moment), .merged_tag = 81, .is_sampled = true,
+    [FACT_MOMENT] = {TABLE(moments, moment), .merged_tag = 81, .is_sampled = true, .is_log = true,
                      .fields = {FIELD(moment, start_ns, KEY), FIELD(moment, end_ns, KEY),
                                 FIELD(moment, clock, KEY), FIELD(moment, value, SUM),
                                 FIELD(moment, hits, SUM), FIELD(moment, level, MAX),

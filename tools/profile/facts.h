@@ -52,6 +52,7 @@ struct fact_type {
     uint32_t merged_tag;    /* 0 if merged files do not store it. */
     bool is_sampled;        /* --time-from takes it from the timed run, not the counted one. */
     bool may_shrink; /* A snapshot may hold more of it: --since then drops the row, not fails. */
+    bool is_log; /* Its rows hardly ever repeat, so they are kept as they come, with no index. */
     /* In the order of a merged file's item, where an id or a text takes 4 bytes, and a number 8. */
     struct fact_field fields[FACT_FIELDS_MAX + 1];
 };

@@ -38,12 +38,13 @@ static bool read_bytes(struct builder *builder, const char *path, struct words p
 static struct profile *read_sum(const struct load_options *options, const struct inputs *inputs,
                                 struct words programs, struct error *error)
 {
-    /* Timelines do not add up as samples do, so many inputs are thinned to share this much room. */
-    enum { MOMENTS = 1 << 20, FEWEST_MOMENTS = 64 };
+    /* Timelines do not add up as samples do, so several inputs share the usual room of one. */
+    enum { SHARED_MOMENTS = 1 << 16, FEWEST_MOMENTS = 8 };
     struct load_options reading = *options;
     if (options->timeline)
-        reading.moments_per_input =
-            FEWEST_MOMENTS + MOMENTS / (inputs->profiles.count ? inputs->profiles.count : 1);
+        reading.moments_per_input = inputs->profiles.count > 1
+                                        ? FEWEST_MOMENTS + SHARED_MOMENTS / inputs->profiles.count
+                                        : SIZE_MAX;
     struct builder *builder = builder_new(&reading, programs);
     for (size_t i = 0; i < inputs->profiles.count; i++) {
         if (!read_bytes(builder, inputs->profiles.items[i], programs, error)) {

@@ -52,8 +52,9 @@ void builder_fact(struct builder *builder, enum fact_kind kind, const void *row)
     if (!adopt(builder, type, &added))
         return;
     struct fact_rows rows = fact_rows(profile, kind);
-    const uint32_t id =
-        map_intern(&builder->fact_ids, key_of(builder, type, &added), kind, (uint32_t)rows.count);
+    uint32_t id = (uint32_t)rows.count;
+    if (!type->is_log)
+        id = map_intern(&builder->fact_ids, key_of(builder, type, &added), kind, id);
     if (id == rows.count) {
         rows.items = array_grow(rows.items, &rows.capacity, ++rows.count, type->row_size);
         fact_set_rows(profile, kind, rows);

@@ -104,9 +104,10 @@ static void note_range(struct profile *profile, struct time_range range, struct 
                                          : "the end");
     if (resolution)
         profile_note(profile, "timeline-thinned",
-                     "The timeline was thinned to about one sample every %s. Raise "
-                     "CPROF_TIMELINE_MB for more.",
-                     duration_text((double)resolution / NS_PER_SECOND).text);
+                     "The timeline was thinned to about one sample every %s. For more, %sraise "
+                     "CPROF_TIMELINE_MB.",
+                     duration_text((double)resolution / NS_PER_SECOND).text,
+                     profile->processes.count > 1 ? "read one process's file, or " : "");
     const struct event *event = cpu == NO_ID ? NULL : &profile->events.items[cpu];
     if (event && event->unsampled > event->expected / 20 && event->unsampled / 3 > event->period)
         profile_note(profile, "during", "%s of the whole run's CPU time was not sampled.",
