@@ -1,7 +1,10 @@
 #include "view/dump.h"
 #include "base/cursor.h"
 #include "cprof_heap.h"
+#include "cprof_latency.h"
+#include "cprof_pool.h"
 #include "cprof_sampling.h"
+#include "cprof_writer.h"
 #include "profile/files/file.h"
 #include "profile/files/format_2.h"
 #include "profile/files/inputs.h"
@@ -39,6 +42,17 @@ struct field {
 #define BLOCK(member, notation) FIELD(BLOCK, cprof_block, member, notation)
 #define LIBCALL(member, notation) FIELD(LIBCALL, cprof_libcall, member, notation)
 #define SAMPLING(member, notation) FIELD(SAMPLING, cprof_sampling, member, notation)
+#define PATCHED(member) FIELD(PATCHED_MODULE, cprof_patched_module, member, DECIMAL)
+#define CALL(tag)                                                                                  \
+    FIELD(tag, cprof_call, site, HEX), FIELD(tag, cprof_call, site_module, DECIMAL),               \
+        FIELD(tag, cprof_call, target, HEX), FIELD(tag, cprof_call, target_module, DECIMAL),       \
+        FIELD(tag, cprof_call, calls, DECIMAL)
+#define ROUTED(member, notation) FIELD(ROUTED_CALL, cprof_routed_call, member, notation)
+#define TIMED(member, notation) FIELD(TIMED_FUNCTION, cprof_timed_function, member, notation)
+#define LATENCY(member, notation) FIELD(LATENCY, cprof_latency, member, notation)
+#define GLOB(member, notation) FIELD(UNMATCHED_GLOB, cprof_unmatched_glob, member, notation)
+#define POOLED(member) FIELD(POOLED_THREAD, cprof_pooled_thread, member, DECIMAL)
+#define WRITER(member, notation) FIELD(WRITER, cprof_writer, member, notation)
 #define MOMENT(member) FIELD(MOMENT, cprof_moment, member, DECIMAL)
 
 /* clang-format off */
@@ -77,6 +91,17 @@ static const struct field fields[] = {
     FIELD(TIMELINE, cprof_timeline, level, DECIMAL),
     MOMENT(item), MOMENT(start_high), MOMENT(start_low), MOMENT(span_us), MOMENT(value),
     MOMENT(spared), MOMENT(rank),
+    PATCHED(module), PATCHED(state), PATCHED(functions), PATCHED(inexact_functions),
+    CALL(CALL), CALL(ROUTED_CALL), ROUTED(jump, HEX), ROUTED(jump_module, DECIMAL),
+    ROUTED(name, TEXT_REF), ROUTED(flags, HEX),
+    TIMED(address, HEX), TIMED(module, DECIMAL), TIMED(refusal, TEXT_REF),
+    LATENCY(address, HEX), LATENCY(module, DECIMAL), LATENCY(entered, DECIMAL),
+    LATENCY(total_ns, DECIMAL), LATENCY(min_ns, DECIMAL), LATENCY(max_ns, DECIMAL),
+    GLOB(glob, TEXT_REF), GLOB(has_matched, DECIMAL),
+    POOLED(thread), POOLED(pool), POOLED(calls_before),
+    WRITER(since_boot_ns, DECIMAL), WRITER(inode, DECIMAL), WRITER(address, HEX),
+    WRITER(room_units, DECIMAL), WRITER(flags, HEX), WRITER(growth_error, DECIMAL),
+    WRITER(missing_children, DECIMAL), WRITER(missing_error, DECIMAL),
 };
 
 static const struct field format_2_fields[] = {
