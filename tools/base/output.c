@@ -49,6 +49,13 @@ void output_free(struct output *out)
     *out = (struct output){0};
 }
 
+void put_many_bytes(struct output *out, const char *bytes, size_t size)
+{
+    enum { PIECE = BUFFER_SIZE - 1 };
+    for (size_t done = 0; done < size; done += PIECE)
+        put_bytes(out, bytes + done, size - done < PIECE ? size - done : PIECE);
+}
+
 void put_repeated(struct output *out, char byte, size_t count)
 {
     if (count >= out->capacity - out->size)

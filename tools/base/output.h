@@ -47,6 +47,9 @@ static inline void put_string(struct output *out, const char *text)
     put_bytes(out, text, strlen(text));
 }
 
+/* As put_bytes, but to a descriptor it needs no buffer of that size. */
+void put_many_bytes(struct output *out, const char *bytes, size_t size);
+
 void put_repeated(struct output *out, char byte, size_t count);
 void put_uint(struct output *out, uint64_t value);
 
