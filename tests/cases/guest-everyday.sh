@@ -16,8 +16,10 @@ assert_equal calls "$(figure converts calls)" 1
 profile ./everyday destructor
 assert_between "a key's destructor" "$(figure destructor total.cpu)" 0.06 0.14
 
-profile ./everyday switches
-assert_between 'time in swapcontext' "$(query events name=cpu total)" 0.1 0.3
+for events in cpu cpu,wall; do
+    profile CPROF_EVENTS=$events ./everyday switches
+    assert_between "time in swapcontext, with $events" "$(query events name=cpu total)" 0.14 0.3
+done
 
 echo 'volatile double x = 8; double cbrt(double); void root(void) { x = cbrt(x) + 6; }' >plugin.c
 compile -shared -fPIC -fno-builtin plugin.c -lm -o lazy.so

@@ -9,6 +9,7 @@
 #include "base/settings.h"
 #include "sample/events.h"
 #include "sample/unsampled.h"
+#include "sources/timers/masks.h"
 #include "sources/wall/visit.h"
 #include "thread/clocks.h"
 
@@ -90,7 +91,8 @@ void *wall_thread(void *sampler)
     /* libc leaves its own signals out of this: setuid waits for every thread to take one. */
     sigset_t programs_signals;
     sigfillset(&programs_signals);
-    pthread_sigmask(SIG_SETMASK, &programs_signals, NULL);
+    /* pthread_sigmask is wrapped, and would take this for the program's doing. */
+    signals_change(SIG_SETMASK, mask_of(&programs_signals));
     if (sampler)
         pthread_join(*(const pthread_t *)sampler, NULL);
     else
