@@ -22,6 +22,18 @@ static bool is_allowed(const struct system_request *request, bool is_finishing)
     return true;
 }
 
+/* A wait with a time limit, which the kernel resumes by restart_syscall after the process has been
+ * stopped and continued. A filter judges that call like any other. */
+static bool may_be_resumed(const struct system_request *request)
+{
+    enum { FUTEX_COMMAND = 127, FUTEX_WAIT = 0 };
+    const uint64_t *arguments = request->arguments;
+    return request->number == SYS_nanosleep ||
+           (request->number == SYS_clock_nanosleep && !(arguments[1] & TIMER_ABSTIME)) ||
+           (request->number == SYS_futex && (arguments[1] & FUTEX_COMMAND) == FUTEX_WAIT &&
+            arguments[3]);
+}
+
 bool sys_is_allowed(long number, long first_argument)
 {
     return is_allowed(SYSTEM_REQUEST((int32_t)number, (uint64_t)first_argument), false);
@@ -50,8 +62,9 @@ long system_call(long number, long a, long b, long c, long d, long e, long f)
     /* Calls that sleep are not counted, or filter_obey would wait for them. */
     const int counted = number != SYS_futex && number != SYS_clock_nanosleep;
     __atomic_fetch_add(&under_way, counted, __ATOMIC_SEQ_CST);
-    const long result =
-        is_allowed(&request, false) ? arch_syscall(number, a, b, c, d, e, f) : refuse(number);
+    const bool allowed = is_allowed(&request, false) &&
+                         (!may_be_resumed(&request) || sys_is_allowed(SYS_restart_syscall, 0));
+    const long result = allowed ? arch_syscall(number, a, b, c, d, e, f) : refuse(number);
     __atomic_fetch_sub(&under_way, counted, __ATOMIC_RELEASE);
     return result;
 }

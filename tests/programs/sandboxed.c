@@ -11,7 +11,7 @@
 
 LEAF(early)
 
-static atomic_bool is_sandboxed, may_finish;
+static atomic_bool has_started, is_sandboxed, may_finish;
 
 /* Without a system call. */
 COUNTED static void compute(void)
@@ -22,6 +22,7 @@ COUNTED static void compute(void)
 
 COUNTED static void *bystander(void *unused)
 {
+    atomic_store(&has_started, true);
     while (!atomic_load(&is_sandboxed))
         spin(1000);
     compute();
@@ -74,7 +75,9 @@ int main(int argc, char **argv)
         allow_only((const int[]){SYS_exit_group, END}, false);
     if (has_threads) {
         start_thread(bystander, NULL, 0);
-        sleep_ms(50);
+        /* libc makes system calls of its own to start a thread. */
+        while (!atomic_load(&has_started))
+            sleep_ms(1);
         allow_only((const int[]){SYS_exit_group, SYS_rt_sigreturn, SYS_futex, END}, true);
     }
     if (has_argument(argc, argv, "server")) {
