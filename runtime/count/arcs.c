@@ -60,14 +60,14 @@ struct slot *arc_slot(struct arc_table *table, const struct arc_key *key, struct
 }
 
 /* NULL without memory. */
-static struct twins *twins_for(struct arc_table *table, struct slot *slot)
+static struct copies *copies_for(struct arc_table *table, struct slot *slot)
 {
-    if (slot_twins(slot))
-        return slot_twins(slot);
-    struct twins *twins = twins_new(slot_arc(slot), &table->pairs, &table->arena);
-    if (twins)
-        publish(&slot->target, (uintptr_t)twins + SLOT_RECURSIVE);
-    return twins;
+    if (slot_copies(slot))
+        return slot_copies(slot);
+    struct copies *copies = copies_new(slot_arc(slot), &table->pairs, &table->arena);
+    if (copies)
+        publish(&slot->target, (uintptr_t)copies + SLOT_RECURSIVE);
+    return copies;
 }
 
 struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot)
@@ -78,16 +78,16 @@ struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot)
         callee->latest = arc;
         return arc;
     }
-    struct twins *twins = twins_for(table, slot);
-    return twins ? twins_choose_or_add(twins, callee, &table->graph.arcs, &table->arena) : NULL;
+    struct copies *copies = copies_for(table, slot);
+    return copies ? copies_choose_or_add(copies, callee, &table->graph.arcs, &table->arena) : NULL;
 }
 
 void arc_admit(struct arc_table *table, struct slot *slot, uint64_t key, bool is_callback)
 {
     const struct cprof_arc *arc = slot_arc(slot);
-    const struct twins *twins = is_callback ? twins_for(table, slot) : slot_twins(slot);
-    if (twins)
-        slot_set(slot, (struct slot){key, (uintptr_t)twins +
+    const struct copies *copies = is_callback ? copies_for(table, slot) : slot_copies(slot);
+    if (copies)
+        slot_set(slot, (struct slot){key, (uintptr_t)copies +
                                               (is_callback ? SLOT_CALLBACK : SLOT_RECURSIVE)});
     else if (!is_callback)
         slot_set(slot, (struct slot){key, (uintptr_t)arc + unrecursed_kind(&table->graph, arc)});

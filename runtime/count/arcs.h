@@ -20,7 +20,7 @@ static inline cprof_ref arcs_name_of(const struct arc_table *table, const struct
     return frame ? table->graph.functions.items[frame_arc(frame)->function].first_arc : 0;
 }
 
-/* The arc or twin that a call made now must open. NULL without memory. */
+/* The arc or copy that a call made now must open. NULL without memory. */
 struct cprof_arc *arc_to_enter(struct arc_table *table, struct slot *slot);
 
 /* Lets the fast paths count the calls that have this key. */

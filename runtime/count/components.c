@@ -26,7 +26,7 @@ static void link_edges(const struct search *search, const struct item_chain *arc
     uint32_t last = 0;
     struct chain_walk walk = chain_walk(arcs);
     for (const struct cprof_arc *arc; (arc = chain_next(&walk));) {
-        if (!arc->caller_function || arc_is_twin(arc))
+        if (!arc->caller_function || arc_is_copy(arc))
             continue;
         struct vertex *caller = &search->vertices[arc->caller_function];
         search->edges[++last] = (struct edge){arc->function, caller->edges};

@@ -7,7 +7,7 @@
 enum { HEIGHT_STEP = 2 };
 
 /* Sets `may_recurse` in just the functions that are on a cycle, and puts each component a step
- * above the highest that it calls. `count` is at least the number of arcs, less twins. False, with
+ * above the highest that it calls. `count` is at least the number of arcs, less copies. False, with
  * nothing changed, without memory. */
 bool components_measure(struct function_table *functions, const struct item_chain *arcs,
                         size_t count);

@@ -87,9 +87,9 @@ static void insert_at_home(struct context_table *table, struct context_slot adde
 static struct cprof_context *place(struct context_table *table, struct cprof_context *parent,
                                    const struct cprof_arc *arc)
 {
-    /* Only a function that is active can be on the path, and then the arc is a twin. */
+    /* Only a function that is active can be on the path, and then the arc is a copy. */
     struct cprof_context *node =
-        arc_is_twin(arc) ? find_on_path(table, parent, arc->function) : NULL;
+        arc_is_copy(arc) ? find_on_path(table, parent, arc->function) : NULL;
     if (!reserve_slot(table) || (!node && !stack_budget_take(sizeof *node)))
         return NULL;
     if (!node)

@@ -14,7 +14,7 @@ static void update_slots(const struct call_graph *graph)
 {
     const struct slot_table *table = &graph->slots;
     for (struct slot *slot = table->slots + 1; slot < table->slots + table->capacity; slot++)
-        if (slot->target && !slot_twins(slot))
+        if (slot->target && !slot_copies(slot))
             store_relaxed(&slot->target,
                           (uintptr_t)slot_arc(slot) + unrecursed_kind(graph, slot_arc(slot)));
 }

@@ -14,7 +14,7 @@
 /* What this file works on. */
 struct call_graph {
     struct item_chain arcs;
-    uint64_t arc_count; /* Without twins. */
+    uint64_t arc_count; /* Without copies. */
     struct function_table functions;
     struct slot_table slots;
     bool is_measured;     /* And no function has been added or levelled since. */
@@ -23,7 +23,7 @@ struct call_graph {
     uint64_t measured_at; /* A call number. */
 };
 
-/* For an arc that has no twins. */
+/* For an arc that has no copies. */
 static inline enum slot_kind unrecursed_kind(const struct call_graph *graph,
                                              const struct cprof_arc *arc)
 {

@@ -15,13 +15,13 @@
 enum slot_kind {
     SLOT_PLAIN,     /* Nothing: the callee is on no cycle. */
     SLOT_CHECKED,   /* See that the callee is not active, and mark it so. */
-    SLOT_RECURSIVE, /* Choose among the arc and its twins. */
+    SLOT_RECURSIVE, /* Choose among the arc and its copies. */
     SLOT_CALLBACK,  /* The same, having seen that the caller has not returned: -pg only. */
 };
 
 struct slot {
     uint64_t key; /* 0 matches no call. */
-    /* The kind, plus the address of the arc or, from SLOT_RECURSIVE on, of its struct twins. 0 in
+    /* The kind, plus the address of the arc or, from SLOT_RECURSIVE on, of its struct copies. 0 in
      * an empty slot. A slot never becomes empty again. */
     uintptr_t target;
 };
@@ -51,16 +51,16 @@ static inline enum slot_kind slot_kind(const struct slot *slot)
 }
 
 /* NULL if the arc has none. */
-static inline struct twins *slot_twins(const struct slot *slot)
+static inline struct copies *slot_copies(const struct slot *slot)
 {
-    return slot_kind(slot) >= SLOT_RECURSIVE ? (struct twins *)(slot->target - slot_kind(slot))
+    return slot_kind(slot) >= SLOT_RECURSIVE ? (struct copies *)(slot->target - slot_kind(slot))
                                              : NULL;
 }
 
 static inline struct cprof_arc *slot_arc(const struct slot *slot)
 {
-    return slot_twins(slot) ? slot_twins(slot)->outer
-                            : (struct cprof_arc *)(slot->target - slot_kind(slot));
+    return slot_copies(slot) ? slot_copies(slot)->outer
+                             : (struct cprof_arc *)(slot->target - slot_kind(slot));
 }
 
 /* The next three are repeated in assembly. The first two give byte offsets, yet to be masked. */

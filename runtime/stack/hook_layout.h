@@ -52,10 +52,10 @@
 #define FUNCTION_LATEST 0
 #define FUNCTION_SHIFT 4 /* Of a number, to give a byte offset. */
 
-#define TWINS_OUTER 0
-#define TWINS_INNER 8
-#define TWINS_REPEAT 16
-#define TWINS_PAIR 24
+#define COPIES_OUTER 0
+#define COPIES_INNER 8
+#define COPIES_REPEAT 16
+#define COPIES_PAIR 24
 
 #define CONTEXTS_MASK 0
 #define CONTEXTS_SLOTS 8

@@ -11,12 +11,12 @@
 extern struct cprof_arc no_arc;
 
 /* Whether it counts recursive calls: see count/recursion.h. */
-static inline bool arc_is_twin(const struct cprof_arc *arc)
+static inline bool arc_is_copy(const struct cprof_arc *arc)
 {
     return arc->flags & (CPROF_ARC_INNER | CPROF_ARC_REPEAT);
 }
 
-/* A REPEAT twin may be open any number of times, so its `seqs` means nothing. */
+/* A REPEAT copy may be open any number of times, so its `seqs` means nothing. */
 static inline bool arc_keeps_seqs(const struct cprof_arc *arc)
 {
     return !(arc->flags & CPROF_ARC_REPEAT);

@@ -2,7 +2,7 @@
 #pragma once
 #include "support/counting_host.h"
 
-/* Frames go down the machine stack, each called by the one below. A frame has a twin exactly if its
+/* Frames go down the machine stack, each called by the one below. A frame has a copy exactly if its
  * function is active below it, and one that may recurse knows its outermost call. */
 static inline size_t check_frames(const struct host_lane *lane)
 {
@@ -18,7 +18,7 @@ static inline size_t check_frames(const struct host_lane *lane)
             function_active |= same;
             pair_active = same && frame_arc(below)->caller == arc->caller;
         }
-        CHECK_EQUAL(arc_is_twin(arc), function_active);
+        CHECK_EQUAL(arc_is_copy(arc), function_active);
         CHECK_EQUAL(!arc_keeps_seqs(arc), pair_active);
         CHECK(pair_active || arc_is_open(arc));
         const struct function_state *function = &lane->arcs.graph.functions.items[arc->function];
@@ -41,7 +41,7 @@ static inline void check_arcs(const struct host_lane *lane, size_t open_frames)
         const struct function_state *callee = &functions[arc->function];
         CHECK(!arc->caller_function || caller->height > callee->height ||
               (caller->height == callee->height && caller->may_recurse && callee->may_recurse));
-        CHECK_EQUAL(store_item(arc->self) != arc, arc_is_twin(arc));
+        CHECK_EQUAL(store_item(arc->self) != arc, arc_is_copy(arc));
         const struct arc_key key = {arc->pc, arc->site, arc->callee, arc->caller, arc->flags};
         const struct slot *slot = slot_find(&lane->arcs.graph.slots, &key);
         if (arc->callee < HOST_LIBRARY)

@@ -1,4 +1,4 @@
-/* Twins, heights and contexts, against the definitions, on call graphs that keep gaining arcs. */
+/* Copies, heights and contexts, against the definitions, on call graphs that keep gaining arcs. */
 #include "support/counting_invariants.h"
 
 enum { FUNCTIONS = 12, MAX_DEPTH = 30, NOBODY = FUNCTIONS };
@@ -50,7 +50,7 @@ static void check_seqs(const struct seqs *model)
         if (arc_keeps_seqs(arc))
             counted.of_pair[into_caller ? function_at(into_caller->callee) : NOBODY][callee] +=
                 (uint64_t)arc->seqs;
-        if (!arc_is_twin(arc))
+        if (!arc_is_copy(arc))
             counted.of_function[callee] += (uint64_t)arc->seqs;
     }
     CHECK(memcmp(&counted, model, sizeof counted) == 0);

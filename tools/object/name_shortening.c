@@ -149,13 +149,13 @@ static const char *first_difference(const char *name, const char *other)
     return name[at] ? name + at : NULL;
 }
 
-/* A new string that no other name has: the short text, a word that sets it apart from its twin,
+/* A new string that no other name has: the short text, a word that sets it apart from its namesake,
  * and if need be a number. `taken` holds the texts given out; `repeats` counts the tries at each.
  */
-static char *distinguish(const struct short_name *name, const char *twin, struct string_pool *taken,
-                         struct map *repeats)
+static char *distinguish(const struct short_name *name, const char *namesake,
+                         struct string_pool *taken, struct map *repeats)
 {
-    const char *hint = twin ? first_difference(name->whole, twin) : NULL;
+    const char *hint = namesake ? first_difference(name->whole, namesake) : NULL;
     const size_t length = hint ? token_length(hint) : 0;
     char *base = length && length <= LONGEST_HINT
                      ? format_string("%s [%.*s]", name->text, (int)length, hint)
@@ -203,12 +203,12 @@ char **shorten_names(const char *const *names, size_t count, size_t width)
         for (end = first + 1;
              end < changed.count && !strcmp(changed.items[end].whole, name->whole);)
             end++;
-        const char *twin = NULL;
+        const char *namesake = NULL;
         if (first && strcmp(name[-1].text, name->text) == 0)
-            twin = name[-1].whole;
+            namesake = name[-1].whole;
         else if (end < changed.count && strcmp(changed.items[end].text, name->text) == 0)
-            twin = changed.items[end].whole;
-        result[name->position] = distinguish(name, twin, &taken, &repeats);
+            namesake = changed.items[end].whole;
+        result[name->position] = distinguish(name, namesake, &taken, &repeats);
         for (size_t i = first + 1; i < end; i++)
             result[changed.items[i].position] = copy_string(result[name->position]);
     }

@@ -128,7 +128,7 @@ struct function {
     const char *file; /* NULL if unknown. */
     const char *unit; /* A static's file name, with no directory; "" if unknown; else NULL. */
     uint32_t line;
-    uint32_t twin;    /* Tells apart statics of one image that nothing else does. */
+    uint32_t ordinal; /* Tells apart statics of one image that nothing else does. */
     uint32_t image;   /* The first of `images`, or NO_ID. */
     uint64_t address; /* Link-time, in `image`; 0 if it has no code of its own there. */
     uint64_t size;

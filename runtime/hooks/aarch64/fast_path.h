@@ -119,7 +119,7 @@
     b.ne .Lnot_plain\@
     push_and_count x17, \callee
 .Lnot_plain\@:
-    tbnz x17, 1, .Lhas_twins\@
+    tbnz x17, 1, .Lhas_copies\@
     sub x13, x17, KIND_CHECKED
     load_latest
     branch_if_open x14, \give_up
@@ -127,24 +127,24 @@
 .Loutermost\@:
     str x13, [x12, FUNCTION_LATEST]
     push_and_count x13, \callee
-.Lhas_twins\@:
+.Lhas_copies\@:
     tbnz x17, 0, \callback
-\recursive: /* twins_choose. */
-    ldur x12, [x17, TWINS_PAIR - KIND_RECURSIVE]
+\recursive: /* copies_choose. */
+    ldur x12, [x17, COPIES_PAIR - KIND_RECURSIVE]
     ldr x14, [x12]
     ldr x15, [x14, ARC_SEQS]
     tbz x15, 63, .Lpair_not_known\@
 .Lrepeat\@:
-    ldur x13, [x17, TWINS_REPEAT - KIND_RECURSIVE]
+    ldur x13, [x17, COPIES_REPEAT - KIND_RECURSIVE]
     cbz x13, \give_up
 .Lchosen\@:
     push_and_count x13, \callee
 .Lpair_not_known\@:
-    ldur x13, [x17, TWINS_OUTER - KIND_RECURSIVE]
+    ldur x13, [x17, COPIES_OUTER - KIND_RECURSIVE]
     load_latest
     ldr x15, [x14, ARC_SEQS]
     tbz x15, 63, .Loutermost\@
-    ldur x12, [x17, TWINS_PAIR - KIND_RECURSIVE]
+    ldur x12, [x17, COPIES_PAIR - KIND_RECURSIVE]
     ldr w13, [x13, ARC_CALLER]
     ldr w15, [x14, ARC_CALLER]
     cmp w13, w15
@@ -152,7 +152,7 @@
     str x14, [x12]
     b .Lrepeat\@
 .Linner\@:
-    ldur x13, [x17, TWINS_INNER - KIND_RECURSIVE]
+    ldur x13, [x17, COPIES_INNER - KIND_RECURSIVE]
     cbz x13, \give_up
     str x13, [x12]
     b .Lchosen\@

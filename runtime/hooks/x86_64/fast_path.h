@@ -73,36 +73,36 @@
     mov \arc, FUNCTION_LATEST(\function)
 .endm
 
-/* twins_choose, in two parts, for a SLOT_RECURSIVE target, which they turn into the arc. The first
- * falls through with the REPEAT twin, or else goes to the second, which jumps to one of its labels. */
+/* copies_choose, in two parts, for a SLOT_RECURSIVE target, which they turn into the arc. The first
+ * falls through with the REPEAT copy, or else goes to the second, which jumps to one of its labels. */
 .macro choose_repeat arc, spare, not_known, repeat, missing
-    mov TWINS_PAIR - KIND_RECURSIVE(\arc), \spare
+    mov COPIES_PAIR - KIND_RECURSIVE(\arc), \spare
     mov (\spare), \spare
     cmpq $0, ARC_SEQS(\spare)
     jns \not_known
 \repeat:
-    mov TWINS_REPEAT - KIND_RECURSIVE(\arc), \arc
+    mov COPIES_REPEAT - KIND_RECURSIVE(\arc), \arc
     test \arc, \arc
     jz \missing
 .endm
 
 .macro choose_other offset, arc, spare, spare32, latest, chosen, repeat, missing
-    mov TWINS_OUTER - KIND_RECURSIVE(\arc), \spare
+    mov COPIES_OUTER - KIND_RECURSIVE(\arc), \spare
     find_function \offset, \spare, \spare, \spare32
     mov FUNCTION_LATEST(\spare), \latest
     cmpq $0, ARC_SEQS(\latest)
     js 1f
-    mov TWINS_OUTER - KIND_RECURSIVE(\arc), \arc
+    mov COPIES_OUTER - KIND_RECURSIVE(\arc), \arc
     mov \arc, FUNCTION_LATEST(\spare)
     jmp \chosen
-1:  mov TWINS_OUTER - KIND_RECURSIVE(\arc), \spare
+1:  mov COPIES_OUTER - KIND_RECURSIVE(\arc), \spare
     mov ARC_CALLER(\spare), \spare32
     cmp \spare32, ARC_CALLER(\latest)
-    mov TWINS_PAIR - KIND_RECURSIVE(\arc), \spare
+    mov COPIES_PAIR - KIND_RECURSIVE(\arc), \spare
     jne 2f
     mov \latest, (\spare)
     jmp \repeat
-2:  mov TWINS_INNER - KIND_RECURSIVE(\arc), \arc
+2:  mov COPIES_INNER - KIND_RECURSIVE(\arc), \arc
     test \arc, \arc
     jz \missing
     mov \arc, (\spare)

@@ -85,9 +85,9 @@
     check_callee %rdx, %r8, %rax, %eax, %rcx, .Lgive_up\@
     finish_or_jump \path, 1, .Lchosen\@
 .Lrecursive\@:
-    choose_repeat %r8, %rax, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
+    choose_repeat %r8, %rax, .Lother_copy\@, .Lrepeat\@, .Lgive_up\@
     finish_or_jump \path, 0, .Lchosen\@
-.Lother_twin\@:
+.Lother_copy\@:
     choose_other %rdx, %r8, %rax, %eax, %rcx, .Lchosen\@, .Lrepeat\@, .Lgive_up\@
 .Lnot_at_home\@:
     search_overflow %rdx, %r8, %rax, %rsi, %rcx, .Lfound\@, .Lgive_up\@

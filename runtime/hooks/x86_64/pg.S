@@ -107,19 +107,19 @@
 .endif
 .Lnot_plain\@:
     test $KIND_RECURSIVE, %al
-    jnz .Lhas_twins\@
+    jnz .Lhas_copies\@
     borrow_rsi
     check_callee %r11, %rax, %rdx, %edx, %rsi, .Lunsuitable\@
 .Lchecked\@:
     restore_rsi
     finish_or_jump \position, \path, 1, .Lchosen\@
-.Lhas_twins\@:
+.Lhas_copies\@:
     test $KIND_CALLBACK - KIND_RECURSIVE, %al
     jnz .Lcallback\@
 .Lrecursive\@:
-    choose_repeat %rax, %rdx, .Lother_twin\@, .Lrepeat\@, .Lgive_up\@
+    choose_repeat %rax, %rdx, .Lother_copy\@, .Lrepeat\@, .Lgive_up\@
     finish_or_jump \position, \path, 0, .Lchosen\@
-.Lother_twin\@:
+.Lother_copy\@:
     borrow_rsi
     choose_other %r11, %rax, %rdx, %edx, %rsi, .Lchecked\@, .Lsame_pair\@, .Lunsuitable\@
 .Lsame_pair\@:

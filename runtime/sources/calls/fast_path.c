@@ -60,7 +60,7 @@ INLINE uint64_t key_for(const struct arc_key *call, const struct frame *top, uin
     return slot_key(call, key_factor(load_relaxed(&lanes_generation)), top, position);
 }
 
-/* The arc or twin to open; NULL if the slow path must see this call. */
+/* The arc or copy to open; NULL if the slow path must see this call. */
 INLINE struct cprof_arc *choose_arc(const struct held *held, const struct slot *slot)
 {
     struct cprof_arc *arc = slot_arc(slot);
@@ -68,7 +68,7 @@ INLINE struct cprof_arc *choose_arc(const struct held *held, const struct slot *
         return arc;
     struct function_state *callee = &held->fast->functions[arc->function];
     if (slot_kind(slot) != SLOT_CHECKED)
-        return twins_choose(slot_twins(slot), callee);
+        return copies_choose(slot_copies(slot), callee);
     if (arc_is_open(callee->latest) || !spend_budget(held))
         return NULL;
     callee->latest = arc;
@@ -103,7 +103,7 @@ INLINE bool push(struct held *held, const struct slot *slot, uintptr_t callee, u
     return true;
 }
 
-/* Within one segment. Unlike arc_close it asks nothing: a REPEAT twin's `seqs` may be anything. */
+/* Within one segment. Unlike arc_close it asks nothing: a REPEAT copy's `seqs` may be anything. */
 INLINE void pop_to(struct held *held, struct frame *kept)
 {
     const uint64_t clock = (uint64_t)load_relaxed(&held->fast->clock);

@@ -37,7 +37,7 @@ static size_t likeness(const struct profile *profile, const struct function *now
         strcmp(image_build(profile, now), image_build(base, before)) != 0)
         return 0;
     size_t score =
-        (now->twin == before->twin ? 2U : 1U) + (!now->unit == !before->unit ? 1U << 24 : 0);
+        (now->ordinal == before->ordinal ? 2U : 1U) + (!now->unit == !before->unit ? 1U << 24 : 0);
     if (now->file && before->file)
         score += shared_path_suffix(now->file, before->file) << 8;
     return score + 2 * shared_path_suffix(last_component(image_path(profile, now)),
@@ -102,7 +102,7 @@ static void add_vanished(struct profile *profile, uint32_t id)
         .file = string_intern(strings, before->file),
         .unit = string_intern(strings, before->unit),
         .line = before->line,
-        .twin = before->twin,
+        .ordinal = before->ordinal,
         .image = NO_ID,
         .has_symbol = before->has_symbol,
         .shares_name = before->shares_name,

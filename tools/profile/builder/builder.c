@@ -21,7 +21,7 @@ void builder_discard(struct builder *builder)
 {
     struct map *const maps[] = {
         &builder->image_ids,     &builder->process_ids,    &builder->thread_ids,
-        &builder->symbol_chains, &builder->code_functions, &builder->twins,
+        &builder->symbol_chains, &builder->code_functions, &builder->ordinals,
         &builder->location_ids,  &builder->inlining_ids,   &builder->arc_ids,
         &builder->site_ids,      &builder->frame_ids,      &builder->sample_places,
         &builder->sample_ids,    &builder->fact_keys,      &builder->fact_ids,

@@ -59,7 +59,7 @@ void builder_expect(struct builder *builder, uint32_t event, uint64_t value);
 /* Samples that count only towards the event's total. */
 void builder_left_out(struct builder *builder, uint32_t event, struct amount amount);
 
-/* Takes symbol, file, line, unit, twin, image, address, size, has_symbol, calls_inexact and
+/* Takes symbol, file, line, unit, ordinal, image, address, size, has_symbol, calls_inexact and
  * folded_symbols. */
 uint32_t builder_function(struct builder *builder, const struct function *function);
 

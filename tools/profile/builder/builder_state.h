@@ -13,7 +13,7 @@ struct image_state {
     size_t last_input; /* The latest that named it, counting from 1. */
     bool was_searched; /* For a name, so that its lack of symbols matters. */
     bool lacked_symbol;
-    bool twins_numbered;
+    bool has_ordinals;
     char *problem;
 };
 
@@ -48,7 +48,7 @@ struct builder {
     ARRAY(struct function_state) functions;
     ARRAY(struct function_copy) copies;
     ARRAY(bool) line_was_sought; /* By location. */
-    struct map image_ids, process_ids, thread_ids, symbol_chains, code_functions, twins;
+    struct map image_ids, process_ids, thread_ids, symbol_chains, code_functions, ordinals;
     struct map location_ids, inlining_ids, arc_ids, site_ids, frame_ids, sample_places, sample_ids;
     struct map copy_ids, inlining_keys, images_by_file, part_ids;
     struct map fact_keys, fact_ids; /* See fact_sums.c. */

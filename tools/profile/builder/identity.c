@@ -60,7 +60,7 @@ static const char *image_path(const struct builder *builder, uint32_t image)
 static size_t likeness(const struct builder *builder, uint32_t id, const struct function *added)
 {
     const struct function *known = &builder->profile->functions.items[id];
-    if (known->twin != added->twin || known->has_symbol != added->has_symbol)
+    if (known->ordinal != added->ordinal || known->has_symbol != added->has_symbol)
         return 0;
     const bool have_files = known->file && added->file;
     if (have_files && known->file == added->file)
@@ -137,7 +137,7 @@ uint32_t builder_function(struct builder *builder, const struct function *functi
         .file = builder_text(builder, function->file),
         .unit = builder_text(builder, function->unit),
         .line = function->line,
-        .twin = function->twin,
+        .ordinal = function->ordinal,
         .image = function->image,
         .address = function->address,
         .size = function->size,

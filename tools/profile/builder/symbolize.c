@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* So that a name shared by very many statics costs no more than linear time. */
-enum { TWINS_MAX = 1024 };
+enum { ORDINALS_MAX = 1024 };
 
 /* The questions that `code_functions` remembers answers to. The first two are enum part_clones. */
 enum question { AROUND_FOLDED, AROUND_PARTS_KEPT, PG_HOOK, HOOK, IMPORT_CALLED, QUESTIONS };
@@ -91,24 +91,24 @@ static uint32_t rank_among_namesakes(struct builder *builder, uint32_t image,
     const uint64_t name = id_pair(image, string_id(&builder->keys, key, strlen(key)));
     free(key);
     const uint32_t place = (uint32_t)symbol->address & INT32_MAX;
-    uint32_t twin = 0;
-    while (twin < TWINS_MAX && map_intern(&builder->twins, name, twin, place) != place)
-        twin++;
-    return twin < TWINS_MAX ? twin : place;
+    uint32_t ordinal = 0;
+    while (ordinal < ORDINALS_MAX && map_intern(&builder->ordinals, name, ordinal, place) != place)
+        ordinal++;
+    return ordinal < ORDINALS_MAX ? ordinal : place;
 }
 
 /* Without debug information only their addresses tell apart statics of two files of one name. They
  * are numbered in address order, so that every profile of a build agrees, whichever of them ran. */
-static uint32_t twin_number(struct builder *builder, uint32_t image, const struct symbol *symbol,
-                            bool is_clone)
+static uint32_t ordinal_of(struct builder *builder, uint32_t image, const struct symbol *symbol,
+                           bool is_clone)
 {
     const char *renamed = strstr(symbol->name, ".lto_priv.");
     if (renamed)
         return (uint32_t)strtoul(renamed + strlen(".lto_priv."), NULL, 10);
     if (is_clone)
         return 0;
-    if (!builder->images.items[image].twins_numbered) {
-        builder->images.items[image].twins_numbered = true;
+    if (!builder->images.items[image].has_ordinals) {
+        builder->images.items[image].has_ordinals = true;
         const struct symbol_list symbols = object_symbols(object_to_search(builder, image));
         for (size_t i = 0; i < symbols.count; i++)
             if (symbols.items[i].local && !symbols.items[i].plt)
@@ -154,7 +154,7 @@ static uint32_t describe_symbol(struct builder *builder, uint32_t image,
         take_source(&function, &source);
     } else if (symbol->local && !symbol->plt) {
         function.unit = symbol->file ? symbol->file : "";
-        function.twin = twin_number(builder, image, symbol, is_clone);
+        function.ordinal = ordinal_of(builder, image, symbol, is_clone);
     }
     return builder_function(builder, &function);
 }

@@ -63,7 +63,7 @@ struct merged_event {
 struct merged_function {
     uint64_t address, size, call_seqs;
     cprof_ref symbol, file, unit;
-    uint32_t line, twin, image, flags;
+    uint32_t line, ordinal, image, flags;
     cprof_ref folded_symbols;
 };
 

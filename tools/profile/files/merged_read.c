@@ -166,7 +166,7 @@ static uint32_t read_function(struct reader *reader, const union item *item)
         .unit = optional_text(reader, stored->unit),
         .folded_symbols = optional_text(reader, stored->folded_symbols),
         .line = stored->line,
-        .twin = stored->twin,
+        .ordinal = stored->ordinal,
         .image = optional(reader, MERGED_TAG_IMAGE, stored->image),
         .address = stored->address,
         .size = stored->size,

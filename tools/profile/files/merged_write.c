@@ -159,7 +159,7 @@ static void put_functions(struct writer *writer)
                                        function->size,
                                        function->call_seqs,
                                        .line = function->line,
-                                       .twin = function->twin,
+                                       .ordinal = function->ordinal,
                                        .image = function->image,
                                        .flags =
                                            flag(function->calls_known, MERGED_CALLS_KNOWN) |
