@@ -11,9 +11,9 @@
 enum {
     FIRST_SLOTS = 256,
     GROWTH = 4,
-    /* A stub of its own costs a site a few system calls, which a few thousand calls repay.
-     * Most sites that have made this many go on to make those. */
-    HOT_CALLS = 1 << 11,
+    /* Stubs for a site and its neighbours cost a few system calls, which a few thousand calls
+     * repay. Most sites that have made this many go on to make those. */
+    HOT_CALLS = 1 << 10,
 };
 
 /* In the key of an item whose site has been unloaded, so that other code there does not match. */

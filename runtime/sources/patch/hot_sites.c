@@ -31,6 +31,23 @@ struct position {
     uintptr_t slot; /* If the call goes through the PLT, the word that leads on from there. */
 };
 
+/* A site that is to get a stub. */
+struct candidate {
+    const struct probe *probe;
+    uintptr_t site;
+    struct position at;
+    uintptr_t stub;
+};
+
+/* To change a page costs the same for one site as for many, and a hot site's neighbours are seldom
+ * far behind it. So those that are warm get their stubs with it. Under the lock. */
+enum { BATCH_MAX = 32, WARM_CALLS = 256 };
+static struct batch {
+    struct candidate sites[BATCH_MAX];
+    size_t count;
+    uint8_t bytes[BATCH_MAX * STUB_SIZE_MAX];
+} batch;
+
 /* A library calls its own functions through its PLT, since another may take their place. */
 static uintptr_t slot_leading_to(const struct patched *image, uintptr_t called,
                                  const struct probe *probe)
@@ -111,43 +128,85 @@ static void go_onward(struct area *area, struct code *code, uintptr_t onward)
         code_jump(code, onward);
 }
 
-/* Holds the lock. */
-static bool add(struct patched *image, const struct probe *probe, uintptr_t site,
-                struct position at)
+/* `code` stands for the area's next free byte. Returns the stub's address, or 0 without room. */
+static uintptr_t write_stub(struct patched *image, struct code *code, const struct candidate *each)
 {
     struct area *area = &image->area;
-    if (!hot_sites)
-        hot_sites = pages_map(HOT_SITES_MAX * sizeof *hot_sites);
-    const uint32_t number = hot_sites ? directory_number_site() : HOT_SITES_MAX;
+    const struct probe *probe = each->probe;
+    const struct position at = each->at;
+    const uint32_t number = area_has_room(area) ? directory_number_site() : HOT_SITES_MAX;
     if (number == HOT_SITES_MAX)
-        return false;
+        return 0;
     /* What seldom runs fills the end of one cache line, and the stub starts the next. */
-    uint8_t bytes[STUB_SIZE_MAX] = {0};
     const uintptr_t start = area->next;
-    struct code code = {bytes, start - (uintptr_t)bytes};
     area_add_place(area, start, probe->name ? 0 : probe->target, 0, false);
     const uintptr_t stub = round_up(start + FALLBACK_ROOM, CACHE_LINE),
                     fallback = stub - FALLBACK_ROOM;
-    code.next += fallback - start;
-    code_site_fallback(&code, probe->stub);
-    code.next = bytes + (stub - sizeof number - start);
-    code_put_word(&code, number);
-    const uintptr_t others = at.is_guarded ? code_site_guard(&code, site, probe->stub) : 0;
+    code->next += fallback - start;
+    code_site_fallback(code, probe->stub);
+    code->next += stub - sizeof number - code_address(code);
+    code_put_word(code, number);
+    const uintptr_t others = at.is_guarded ? code_site_guard(code, each->site, probe->stub) : 0;
     hot_sites[number] =
-        (struct hot_site){site, others, patched_key(image, probe), number, at.slot != 0};
+        (struct hot_site){each->site, others, patched_key(image, probe), number, at.slot != 0};
     if (at.slot)
-        code_slot_guard(&code, at.slot, probe->called, code_branch_target(at.branch));
-    code_site_counter(&code, number, fallback);
-    go_onward(area, &code, probe->onward);
-    area->next = code_address(&code);
-    const uint32_t word = code_retargeted(at.branch, stub);
-    return running_code_write(start, bytes, area->next - start) &&
-           running_code_write(at.branch - sizeof word, &word, sizeof word);
+        code_slot_guard(code, at.slot, probe->called, code_branch_target(at.branch));
+    code_site_counter(code, number, fallback);
+    go_onward(area, code, probe->onward);
+    area->next = code_address(code);
+    return stub;
+}
+
+static struct address_range pages_of_branch(uintptr_t branch)
+{
+    return pages_around(branch - sizeof(uint32_t), sizeof(uint32_t));
+}
+
+/* The batch's branches are all in the pages of its first. False if any was left out. */
+static bool add_batch(struct patched *image)
+{
+    const uintptr_t start = image->area.next;
+    struct code code = {batch.bytes, start - (uintptr_t)batch.bytes};
+    size_t written = 0;
+    for (; written < batch.count; written++) {
+        struct candidate *each = &batch.sites[written];
+        each->stub = write_stub(image, &code, each);
+        if (!each->stub)
+            break;
+    }
+    if (!written || !running_code_write(start, batch.bytes, image->area.next - start))
+        return false;
+    const struct address_range pages = pages_of_branch(batch.sites->at.branch);
+    uint8_t *copy = running_code_copy(pages);
+    for (const struct candidate *each = batch.sites; copy && each < batch.sites + written; each++) {
+        const uint32_t word = code_retargeted(each->at.branch, each->stub);
+        __builtin_memcpy(copy + (each->at.branch - sizeof word - pages.start), &word, sizeof word);
+    }
+    return copy && running_code_replace(pages, copy) == 0 && written == batch.count;
 }
 
 static bool is_vacant(struct position at)
 {
     return at.branch && !at.found;
+}
+
+/* Adds those of the thread's warm items that are direct calls in these pages. A site's first slot
+ * follows from its address; the few that are in another get their stubs later. */
+static void add_neighbours(const struct patched *image, struct address_range pages)
+{
+    const struct directory *directory = this_directory;
+    struct cprof_call *const *slots = load_relaxed(&directory->slots);
+    for (uintptr_t at = pages.start; slots && at < pages.end && batch.count < BATCH_MAX; at += 4) {
+        const struct cprof_call *call = slots[at / 4 & directory->mask];
+        if (!call || call->site / 4 != at / 4 || call->calls < WARM_CALLS ||
+            call->site < pages.start + sizeof(uint32_t) || call->site == batch.sites->at.branch ||
+            call->runtime_key - image->first_key >= image->probe_count)
+            continue;
+        const struct probe *probe = patched_probe(image, call->runtime_key);
+        const struct position position = locate(image, probe, call->site);
+        if (probe->onward && is_vacant(position) && position.branch == call->site)
+            batch.sites[batch.count++] = (struct candidate){probe, call->site, position, 0};
+    }
 }
 
 void hot_site_add(struct patched *image, const struct probe *probe, uintptr_t site)
@@ -156,8 +215,16 @@ void hot_site_add(struct patched *image, const struct probe *probe, uintptr_t si
         !is_vacant(locate(image, probe, site)))
         return;
     lock_acquire(&patched_lock);
+    if (!hot_sites)
+        hot_sites = pages_map(HOT_SITES_MAX * sizeof *hot_sites);
     const struct position at = locate(image, probe, site);
-    if (is_vacant(at) && area_has_room(&image->area) && !add(image, probe, site, at))
-        store_relaxed(&image->takes_hot_sites, false);
+    if (is_vacant(at)) {
+        batch.sites[0] = (struct candidate){probe, site, at, 0};
+        batch.count = 1;
+        if (!at.is_guarded)
+            add_neighbours(image, pages_of_branch(at.branch));
+        if (!hot_sites || !add_batch(image))
+            store_relaxed(&image->takes_hot_sites, false);
+    }
     lock_release(&patched_lock);
 }
