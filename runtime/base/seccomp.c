@@ -11,6 +11,8 @@ static _Thread_local int own_delays __attribute__((tls_model("initial-exec")));
 static long known_pid;
 static void (*refusal_listener)(long number);
 
+bool vdso_is_unsafe;
+
 static bool is_allowed(const struct system_request *request, bool is_finishing)
 {
     for (const struct filter *filter = load_published(&filters); filter; filter = filter->next) {
@@ -104,6 +106,8 @@ static void wait_for_other_threads(void)
 
 void filter_obey(struct filter *filter, bool is_in_force)
 {
+    if (!bpf_allows(&filter->program, SYSTEM_REQUEST(SYS_clock_gettime, CLOCK_MONOTONIC)))
+        store_relaxed(&vdso_is_unsafe, true);
     if (!is_in_force)
         known_pid = sys(SYS_getpid);
     const bool may_sleep = !is_in_force && sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC);

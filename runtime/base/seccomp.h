@@ -33,5 +33,9 @@ void filters_after_fork(void);
 /* For a call that cannot go through sys(). */
 bool sys_is_allowed(long number, long first_argument);
 
+/* Once set, the clock may be read only through sys(). The vDSO makes that system call itself on
+ * some machines, and its instruction faults in strict mode and after PR_SET_TSC. */
+extern bool vdso_is_unsafe;
+
 /* Sets the function that hears of each call that is not made. */
 void on_filtered_call(void (*listener)(long number));

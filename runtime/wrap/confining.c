@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/next.h"
+#include "base/seccomp.h"
 #include "process/confinement.h"
 #include "process/locked_memory.h"
 
@@ -49,6 +50,8 @@ static long intercept(enum next_name name, long number, const long *arguments)
         errno = saved;
         return with_errno(locked_memory_settle((int)arguments[0], result));
     }
+    if (number == SYS_prctl && (int)arguments[0] == PR_SET_TSC)
+        store_relaxed(&vdso_is_unsafe, true);
     if (!call_may_confine(number, arguments))
         return pass_on(name, number, arguments);
     const struct confinement change = confinement_begin(number, arguments);

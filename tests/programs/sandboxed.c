@@ -69,6 +69,8 @@ int main(int argc, char **argv)
         make_bad_requests();
     if (has_argument(argc, argv, "strict"))
         EXPECT(prctl(PR_SET_SECCOMP, STRICT_MODE) == 0);
+    if (has_argument(argc, argv, "no-tsc"))
+        (void)prctl(PR_SET_TSC, PR_TSC_SIGSEGV); /* Only x86 has it. */
     if (has_argument(argc, argv, "exec"))
         exec_in_sandbox(argv[0]);
     if (has_argument(argc, argv, "no-signals"))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/recording.h"
+#include "base/seccomp.h"
 #include "sample/timeline.h"
 #include "sources/latency/symbols.h"
 #include "unwind/unwind.h"
@@ -36,7 +37,7 @@ static int (*read_clock)(clockid_t clock, struct timespec *now);
 INLINE uint64_t now_ns(void)
 {
     struct timespec now;
-    if (read_clock && read_clock(CLOCK_MONOTONIC, &now) == 0)
+    if (read_clock && !load_relaxed(&vdso_is_unsafe) && read_clock(CLOCK_MONOTONIC, &now) == 0)
         return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
     return clock_ns(CLOCK_MONOTONIC);
 }

@@ -166,9 +166,9 @@ void note_confinement(struct profile *profile, const struct profile_file *file)
                 ? " Threads and processes that began later lack their timers or counters "
                   "(timer_create, perf_event_open)."
                 : "",
-            flags & CPROF_FILTERED_CLOCKS
-                ? " Elapsed and CPU times leave out what came later (clock_gettime)."
-                : "",
+            flags & CPROF_FILTERED_CLOCKS ? " Elapsed and CPU times, and timed calls, leave out "
+                                            "what came later (clock_gettime)."
+                                          : "",
             flags & CPROF_FILTERED_FILES
                 ? " Threads renamed and code mapped later may lack their names (openat)."
                 : "");
