@@ -36,6 +36,7 @@ static struct registry {
 } registry RESET_ON_FORK;
 
 static struct thread_watcher *watchers;
+static struct address_range own_stacks;
 
 void threads_watch(struct thread_watcher *watcher)
 {
@@ -267,9 +268,19 @@ static void start_thread(void)
         ask_to_hear_of_exit();
 }
 
+void threads_set_own_stacks(struct address_range stacks)
+{
+    own_stacks = stacks;
+}
+
+static bool is_own_thread(void)
+{
+    return range_has(own_stacks, (uintptr_t)__builtin_frame_address(0));
+}
+
 struct thread *thread_current(void)
 {
-    if (!thread_if_started() && !store_is_full())
+    if (!thread_if_started() && !store_is_full() && !is_own_thread())
         arch_call_saving_vectors(start_thread);
     return this_thread;
 }
@@ -292,7 +303,7 @@ struct lane *thread_acquire_lane(uintptr_t stack_pointer)
     struct lane *lane = thread ? lane_acquire(thread->lanes, stack_pointer) : NULL;
     if (!lane && this_thread && thread != this_thread)
         lane = lane_acquire(this_thread->lanes, stack_pointer);
-    if (!lane)
+    if (!lane && !is_own_thread())
         store_loss(CPROF_LOSS_CALLS, 1);
     return lane;
 }

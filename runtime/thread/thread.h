@@ -51,7 +51,11 @@ static inline struct thread *thread_if_started(void)
     return this_thread;
 }
 
-/* The calling thread's state, made if need be. NULL without memory. */
+/* Says where the runtime's own threads have their stacks. They run some of libc, whose functions
+ * may be timed or counted, and must not then be taken for the program's. */
+void threads_set_own_stacks(struct address_range stacks);
+
+/* The calling thread's state, made if need be. NULL without memory, and in those threads. */
 struct thread *thread_current(void);
 /* lane_acquire for that thread. If there is no lane, counts a lost call and returns NULL. */
 struct lane *thread_acquire_lane(uintptr_t stack_pointer);

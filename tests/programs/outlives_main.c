@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 
 static pthread_t main_thread;
+/* Every thread has this on its stack, cprof's too. */
+_Thread_local char large[5 << 20];
 
 COUNTED static void *survivor(void *unused)
 {
@@ -18,6 +20,6 @@ COUNTED static void *survivor(void *unused)
 int main(void)
 {
     main_thread = pthread_self();
-    start_thread(survivor, NULL, 0);
+    start_thread(survivor, NULL, 2 * sizeof large);
     pthread_exit(NULL);
 }

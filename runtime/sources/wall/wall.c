@@ -1,5 +1,6 @@
 #include "sources/wall/wall.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 
@@ -18,7 +19,7 @@ enum {
         16, /* Threads visited under one holding of the lock, which a thread's exit waits for. */
     /* With many threads, rounds are spaced out to at least this many times their cost. */
     REST_FACTOR = 36,
-    STACK_SIZE = 4 << 20, /* With room for the program's TLS. */
+    STACK_ROOM = 4 << 20,
 };
 
 static struct wall {
@@ -26,6 +27,9 @@ static struct wall {
     bool started, may_detach, must_stop;
     pthread_t sampler, last; /* The last to exit. */
 } wall RESET_ON_FORK;
+
+static uint8_t *stacks; /* Two, side by side. */
+static size_t stack_size;
 
 static bool is_wanted(void)
 {
@@ -138,16 +142,39 @@ static bool sandbox_allows_threads(void)
     return true;
 }
 
-/* On a stack of the runtime's, which does not count against the program's mlockall. */
-static bool start_thread(pthread_t *thread, void **stack, pthread_t *sampler)
+static int add_tls_size(struct dl_phdr_info *image, size_t size, void *total)
 {
-    *stack = *stack ? *stack : pages_map(STACK_SIZE);
+    (void)size;
+    for (const Elf64_Phdr *each = image->dlpi_phdr; each < image->dlpi_phdr + image->dlpi_phnum;
+         each++)
+        *(size_t *)total += each->p_type == PT_TLS ? each->p_memsz + each->p_align : 0;
+    return 0;
+}
+
+/* Stacks of the runtime's do not count against the program's mlockall. libc keeps each thread's
+ * share of the program's TLS on them. A forked child uses the same. */
+static bool map_stacks(void)
+{
+    if (stack_size)
+        return stacks;
+    stack_size = STACK_ROOM;
+    dl_iterate_phdr(add_tls_size, &stack_size);
+    stack_size = round_up(stack_size, LARGEST_PAGE);
+    stacks = pages_map(2 * stack_size);
+    if (stacks)
+        threads_set_own_stacks(
+            (struct address_range){(uintptr_t)stacks, (uintptr_t)stacks + 2 * stack_size});
+    return stacks;
+}
+
+static bool start_thread(pthread_t *thread, uint8_t *stack, pthread_t *sampler)
+{
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    const bool started = *stack && pthread_attr_setstack(&attributes, *stack, STACK_SIZE) == 0 &&
+    const bool started = pthread_attr_setstack(&attributes, stack, stack_size) == 0 &&
                          pthread_create(thread, &attributes, wall_thread, sampler) == 0;
     pthread_attr_destroy(&attributes);
-    return started || pthread_create(thread, NULL, wall_thread, sampler) == 0;
+    return started;
 }
 
 void wall_start(void)
@@ -155,7 +182,6 @@ void wall_start(void)
     if (!is_wanted() || wall.started)
         return;
     static struct thread_watcher watcher = {.finished = on_thread_finished};
-    static void *stacks[2];
     static bool is_watching;
     if (!sandbox_allows_threads()) {
         or_relaxed(&stored_writer->flags, CPROF_FILTERED_WALL);
@@ -165,8 +191,8 @@ void wall_start(void)
         threads_watch(&watcher);
     is_watching = true;
     const signal_mask saved = signals_block(); /* The program's signals are not for this thread. */
-    const bool started = start_thread(&wall.sampler, &stacks[0], NULL);
-    if (started && start_thread(&wall.last, &stacks[1], &wall.sampler))
+    const bool started = map_stacks() && start_thread(&wall.sampler, stacks, NULL);
+    if (started && start_thread(&wall.last, stacks + stack_size, &wall.sampler))
         publish(&wall.may_detach, true);
     else
         wall.last = wall.sampler;
