@@ -34,6 +34,9 @@ any_function next_function(enum next_name name)
     if (!load_published(&sought[name]) && dlsym && is_dynamically_linked()) {
         const int saved = errno;
         void *address = dlsym(RTLD_NEXT, names[name]);
+        /* libc may come before us, so that no wrapper is called. The runtime still needs this. */
+        if (!address && name == NEXT_dlopen)
+            address = dlsym(RTLD_DEFAULT, names[name]);
         if (!address)
             dlerror();
         errno = saved;

@@ -16,6 +16,8 @@ fib=$PROGRAMS/fib.c
 check -lcprof "$fib"
 check -Wl,--as-needed -lcprof "$fib" -lm
 check "$fib" -lc -lcprof
+profile CPROF_COUNT=1 CPROF_LIBCALLS=1 CPROF_LATENCY=fib CPROF_EVENTS=cpu,wall,heap-live ./fib
+assert_equal 'calls with libc first, and every source' "$(figure fib calls)" 21891
 check "$fib" -lcprof -lcprof
 check -ffunction-sections -Wl,--gc-sections "$fib" -lcprof
 check -static -lcprof "$fib"
