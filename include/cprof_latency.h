@@ -9,12 +9,15 @@ enum {
     CPROF_TAG_UNMATCHED_GLOB = 38,
 };
 
+/* It can leave by a tail call, whose end is seen only where its own file calls it directly. */
+enum { CPROF_TIMED_MAY_MISS_RETURNS = 1 };
+
 /* One for each function that a glob matched, whether or not it is ever called. */
 struct cprof_timed_function {
     uint64_t address;  /* Its first byte. */
     cprof_ref refusal; /* 0 if it is timed; else why not, as a clause: "it is too short". */
     cprof_module_id module;
-    uint16_t reserved;
+    uint16_t flags;
 };
 
 /* One for each glob, from the start. A module that is loaded later may yet match. */

@@ -17,6 +17,24 @@ if ! mode_has plain && ! mode_has pg; then
     assert_equal 'calls counted as ever' "$(figure timed_recursion calls)" 441
 fi
 
+assert_equal 'notes of unseen returns' "$(query notes code=latency-tail-calls :count)" 0
+
+if mode_has plain; then
+    cat >pointer.c <<'END'
+volatile int sum;
+__attribute__((noinline)) void last(void) { sum++; }
+__attribute__((noinline)) void forwards(void) { sum++; last(); }
+int main(void) { void (*volatile pointer)(void) = forwards; forwards(); pointer(); return sum - 4; }
+END
+    compile -o pointer pointer.c
+    profile CPROF_LATENCY=forwards ./pointer
+    assert_equal 'returns seen' "$(figure forwards latency.calls)" 1
+    assert_note latency-tail-calls
+    cprof-report -o merged.cprof cprof.out cprof.out 2>/dev/null
+    report merged.cprof
+    assert_note latency-tail-calls
+fi
+
 mode_has musl && finish
 program timed_throws
 profile 'CPROF_LATENCY=timed_*' ./timed_throws

@@ -34,7 +34,7 @@ const struct fact_type fact_types[FACT_KINDS] = {
                                 OPTIONAL(moment, location, LOCATION)}},
     [FACT_LATENCY_CHOICE] =
         {TABLE(latency_choices, latency_choice), .merged_tag = 92, .is_sampled = true,
-         .fields = {FIELD(latency_choice, is_glob, KEY), FIELD(latency_choice, has_matched, MAX),
+         .fields = {FIELD(latency_choice, is_glob, KEY), FIELD(latency_choice, flags, MAX),
                     FIELD(latency_choice, name, TEXT), FIELD(latency_choice, refusal, TEXT)}},
     [FACT_LATENCY_SUM] =
         {TABLE(latency_sums, latency_sum), .merged_tag = 93, .is_sampled = true,

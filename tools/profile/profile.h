@@ -236,11 +236,14 @@ struct context {
     uint64_t calls;
 };
 
+/* The first is a glob's, and the second a function's. */
+enum { CHOICE_HAS_MATCHED = 1, CHOICE_MAY_MISS_RETURNS = 2 };
+
 /* A glob of CPROF_LATENCY, or a function that one chose. */
 struct latency_choice {
     const char *name;
     const char *refusal; /* Why the function could not be timed, or NULL. */
-    uint64_t is_glob, has_matched;
+    uint64_t is_glob, flags;
 };
 
 /* The next three are one thread's timed calls of a function. analysis/latency.h adds them up. */

@@ -94,7 +94,7 @@ static const struct field fields[] = {
     PATCHED(module), PATCHED(state), PATCHED(functions), PATCHED(inexact_functions),
     CALL(CALL), CALL(ROUTED_CALL), ROUTED(jump, HEX), ROUTED(jump_module, DECIMAL),
     ROUTED(name, TEXT_REF), ROUTED(flags, HEX),
-    TIMED(address, HEX), TIMED(module, DECIMAL), TIMED(refusal, TEXT_REF),
+    TIMED(address, HEX), TIMED(module, DECIMAL), TIMED(refusal, TEXT_REF), TIMED(flags, HEX),
     LATENCY(address, HEX), LATENCY(module, DECIMAL), LATENCY(entered, DECIMAL),
     LATENCY(total_ns, DECIMAL), LATENCY(min_ns, DECIMAL), LATENCY(max_ns, DECIMAL),
     GLOB(glob, TEXT_REF), GLOB(has_matched, DECIMAL),

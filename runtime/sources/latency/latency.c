@@ -37,11 +37,14 @@ static struct item_list records RESET_ON_FORK;
 
 bool latency_is_on;
 
-static void write_refusal(const struct timed_code *timed)
+static void write_limits(const struct timed_code *timed)
 {
-    if (timed->record)
-        store_relaxed(&timed->record->refusal,
-                      timed->is_patched || timed->has_hooks ? 0 : store_string(timed->refusal));
+    if (!timed->record)
+        return;
+    store_relaxed(&timed->record->refusal,
+                  timed->is_patched || timed->has_hooks ? 0 : store_string(timed->refusal));
+    const bool may_miss = timed->is_patched && timed->bracket.may_miss_returns && !timed->has_hooks;
+    store_relaxed(&timed->record->flags, may_miss ? CPROF_TIMED_MAY_MISS_RETURNS : 0);
 }
 
 static void record(struct timed_code *timed)
@@ -51,7 +54,7 @@ static void record(struct timed_code *timed)
         return;
     *timed->record =
         (struct cprof_timed_function){.address = timed->code.start, .module = timed->name.module};
-    write_refusal(timed);
+    write_limits(timed);
     list_commit(&records);
 }
 
@@ -127,7 +130,7 @@ static void on_decision(struct bracket *bracket, const char *refusal)
     struct timed_code *timed = (struct timed_code *)bracket;
     timed->is_patched = !refusal;
     timed->refusal = refusal;
-    write_refusal(timed);
+    write_limits(timed);
 }
 
 static void consider(const struct function_symbol *symbol, void *state)
@@ -221,7 +224,7 @@ void latency_hook_entered(const struct cprof_arc *arc)
         return;
     if (!timed->has_hooks) {
         timed->has_hooks = true;
-        write_refusal(timed);
+        write_limits(timed);
     }
     stopwatch_enter_arc(&timed->name, arc, timed->is_patched && range_has(timed->code, arc->pc));
 }

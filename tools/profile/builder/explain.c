@@ -75,6 +75,7 @@ bool note_is_derived(const struct note *note)
                                         "latency-unmatched",
                                         "latency-untimed",
                                         "latency-uncalled",
+                                        "latency-tail-calls",
                                         "contexts-partial"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strcmp(codes[i], note->code) == 0)

@@ -1,5 +1,7 @@
 #include "profile/builder/explain_latency.h"
 
+#include <stdlib.h>
+
 #include "base/output.h"
 
 enum { NAMES_SHOWN = 8 };
@@ -43,6 +45,44 @@ static void explain_refusals(struct profile *profile)
     map_free(&reasons);
 }
 
+/* Or else the calls that were not seen to return would pass for ones that never did. */
+static void explain_missed_returns(struct profile *profile)
+{
+    const struct function *functions = profile->functions.items;
+    const struct latency_choice *choices = profile->latency_choices.items;
+    const size_t count = profile->latency_choices.count;
+    struct map by_name = {0};
+    for (uint32_t id = 0; id < count; id++)
+        if (choices[id].name && choices[id].flags & CHOICE_MAY_MISS_RETURNS)
+            map_intern(&by_name, (uintptr_t)choices[id].name, 0, id);
+    uint64_t *open_calls = allocate(count, sizeof *open_calls);
+    for (size_t i = 0; i < profile->latency_sums.count; i++) {
+        const struct latency_sum *sum = &profile->latency_sums.items[i];
+        const uint32_t id = map_get(&by_name, (uintptr_t)functions[sum->function].name, 0);
+        if (id != NO_ID)
+            open_calls[id] += sum->entered;
+    }
+    for (size_t i = 0; i < profile->latency_buckets.count; i++) {
+        const struct latency_bucket *bucket = &profile->latency_buckets.items[i];
+        const uint32_t id = map_get(&by_name, (uintptr_t)functions[bucket->function].name, 0);
+        if (id != NO_ID)
+            open_calls[id] -= bucket->calls < open_calls[id] ? bucket->calls : open_calls[id];
+    }
+    struct name_text names = {0};
+    for (size_t id = 0; id < count; id++)
+        if (open_calls[id])
+            add_name(&names, choices[id].name);
+    if (names.count)
+        profile_note(profile, "latency-tail-calls",
+                     "Calls of %s that are shown as not having returned may have done so by a tail "
+                     "call, whose end is not seen after a call from another file or through a "
+                     "pointer. Time the caller, or build with -fno-optimize-sibling-calls.",
+                     all_names(&names));
+    output_free(&names.text);
+    free(open_calls);
+    map_free(&by_name);
+}
+
 void explain_latency(struct profile *profile)
 {
     struct map called = {0};
@@ -56,7 +96,7 @@ void explain_latency(struct profile *profile)
         const struct latency_choice *choice = &profile->latency_choices.items[i];
         if (!choice->name || choice->refusal)
             continue;
-        if (choice->is_glob && !choice->has_matched)
+        if (choice->is_glob && !(choice->flags & CHOICE_HAS_MATCHED))
             add_name(&unmatched, choice->name);
         if (!choice->is_glob && map_get(&called, (uintptr_t)choice->name, 0) == NO_ID)
             add_name(&idle, choice->name);
@@ -67,6 +107,7 @@ void explain_latency(struct profile *profile)
                      "that is always inlined, or whose symbol was stripped, has none.",
                      all_names(&unmatched));
     explain_refusals(profile);
+    explain_missed_returns(profile);
     if (idle.count)
         profile_note(profile, "latency-uncalled",
                      "No call of %s was timed: there was none, or the compiler inlined them.",

@@ -10,7 +10,7 @@ static void read_choice(struct process_reader *reader, const struct file_record 
         struct cprof_unmatched_glob glob;
         profile_file_item(reader->file, record, at, &glob, sizeof glob);
         choice = (struct latency_choice){reader_text(reader, glob.glob, NULL), .is_glob = true,
-                                         .has_matched = glob.has_matched != 0};
+                                         .flags = glob.has_matched ? CHOICE_HAS_MATCHED : 0};
     } else {
         struct cprof_timed_function timed;
         profile_file_item(reader->file, record, at, &timed, sizeof timed);
@@ -20,6 +20,7 @@ static void read_choice(struct process_reader *reader, const struct file_record 
         choice.name = builder_profile(reader->builder)->functions.items[function].name;
         choice.refusal =
             timed.refusal ? reader_text(reader, timed.refusal, "no reason was given") : NULL;
+        choice.flags = timed.flags & CPROF_TIMED_MAY_MISS_RETURNS ? CHOICE_MAY_MISS_RETURNS : 0;
     }
     if (choice.name)
         builder_fact(reader->builder, FACT_LATENCY_CHOICE, &choice);
