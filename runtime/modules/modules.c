@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/fork.h"
 #include "base/index.h"
@@ -281,6 +282,14 @@ bool modules_finish_unloading(void)
     return true;
 }
 
+/* The first call asks without reading. memcheck takes a read of unmapped memory for an error. */
+static bool is_still_mapped(const struct module *module)
+{
+    const uintptr_t start = module->facts.start;
+    return sys(SYS_madvise, start - start % SMALLEST_PAGE, 1, MADV_WILLNEED) != -ENOMEM &&
+           address_readable(start);
+}
+
 void modules_drop_unlisted(uint64_t scan)
 {
     lock_acquire(&writer.lock);
@@ -288,7 +297,7 @@ void modules_drop_unlisted(uint64_t scan)
         struct module *module = (struct module *)module_map_at(i - 1);
         /* The list lacks generated code, and libraries in the loader's other namespaces. */
         if (module->state == MODULE_LOADED && load_relaxed(&module->listed_by) < scan &&
-            !address_readable(module->facts.start))
+            !is_still_mapped(module))
             set_state(module, MODULE_GONE);
     }
     lock_release(&writer.lock);

@@ -7,6 +7,7 @@
 
 #include "base/descriptors.h"
 #include "base/settings.h"
+#include "base/text.h"
 #include "base/warn.h"
 #include "sample/unsampled.h"
 
@@ -14,6 +15,9 @@
  * But a new one takes a new counter, which must not come to a noticeable part of the run. */
 enum { RENEW_AFTER_OVERFLOWS = 4, RENEW_AFTER_NS = 20000000 };
 enum { LONGEST_WAIT_FOR_HARDWARE_NS = 50000000 };
+
+/* A counter would then report addresses in valgrind's own code, not the program's. */
+static bool is_under_valgrind;
 
 #define PERF_EVENT(kind, name, form, period, least, type, config) {type, config},
 static const struct {
@@ -30,6 +34,11 @@ static bool is_hardware(enum cprof_event_kind kind)
 
 void counters_start(void)
 {
+    const char *preloaded = environment_value(span_of("LD_PRELOAD"));
+    for (struct span rest = span_of(preloaded ? preloaded : ""); rest.length;) {
+        span_split(&rest, '/');
+        is_under_valgrind |= span_skip(&rest, "vgpreload_core-");
+    }
     for (enum cprof_event_kind kind = 0; kind < CPROF_EVENT_KINDS; kind++)
         if (event_wanted(kind) && is_hardware(kind) && !core_kinds.count)
             core_kinds = core_kinds_find("/sys/bus/event_source/devices");
@@ -121,7 +130,7 @@ int counter_open(struct counter *counter, const struct counter_request *request)
 {
     *counter = (struct counter){.request = *request,
                                 .opened_at = clock_ns(thread_cpu_clock(request->tid))};
-    return (int)with_own_descriptors(open_on_all_cores, counter);
+    return is_under_valgrind ? -EOPNOTSUPP : (int)with_own_descriptors(open_on_all_cores, counter);
 }
 
 static void book_missed(struct counter *counter)
