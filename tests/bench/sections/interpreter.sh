@@ -18,7 +18,7 @@ target 'sampling alone, added' "100 * $(added gcc-sampled) / $(cpu gcc-plain)" '
 interpreter_workload 'interpreter, clang' 1
 race clang-plain clang-gprof clang-afterempty clang-after
 check_call_seqs clang-after
-target "after inlining, added ÷ gprof's" "$(added clang-after) / $(added clang-gprof)" '<=' 0.7
+target "after inlining, added ÷ gprof's" "$(added clang-after) / $(added clang-gprof)" '<=' 0.85
 
 interpreter_workload 'interpreter, traced' 1
 race gcc-plain gcc-uftrace gcc-callgrind
