@@ -71,11 +71,15 @@ assert_equal() {
     if [ "$2" = "$3" ]; then pass; else fail "$1: got '$2', expected '$3'"; fi
 }
 
-# assert_between WHAT ACTUAL LOW HIGH: decimal numbers, bounds included.
+# assert_between WHAT ACTUAL LOW HIGH: decimal numbers, bounds included. One with a fraction is a
+# measured time or share, which chance may put out of bounds; see `missed_by_chance` in tests/run.
 assert_between() {
     if awk 'BEGIN { number = ARGV[1] ~ /^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$/
         exit !(number && ARGV[1] + 0 >= ARGV[2] + 0 && ARGV[1] + 0 <= ARGV[3] + 0) }' "$2" "$3" "$4"
-    then pass; else fail "$1: got '$2', expected $3 to $4"; fi
+    then pass; else
+        fail "$1: got '$2', expected $3 to $4"
+        case $2 in *.*[1-9]*) echo measured >>"$RESULTS" ;; esac
+    fi
 }
 
 # assert_contains FILE TEXT, assert_lacks FILE TEXT, assert_matches FILE EXTENDED-REGEX

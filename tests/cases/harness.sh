@@ -25,6 +25,20 @@ assert_status 1 env STRICT=1 sh tree/tests/run 'lacks-*'
 assert_equal 'strict summary' "$(tail -n 1 stdout)" '0 passed, 1 failed, 1 skipped'
 assert_status 2 sh tree/tests/run misspelt
 
+echo 'Only a measured figure gets a second try, and only one.'
+# first_time NAME COMMANDS: a case that would pass if it were run again.
+first_time() {
+    add_case "$1" "pass; if mkdir '$PWD/$1' 2>/dev/null; then $2; fi"
+}
+first_time once-time 'assert_between time 1.5 0 1'
+first_time once-count 'assert_between count 2 0 1'
+first_time once-both 'assert_between time 1.5 0 1; assert_equal sum 1 2'
+first_time once-dies 'assert_between time 1.5 0 1; false'
+add_case always-time 'assert_between time 1.5 0 1'
+assert_status 1 sh tree/tests/run 'once-*' always-time
+assert_equal 'summary with second tries' "$(tail -n 1 stdout)" '1 passed, 4 failed, 0 skipped'
+assert_contains stdout "again once-time: time: got '1.5'"
+
 add_case slow-spins '# seconds: 60
 awk "BEGIN { for (i = 0; i < 5e6; i++) continue }"; pass'
 assert_status 0 env SLOWEST=1 sh tree/tests/run good slow-spins

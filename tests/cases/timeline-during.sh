@@ -9,8 +9,10 @@ shows_only() {
     echo "$*"
     report "$@"
     assert_between "$shown" "$(figure "$shown" total.cpu)" 0.09 0.14
-    assert_equal "rows for $other" "$(query functions "name=$other" :count)" 0
     assert_equal calls "$(figure "$shown" calls) $(query summary.calls)" 'null null'
+    # Wall time spent waiting for a processor goes to where the thread is next sampled.
+    report "$@" --events cpu
+    assert_equal "rows for $other" "$(query functions "name=$other" :count)" 0
 }
 
 program phases
