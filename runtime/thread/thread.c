@@ -270,7 +270,10 @@ static void start_thread(void)
 
 void threads_set_own_stacks(struct address_range stacks)
 {
-    own_stacks = stacks;
+    /* In this order, it never takes in another thread's stack. */
+    publish(&own_stacks.end, 0);
+    publish(&own_stacks.start, stacks.start ? stacks.start : UINTPTR_MAX);
+    publish(&own_stacks.end, stacks.end);
 }
 
 static bool is_own_thread(void)

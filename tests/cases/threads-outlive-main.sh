@@ -8,7 +8,10 @@ program outlives_main
 profile ./outlives_main
 assert_equal 'calls, by name' "$(arc entry leaf calls)" 3
 
-echo "The wall sampler runs these too. It is no thread of the program's, and does not keep it alive."
-profile CPROF_EVENTS=wall CPROF_LATENCY=sigfillset,nanosleep ./outlives_main
-assert_equal threads "$(query threads :count)" 2
-assert_equal 'timed calls' "$(figure nanosleep latency.calls)" 1
+echo 'The wall sampler runs sigfillset. It does not keep the program alive, and hides no exit handler.'
+rm cprof.out*
+profile CPROF_EVENTS=wall CPROF_LATENCY=sigfillset,survivor ./outlives_main
+report cprof.out
+assert_equal 'timed calls' "$(figure survivor latency.calls)" 1
+assert_equal "the sampler's calls" "$(query functions name=sigfillset :count)" 0
+assert_equal 'calls at exit' "$(figure at_exit calls)" 1

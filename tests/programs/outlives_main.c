@@ -1,4 +1,5 @@
-/* A thread loads a library after the main thread has exited. */
+/* A thread loads a library after the main thread has exited, and an exit handler forks. */
+#include "support/process.h"
 #include "support/threading.h"
 
 #include <dlfcn.h>
@@ -17,8 +18,19 @@ COUNTED static void *survivor(void *unused)
     return unused;
 }
 
+/* On whichever thread ends last. */
+COUNTED static void at_exit(void)
+{
+    if (fork() == 0) {
+        sleep_ms(20);
+        _exit(0);
+    }
+    expect_exit(-1, 0);
+}
+
 int main(void)
 {
+    EXPECT(atexit(at_exit) == 0);
     main_thread = pthread_self();
     start_thread(survivor, NULL, 2 * sizeof large);
     pthread_exit(NULL);

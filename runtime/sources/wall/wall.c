@@ -101,6 +101,10 @@ void *wall_thread(void *sampler)
         pthread_join(*(const pthread_t *)sampler, NULL);
     else
         sample_until_alone();
+    /* libc runs the program's exit handlers on the last thread, which is the program's from here.
+     */
+    if (!load_relaxed(&wall.must_stop) && (sampler || wall.last == wall.sampler))
+        threads_set_own_stacks((struct address_range){0, 0});
     return NULL;
 }
 
@@ -151,19 +155,25 @@ static int add_tls_size(struct dl_phdr_info *image, size_t size, void *total)
     return 0;
 }
 
+static struct address_range stacks_range(void)
+{
+    return (struct address_range){(uintptr_t)stacks, (uintptr_t)stacks + 2 * stack_size};
+}
+
 /* Stacks of the runtime's do not count against the program's mlockall. libc keeps each thread's
- * share of the program's TLS on them. A forked child uses the same. */
+ * share of the program's TLS on them. A forked child uses the same, unless it is running on one:
+ * an exit handler may fork. */
 static bool map_stacks(void)
 {
-    if (stack_size)
-        return stacks;
-    stack_size = STACK_ROOM;
-    dl_iterate_phdr(add_tls_size, &stack_size);
-    stack_size = round_up(stack_size, LARGEST_PAGE);
-    stacks = pages_map(2 * stack_size);
+    if (!stack_size) {
+        stack_size = STACK_ROOM;
+        dl_iterate_phdr(add_tls_size, &stack_size);
+        stack_size = round_up(stack_size, LARGEST_PAGE);
+    }
+    if (!stacks || range_has(stacks_range(), (uintptr_t)__builtin_frame_address(0)))
+        stacks = pages_map(2 * stack_size);
     if (stacks)
-        threads_set_own_stacks(
-            (struct address_range){(uintptr_t)stacks, (uintptr_t)stacks + 2 * stack_size});
+        threads_set_own_stacks(stacks_range());
     return stacks;
 }
 
