@@ -38,6 +38,7 @@ add_case always-time 'assert_between time 1.5 0 1'
 assert_status 1 sh tree/tests/run 'once-*' always-time
 assert_equal 'summary with second tries' "$(tail -n 1 stdout)" '1 passed, 4 failed, 0 skipped'
 assert_contains stdout "again once-time: time: got '1.5'"
+assert_contains stdout 'Run a second time: always-time once-time'
 
 add_case slow-spins '# seconds: 60
 awk "BEGIN { for (i = 0; i < 5e6; i++) continue }"; pass'
