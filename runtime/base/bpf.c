@@ -8,7 +8,7 @@ enum { MODE = 0xe0, IMMEDIATE = 0, ABSOLUTE = 0x20, MEMORY = 0x60, LENGTH = 0x80
 enum { FROM_X = 0x08, RETURN_A = 0x10, X_TO_A = 0x80 };
 enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, OR, AND, SHIFT_LEFT, SHIFT_RIGHT, NEGATE, XOR = 10 };
 enum { ALWAYS, IF_EQUAL, IF_GREATER, IF_NOT_LESS, IF_ANY_BIT };
-enum { KILL = 0, LOG = 0x7ffc0000, ALLOW = 0x7fff0000, ACTION_SHIFT = 16 };
+enum { KILL = 0, FAIL = 0x50000, LOG = 0x7ffc0000, ALLOW = 0x7fff0000, ACTION_SHIFT = 16 };
 enum { SCRATCH_WORDS = 16, INPUT_WORDS = sizeof(struct system_request) / sizeof(uint32_t) };
 
 /* AUDIT_ARCH_*: 64 bits, little-endian. */
@@ -106,15 +106,25 @@ static uint32_t run(const struct bpf_program *program, struct machine *machine)
     return KILL;
 }
 
-bool bpf_allows(const struct bpf_program *program, const struct system_request *request)
+static uint32_t action_for(const struct bpf_program *program, const struct system_request *request)
 {
     struct system_request whole = *request;
     whole.architecture = ARCHITECTURE;
     whole.pc = (uintptr_t)bpf_allows;
     struct machine machine = {0};
     memcpy(machine.input, &whole, sizeof whole);
-    const uint32_t action = run(program, &machine) >> ACTION_SHIFT << ACTION_SHIFT;
+    return run(program, &machine) >> ACTION_SHIFT << ACTION_SHIFT;
+}
+
+bool bpf_allows(const struct bpf_program *program, const struct system_request *request)
+{
+    const uint32_t action = action_for(program, request);
     return action == ALLOW || action == LOG;
+}
+
+bool bpf_spares(const struct bpf_program *program, const struct system_request *request)
+{
+    return bpf_allows(program, request) || action_for(program, request) == FAIL;
 }
 
 static const struct bpf_instruction strict_instructions[] = {

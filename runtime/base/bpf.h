@@ -28,6 +28,8 @@ struct system_request {
 
 /* Runs the program. One that the kernel would reject allows nothing. */
 bool bpf_allows(const struct bpf_program *program, const struct system_request *request);
+/* Whether it allows the call, or only makes it fail. */
+bool bpf_spares(const struct bpf_program *program, const struct system_request *request);
 
 /* What SECCOMP_MODE_STRICT allows. */
 extern const struct bpf_program strict_mode;

@@ -97,25 +97,30 @@ void filters_after_fork(void)
 
 /* Another thread may have passed the check, and not yet have entered the kernel. The wait ends
  * after some seconds, since a handler that jumps out of sys() leaves the count too high. */
-static void wait_for_other_threads(void)
+static void wait_for_other_threads(struct timespec due)
 {
-    const struct timespec moment = {.tv_nsec = 200000};
-    for (int i = 0; i < 10000 && __atomic_load_n(&under_way, __ATOMIC_SEQ_CST) > own_delays; i++)
-        arch_syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, (long)&moment, 0, 0, 0);
+    enum { MOMENT_NS = 500000, SECOND_NS = 1000000000 };
+    for (int i = 0; i < 10000 && __atomic_load_n(&under_way, __ATOMIC_SEQ_CST) > own_delays; i++) {
+        due.tv_sec += (due.tv_nsec + MOMENT_NS) / SECOND_NS;
+        due.tv_nsec = (due.tv_nsec + MOMENT_NS) % SECOND_NS;
+        arch_syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, (long)&due, 0, 0, 0);
+    }
 }
 
 void filter_obey(struct filter *filter, bool is_in_force)
 {
-    if (!bpf_allows(&filter->program, SYSTEM_REQUEST(SYS_clock_gettime, CLOCK_MONOTONIC)))
+    if (!bpf_spares(&filter->program, SYSTEM_REQUEST(SYS_clock_gettime, CLOCK_MONOTONIC)))
         store_relaxed(&vdso_is_unsafe, true);
     if (!is_in_force)
         known_pid = sys(SYS_getpid);
-    const bool may_sleep = !is_in_force && sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC);
+    struct timespec now = {0};
+    const bool may_sleep = !is_in_force && sys_is_allowed(SYS_clock_nanosleep, CLOCK_MONOTONIC) &&
+                           sys(SYS_clock_gettime, CLOCK_MONOTONIC, &now) == 0;
     while (!__atomic_compare_exchange_n(&filters, &filter->next, filter, true, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED)) {
     }
     if (may_sleep)
-        wait_for_other_threads();
+        wait_for_other_threads(now);
     store_relaxed(&filter->state, FILTER_IN_FORCE);
 }
 

@@ -32,6 +32,7 @@ assert_between 'elapsed time' "$(query summary.wall_seconds)" 0 100
 check strict 1 32768 CPROF_LATENCY=early,compute
 assert_equal 'calls timed before the sandbox' "$(figure early latency.calls)" 1000
 assert_contains report.json 'and timed calls, leave out'
+assert_contains report.json 'the sandbox hid the clock'
 check no-tsc 1 32768 CPROF_LATENCY=compute
 assert_equal 'calls timed by system call' "$(figure compute latency.calls)" 1
 

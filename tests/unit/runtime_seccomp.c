@@ -5,7 +5,8 @@
 
 #include "base/seccomp.h"
 
-enum { LOAD_WORD = 0x20, JUMP_IF_EQUAL = 0x15, RETURN = 0x06, ALLOW = 0x7fff0000 };
+enum { LOAD_WORD = 0x20, JUMP_IF_EQUAL = 0x15, RETURN = 0x06 };
+enum { KILL = 0, FAIL_WITH = 0x50000, ALLOW = 0x7fff0000 };
 enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
 static const struct timespec moment = {.tv_nsec = 1000};
@@ -28,11 +29,22 @@ static void check_other_waits(void)
     CHECK(sys(SYS_futex, &word, FUTEX_WAKE_PRIVATE, 1) == 0);
 }
 
+static bool vdso_is_unsafe_after(uint32_t answer_to_all)
+{
+    static struct bpf_instruction instructions[2];
+    static struct filter filters[2];
+    static size_t used;
+    instructions[used] = (struct bpf_instruction){RETURN, 0, 0, answer_to_all};
+    filters[used].program = (struct bpf_program){1, &instructions[used]};
+    filter_obey(&filters[used++], true);
+    return vdso_is_unsafe;
+}
+
 int main(void)
 {
     static const struct bpf_instruction no_restart[] = {{LOAD_WORD, 0, 0, 0},
                                                         {JUMP_IF_EQUAL, 0, 1, SYS_restart_syscall},
-                                                        {RETURN, 0, 0, 0},
+                                                        {RETURN, 0, 0, KILL},
                                                         {RETURN, 0, 0, ALLOW}};
     static struct filter filter = {.program = {4, no_restart}};
     check_timed_waits(true);
@@ -41,5 +53,7 @@ int main(void)
     check_other_waits();
     filter_withdraw(&filter);
     check_timed_waits(true);
+    CHECK(!vdso_is_unsafe_after(FAIL_WITH | EPERM));
+    CHECK(vdso_is_unsafe_after(KILL));
     return unit_finish();
 }

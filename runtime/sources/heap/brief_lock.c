@@ -7,6 +7,12 @@ enum { SPINS = 2000, YIELDS = SPINS + 8, NAPS = YIELDS + 20000, NAP_NS = 500000 
 /* In the holder's place, so that only the first waiter has to find that out. */
 enum { ABANDONED = 1 };
 
+/* False if a sandbox forbids it. */
+static bool nap(void)
+{
+    return sys(SYS_nanosleep, &(struct timespec){.tv_nsec = NAP_NS}) != -EFILTERED;
+}
+
 bool brief_lock_wait(struct brief_lock *lock)
 {
     uintptr_t awaited = 0;
@@ -22,9 +28,7 @@ bool brief_lock_wait(struct brief_lock *lock)
         if (round >= NAPS)
             __atomic_compare_exchange_n(&lock->holder, &holder, ABANDONED, false, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED);
-        else if (round >= YIELDS)
-            sys(SYS_nanosleep, &(struct timespec){.tv_nsec = NAP_NS});
-        else if (round >= SPINS)
+        else if (round >= SPINS && (round < YIELDS || !nap()))
             sys(SYS_sched_yield);
     }
 }
