@@ -38,35 +38,50 @@ static struct frame_shape shape_of(uintptr_t function, uintptr_t end)
     return shape;
 }
 
-/* Whether the call before this return address is known to be of some other function. */
-static bool calls_elsewhere(const struct unwind_tables *tables, uintptr_t return_address,
-                            uintptr_t function)
+uintptr_t direct_call_before(uintptr_t return_address)
 {
+    const struct unwind_tables *tables = tables_at(return_address);
     uint8_t bytes[ARCH_DIRECT_CALL];
     struct instruction call;
     const uintptr_t at = return_address - sizeof bytes;
-    /* A call into another module goes through the PLT. */
-    return tables == tables_at(function) && code_read(tables, at, bytes, sizeof bytes) &&
-           instruction_decode(bytes, sizeof bytes, at, &call) && call.kind == INSTRUCTION_CALL &&
-           call.target != function;
+    const bool is_direct = tables && code_read(tables, at, bytes, sizeof bytes) &&
+                           instruction_decode(bytes, sizeof bytes, at, &call) &&
+                           call.kind == INSTRUCTION_CALL;
+    return is_direct ? call.target : 0;
 }
 
-uintptr_t recover_frame_pointer(struct stack_memory *stack, uintptr_t sp, uintptr_t pc,
-                                const struct rule *rule)
+static bool may_call(const struct unwind_tables *tables, uintptr_t return_address,
+                     uintptr_t function)
+{
+    const uintptr_t target = direct_call_before(return_address);
+    /* A call into another module goes through the PLT. */
+    return follows_call(tables, return_address) &&
+           (!target || target == function || tables != tables_at(function));
+}
+
+struct frame_search frame_search_start(uintptr_t sp, uintptr_t pc, const struct rule *rule)
 {
     const uintptr_t function = pc - rule->before;
     const struct frame_shape shape = shape_of(function, pc);
-    const uintptr_t expected = sp + (uintptr_t)(shape.fixed_size > 0 ? shape.fixed_size : 0);
-    const uintptr_t slot_offset = (uintptr_t)rule->cfa_offset - rule->return_depth;
-    for (uintptr_t fp = expected, word;
-         fp - expected < LONGEST_SEARCH && stack_read(stack, fp + slot_offset, &word); fp += WORD) {
+    const uintptr_t first = sp + (uintptr_t)(shape.fixed_size > 0 ? shape.fixed_size : 0);
+    return (struct frame_search){.function = function,
+                                 .first = first,
+                                 .next = first,
+                                 .return_offset = (uintptr_t)rule->cfa_offset - rule->return_depth,
+                                 .may_be_larger = shape.may_be_larger};
+}
+
+uintptr_t frame_search_next(struct frame_search *search, struct stack_memory *stack)
+{
+    uintptr_t word;
+    while (search->next - search->first < LONGEST_SEARCH &&
+           stack_read(stack, search->next + search->return_offset, &word)) {
+        const uintptr_t fp = search->next;
+        search->next += WORD;
         const uintptr_t address = arch_plain_address(word);
         const struct unwind_tables *tables = tables_at(address);
-        if (!tables || !range_has(tables->code, address))
-            continue;
-        /* In the part of a frame that varies, old return addresses may lie. */
-        if ((fp == expected && !shape.may_be_larger) ||
-            (follows_call(tables, address) && !calls_elsewhere(tables, address, function)))
+        if (tables && range_has(tables->code, address) &&
+            (frame_search_is_sure(search, fp) || may_call(tables, address, search->function)))
             return fp;
     }
     return 0;

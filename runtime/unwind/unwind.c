@@ -8,6 +8,7 @@
 
 /* Signals and stubs need not move up the stack, so a damaged one could lead in a circle. */
 enum { MOST_JUMPS = 128 };
+enum { LONGEST_TRIAL = 64 }; /* Frames. */
 
 static bool load_context(struct unwind_cursor *cursor, struct stack_memory *memory,
                          uintptr_t context)
@@ -114,27 +115,64 @@ static bool follow(struct unwind_cursor *cursor, const struct rule *rule,
     return followed;
 }
 
-enum unwind_result unwind_step_slowly(struct unwind_cursor *cursor, struct unwind_frame *frame)
+static struct rule rule_of(const struct unwind_cursor *cursor)
 {
-    const struct rule rule = cursor->pc ? rule_at(cursor->pc, cursor->is_interrupted)
-                                        : (struct rule){.kind = RULE_NOT_CODE};
-    *frame = (struct unwind_frame){cursor->pc - rule.before, cursor->pc + rule.after, 0,
-                                   UNWIND_FUNCTION, rule.is_runtime};
-    if (rule.kind == RULE_SIGNAL || rule.kind == RULE_COROUTINE_END)
+    return cursor->pc ? rule_at(cursor->pc, cursor->is_interrupted)
+                      : (struct rule){.kind = RULE_NOT_CODE};
+}
+
+static enum unwind_result step(struct unwind_cursor *cursor, const struct rule *rule,
+                               struct unwind_frame *frame)
+{
+    *frame = (struct unwind_frame){cursor->pc - rule->before, cursor->pc + rule->after, 0,
+                                   UNWIND_FUNCTION, rule->is_runtime};
+    if (rule->kind == RULE_SIGNAL || rule->kind == RULE_COROUTINE_END)
         frame->kind = UNWIND_TRAMPOLINE;
-    if (rule.kind == RULE_OUTERMOST || rule.kind == RULE_COROUTINE_END)
+    if (rule->kind == RULE_OUTERMOST || rule->kind == RULE_COROUTINE_END)
         return UNWIND_OUTERMOST;
-    if (rule.kind == RULE_NOT_CODE) {
+    if (rule->kind == RULE_NOT_CODE) {
         frame->kind = UNWIND_NOT_CODE;
         /* Hand-made coroutines end in a null return address. On a thread's stack it is damage. */
         const bool is_own = range_has(cursor->stack.own, cursor->sp);
         return !cursor->pc && !cursor->is_interrupted && !is_own ? UNWIND_OUTERMOST : UNWIND_LOST;
     }
-    if (rule.kind == RULE_FROM_FP && cursor->stack.is_remote && !cursor->fp)
-        cursor->fp = recover_frame_pointer(&cursor->stack, cursor->sp, cursor->pc, &rule);
     const uintptr_t old_sp = cursor->sp;
-    if (!follow(cursor, &rule, frame) || !is_plausible(cursor, &rule, old_sp))
-        return rule.kind == RULE_START_UP ? UNWIND_OUTERMOST : UNWIND_LOST;
-    cursor->sp_is_guess = ARCH_DWARF_LINK && rule.kind == RULE_FRAME_RECORD;
+    if (!follow(cursor, rule, frame) || !is_plausible(cursor, rule, old_sp))
+        return rule->kind == RULE_START_UP ? UNWIND_OUTERMOST : UNWIND_LOST;
+    cursor->sp_is_guess = ARCH_DWARF_LINK && rule->kind == RULE_FRAME_RECORD;
     return UNWIND_STEPPED;
+}
+
+/* Tries a walk from a frame of `function`. Frames that earlier calls left behind lead to rubbish,
+ * or rejoin the live stack where another function would return from the call of this one. */
+static bool walk_holds(struct unwind_cursor cursor, uintptr_t function)
+{
+    for (unsigned steps = 0; steps < LONGEST_TRIAL; steps++) {
+        const struct rule rule = rule_of(&cursor);
+        struct unwind_frame frame;
+        const enum unwind_result result = step(&cursor, &rule, &frame);
+        if (result != UNWIND_STEPPED)
+            return result == UNWIND_OUTERMOST || rule.kind == RULE_FRAME_RECORD;
+        if (frame.kind == UNWIND_FUNCTION && frame.function != function &&
+            direct_call_before(cursor.pc) == function)
+            return false;
+    }
+    return true;
+}
+
+static void recover_frame_pointer(struct unwind_cursor *cursor, const struct rule *rule)
+{
+    struct frame_search search = frame_search_start(cursor->sp, cursor->pc, rule);
+    do
+        cursor->fp = frame_search_next(&search, &cursor->stack);
+    while (cursor->fp && !frame_search_is_sure(&search, cursor->fp) &&
+           !walk_holds(*cursor, search.function));
+}
+
+enum unwind_result unwind_step_slowly(struct unwind_cursor *cursor, struct unwind_frame *frame)
+{
+    const struct rule rule = rule_of(cursor);
+    if (rule.kind == RULE_FROM_FP && cursor->stack.is_remote && !cursor->fp)
+        recover_frame_pointer(cursor, &rule);
+    return step(cursor, &rule, frame);
 }

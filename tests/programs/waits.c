@@ -19,11 +19,17 @@ COUNTED static void sleeps_plainly(void)
     sleep_ms(100);
 }
 
-/* Leaves return addresses where the next function's buffer will be. */
+static void litters(int depth);
+static void (*volatile litters_by_pointer)(int) = litters;
+
+/* Leaves frames where the next function's buffer will be. Any function may seem to have been
+ * called by the indirect calls. */
 COUNTED static void litters(int depth)
 {
-    if (depth)
+    if (depth % 2)
         litters(depth - 1);
+    else if (depth)
+        litters_by_pointer(depth - 1);
     KEEP();
 }
 
