@@ -49,10 +49,10 @@ if ! mode_has archive && can_confine no-remapping; then
     assert_equal 'without hot sites' "$(figure leaf calls)" 100000
 fi
 if can_confine no-new-code; then
-    assert_status 0 confine no-new-code env CPROF_COUNT=1 ./count_flow threads
+    assert_status 0 confine no-new-code env CPROF_COUNT=1 ./count_flow threads burns
     assert_warning 'forbids changing code'
     report
     assert_equal 'where code may not change' "$(query summary.calls)" null
-    assert_between 'its samples' "$(query events name=cpu total)" 0.001 100
+    assert_between 'its samples' "$(query events name=cpu total)" 0.05 100
     assert_note not-counted
 fi

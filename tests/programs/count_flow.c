@@ -114,6 +114,8 @@ int main(int argc, char **argv)
         run_threads(8, worker);
     for (int i = 0; i < 30 && has_argument(argc, argv, "brief"); i++)
         run_threads(50, brief_worker);
+    if (has_argument(argc, argv, "burns"))
+        burn_ms(100);
     if (has_argument(argc, argv, "stepped"))
         stepped();
     if (has_argument(argc, argv, "jumps"))
