@@ -78,9 +78,10 @@ counts_cprof() {
     json report.json functions calls!=null name,calls
 }
 
+# Only the call graph has a function's calls to itself, after a plus sign.
 counts_gprof() {
-    gprof -b -p "$BENCH/$program" gmon.out >flat.txt || return
-    awk '$1 ~ /^[0-9.]+$/ && $4 ~ /^[0-9]+$/ { print $7 "\t" $4 }' flat.txt
+    gprof -b -q "$BENCH/$program" gmon.out >graph.txt || return
+    awk '/^\[/ && split($5, calls, "+") && $5 ~ /^[0-9+]+$/ { print $6 "\t" calls[1] + calls[2] }' graph.txt
 }
 
 counts_uftrace() {

@@ -28,4 +28,4 @@ known 'f[0-9]+' 10000000
 runs=$(((RUNS + 1) / 2))
 race gcc-plain gcc-gprof gcc-count
 target "added ÷ gprof's" "$(added gcc-count) / $(added gcc-gprof)" '<=' 1
-target 'added memory' "($(memory gcc-count) - $(memory gcc-plain)) / 1e6"
+target 'added memory, in MB' "($(memory gcc-count) - $(memory gcc-plain)) / 1e6"

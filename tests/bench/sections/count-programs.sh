@@ -5,7 +5,9 @@
 # unharmed NAME COMMAND...: it succeeds, and prints the same as without.
 unharmed() (
     name=$1 && shift && cd "$race" || exit
-    if "$@" >expected 2>&1 && cprof-run --count -o "$name/" "$@" >actual 2>&1 && cmp -s expected actual; then
+    if ! "$@" >expected 2>&1; then
+        note "Left out: $name under --count, since the same command fails without cprof."
+    elif cprof-run --count -o "$name/" "$@" >actual 2>&1 && cmp -s expected actual; then
         add_cell targets "$name: unchanged"
     else
         wrong "$name under --count: its output or status changed"

@@ -29,4 +29,4 @@ workload threads '1,000 threads, --count, in turns' 1000 1000
 known worker 1000
 take_turns gcc-plain gcc-sampled gcc-count
 target 'added to the profile a thread' "($(bytes gcc-count) - $(bytes gcc-sampled)) / 1000" '<=' 2000 bytes
-target 'added a thread' "1e6 * $(added gcc-count) / 1000"
+target 'added µs a thread' "1e6 * $(added gcc-count) / 1000"
