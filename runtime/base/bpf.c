@@ -116,15 +116,20 @@ static uint32_t action_for(const struct bpf_program *program, const struct syste
     return run(program, &machine) >> ACTION_SHIFT << ACTION_SHIFT;
 }
 
+static bool lets_through(uint32_t action)
+{
+    return action == ALLOW || action == LOG;
+}
+
 bool bpf_allows(const struct bpf_program *program, const struct system_request *request)
 {
-    const uint32_t action = action_for(program, request);
-    return action == ALLOW || action == LOG;
+    return lets_through(action_for(program, request));
 }
 
 bool bpf_spares(const struct bpf_program *program, const struct system_request *request)
 {
-    return bpf_allows(program, request) || action_for(program, request) == FAIL;
+    const uint32_t action = action_for(program, request);
+    return lets_through(action) || action == FAIL;
 }
 
 static const struct bpf_instruction strict_instructions[] = {
