@@ -69,6 +69,14 @@ void profile_note(struct profile *profile, const char *code, const char *format,
                                               string_intern(&profile->strings, message)});
 }
 
+bool profile_has_note(const struct profile *profile, const char *code)
+{
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (strcmp(profile->notes.items[i].code, code) == 0)
+            return true;
+    return false;
+}
+
 void mark_shared_names(struct profile *profile)
 {
     struct map names = {0};

@@ -368,6 +368,8 @@ void profile_free(struct profile *profile);
 void profile_note(struct profile *profile, const char *code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+bool profile_has_note(const struct profile *profile, const char *code);
+
 /* Sets `shares_name`, after functions were added. */
 void mark_shared_names(struct profile *profile);
 

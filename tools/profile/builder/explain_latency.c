@@ -1,7 +1,6 @@
 #include "profile/builder/explain_latency.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/output.h"
 
@@ -84,14 +83,6 @@ static void explain_missed_returns(struct profile *profile)
     map_free(&by_name);
 }
 
-static bool was_sandboxed(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (strcmp(profile->notes.items[i].code, "sandboxed") == 0)
-            return true;
-    return false;
-}
-
 void explain_latency(struct profile *profile)
 {
     struct map called = {0};
@@ -120,7 +111,8 @@ void explain_latency(struct profile *profile)
     if (idle.count)
         profile_note(profile, "latency-uncalled",
                      "No call of %s was timed: there was none, %sor the compiler inlined them.",
-                     all_names(&idle), was_sandboxed(profile) ? "the sandbox hid the clock, " : "");
+                     all_names(&idle),
+                     profile_has_note(profile, "sandboxed") ? "the sandbox hid the clock, " : "");
     output_free(&unmatched.text);
     output_free(&idle.text);
     map_free(&called);

@@ -252,9 +252,8 @@ static void explain_counter(struct profile *profile, uint32_t id)
 void explain_sampling(struct profile *profile)
 {
     /* Part of a run has no clocks to compare its samples with. */
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (!strcmp(profile->notes.items[i].code, "during"))
-            return;
+    if (profile_has_note(profile, "during"))
+        return;
     for (uint32_t id = 0; id < profile->events.count; id++) {
         if (!profile->events.items[id].is_time)
             explain_counter(profile, id);
