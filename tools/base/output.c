@@ -13,12 +13,10 @@ struct output output_to_fd(const int *fd)
     return (struct output){.bytes = allocate(BUFFER_SIZE, 1), .capacity = BUFFER_SIZE, .fd = fd};
 }
 
-int output_flush(struct output *out)
+static void write_all(struct output *out, const char *bytes, size_t size)
 {
-    if (!out->fd)
-        return 0;
-    for (size_t done = 0; done < out->size && !out->failure;) {
-        ssize_t written = write(*out->fd, out->bytes + done, out->size - done);
+    for (size_t done = 0; done < size && !out->failure;) {
+        ssize_t written = write(*out->fd, bytes + done, size - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EAGAIN) /* Whoever shares the pipe has made it non-blocking. */
@@ -26,6 +24,13 @@ int output_flush(struct output *out)
         else if (errno != EINTR)
             out->failure = errno;
     }
+}
+
+int output_flush(struct output *out)
+{
+    if (!out->fd)
+        return 0;
+    write_all(out, out->bytes, out->size);
     out->size = 0;
     return out->failure;
 }
@@ -49,11 +54,17 @@ void output_free(struct output *out)
     *out = (struct output){0};
 }
 
-void put_many_bytes(struct output *out, const char *bytes, size_t size)
+void put_bytes_slowly(struct output *out, const void *bytes, size_t size)
 {
-    enum { PIECE = BUFFER_SIZE - 1 };
-    for (size_t done = 0; done < size; done += PIECE)
-        put_bytes(out, bytes + done, size - done < PIECE ? size - done : PIECE);
+    if (out->fd && size >= out->capacity) {
+        output_flush(out);
+        write_all(out, bytes, size);
+        return;
+    }
+    output_make_room(out, size);
+    if (size)
+        memcpy(out->bytes + out->size, bytes, size);
+    out->size += size;
 }
 
 void put_repeated(struct output *out, char byte, size_t count)

@@ -27,13 +27,17 @@ const char *output_text(struct output *out);
 /* Does not flush. */
 void output_free(struct output *out);
 
+/* For bytes that do not fit. A descriptor's buffer does not grow for them. */
+void put_bytes_slowly(struct output *out, const void *bytes, size_t size);
+
 static inline void put_bytes(struct output *out, const void *bytes, size_t size)
 {
-    if (size >= out->capacity - out->size)
-        output_make_room(out, size);
-    if (size)
+    if (size >= out->capacity - out->size) {
+        put_bytes_slowly(out, bytes, size);
+    } else if (size) {
         memcpy(out->bytes + out->size, bytes, size);
-    out->size += size;
+        out->size += size;
+    }
 }
 
 static inline void put_char(struct output *out, char byte)
@@ -46,9 +50,6 @@ static inline void put_string(struct output *out, const char *text)
 {
     put_bytes(out, text, strlen(text));
 }
-
-/* As put_bytes, but to a descriptor it needs no buffer of that size. */
-void put_many_bytes(struct output *out, const char *bytes, size_t size);
 
 void put_repeated(struct output *out, char byte, size_t count);
 void put_uint(struct output *out, uint64_t value);

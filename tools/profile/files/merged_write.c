@@ -310,7 +310,7 @@ void merged_write(const struct profile *profile, struct output *out)
     put_bytes(out, &header, sizeof header);
     put_bytes(out, &text, sizeof text);
     put_bytes(out, writer.text.bytes, writer.text.size);
-    put_many_bytes(out, writer.records.bytes, writer.records.size);
+    put_bytes(out, writer.records.bytes, writer.records.size);
     output_free(&writer.text);
     output_free(&writer.records);
     map_free(&writer.refs);
