@@ -5,9 +5,9 @@ program exported
 profile CPROF_EVENTS=cpu,wall,heap ./exported
 
 # widest FILE: in characters, of which a UTF-8 continuation byte is none. Names are promised half the
-# width, and that of libc's memset is longer on some processors.
+# width, and a sample may land in any of libc's inner functions, whose names can be longer.
 widest() {
-    LC_ALL=C tr -d '\200-\277\r' <"$1" | sed 's/__memset[a-z0-9_]*/memset/' |
+    LC_ALL=C tr -d '\200-\277\r' <"$1" | sed 's/\([^A-Za-z]\)_[A-Za-z0-9_]*/\1_/' |
         awk 'length > most { most = length } END { print most }'
 }
 
