@@ -19,7 +19,11 @@ program phases
 # Under an emulator the wall sampler cannot see that a thread has slept between the phases.
 if mode_has aarch64; then events=cpu; else events=cpu,wall; fi
 profile CPROF_EVENTS=$events ./phases 120 snapshot
-read -r middle paused <stdout
+read -r since_main paused <stdout
+# The profile's clock starts before main, by a while that load can stretch.
+cprof-report --format json snapshot >snapshot.json
+middle=$(json snapshot.json summary.wall_seconds)
+assert_between 'its lead' "$(calculate "$middle - $since_main")" 0 0.1
 whole=$(query events name=cpu total)
 assert_between 'paused less what the program measured' \
     "$(calculate "$(query summary.paused_seconds) - $paused")" -0.05 0.001
