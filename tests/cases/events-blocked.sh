@@ -11,8 +11,27 @@ line_in() {
     grep -n 'It waits here' "$PROGRAMS/$1" | cut -d : -f 1
 }
 
+# until_seen CALL: until the running program's profile has that wait of `prepares`.
+until_seen() {
+    until report --blocked 2>/dev/null &&
+        [ "$(query blocked "function=$(figure prepares id)" "call=$1" :count)" -gt 0 ]; do
+        sleep 0.05
+    done
+}
+
+# Ends each wait once it has been sampled, however late the sampler is.
+lead_on() {
+    until_seen sem_wait
+    sleep 0.1
+    report
+    query summary.wall_seconds >before_lock
+    echo
+    until_seen read
+    echo
+}
+
 program blocked
-profile CPROF_EVENTS=cpu,wall ./blocked
+lead_on | profile CPROF_EVENTS=cpu,wall ./blocked
 read -r truth <stdout
 report --blocked
 expected="$(figure takes_locks id) $(line_in blocked.c) pthread_mutex_lock"
@@ -35,9 +54,9 @@ report --blocked merged.cprof
 assert_equal 'its time' "$(waited held_lock seconds)" "$seconds"
 report --blocked --function holder
 assert_equal 'rows of other functions' "$(query blocked "function!=$(figure holder id)" :count)" 0
-report --blocked --during ..0.15
+report --blocked --during "..$(cat before_lock)"
 assert_equal 'the lock, before it was wanted' "$(query blocked object=held_lock :count)" 0
-assert_between 'the semaphore, then' "$(waited 'server+0x100' seconds)" 0.01 0.16
+assert_between 'the semaphore, then' "$(waited 'server+0x100' seconds)" 0.01 "$(cat before_lock)"
 
 echo 'Without wall, it says what to do.'
 profile ./blocked

@@ -1,5 +1,6 @@
 /* Takes a free lock and then waits 600 ms for a held one; before that, waits in other ways. Prints
- * how long it really waited for the lock. */
+ * how long it really waited for the lock. Each earlier wait lasts until a byte of input, or its
+ * end. */
 #include "support/program.h"
 
 #include <pthread.h>
@@ -15,9 +16,9 @@ static int channel[2];
 COUNTED static void *holder(void *unused)
 {
     pthread_mutex_lock(&held_lock);
-    sleep_ms(100);
+    (void)getchar();
     sem_post(&server.ready);
-    sleep_ms(100);
+    (void)getchar();
     EXPECT(write(channel[1], "", 1) == 1);
     sleep_ms(600);
     pthread_mutex_unlock(&held_lock);
