@@ -77,8 +77,10 @@ int main(int argc, char **argv)
         faults();
     if (has_argument(argc, argv, "thread"))
         run_threads(1, steady);
-    if (has_argument(argc, argv, "sleeps"))
+    if (has_argument(argc, argv, "sleeps")) {
+        burn_ms(2); /* A run with no sample at all gets another note. */
         sleep_ms(300);
+    }
     for (int i = 0; has_argument(argc, argv, "threads") && i < 2 * MILLISECONDS; i++)
         run_threads(1, brief);
 
