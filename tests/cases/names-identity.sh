@@ -43,6 +43,7 @@ assert_equal helpers "$(counts calls | grep helper | tr '\n' ' ')" 'helper 1 hel
 
 echo 'A stripped program gives its counts by offset.'
 build twins main.c one/util.c two/util.c -s
-profile ./twins
+# A sample in its start-up code would add a row.
+profile CPROF_HZ=0 ./twins
 assert_note stripped
 assert_equal 'calls' "$(query functions 'name~?twins+0x*' calls | sort -n | tr '\n' ' ')" '1 1 1 1 1 20 20 '

@@ -5,7 +5,8 @@ need objcopy
 printf '%s\n' 'static void leaf(void) {}' 'int main(void) { for (int i = 0; i < 9; i++) leaf(); }' >nine.c
 build whole nine.c -Wl,--build-id
 objcopy --strip-all whole bare
-profile ./bare
+# A sample in its start-up code would add a row.
+profile CPROF_HZ=0 ./bare
 assert_equal 'calls by offset' "$(query functions 'name~?bare+0x*' calls | sort | tr '\n' ' ')" '1 9 '
 assert_note stripped
 assert_status 0 cprof-report --lines --waiting --annotate "$(query functions calls=9 name)"

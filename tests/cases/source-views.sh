@@ -27,7 +27,8 @@ assert_equal 'waiting on two_loops' "$(on_line lines 'first call' waiting.cpu)" 
 assert_between 'waiting in the recursion' \
     "$(calculate "$(on_line lines recursing waiting.cpu) / $(figure descend total.cpu)")" 0.6 1
 cprof-report --waiting -b >text
-assert_equal 'rows for the recursion' "$(grep -c 'descend(depth - 1);' text)" 1
+# A sample on that very line gives it a row in the second table too.
+assert_equal 'rows for the recursion' "$(sed '/^Sampled$/,$d' text | grep -c 'descend(depth - 1);')" 1
 assert_matches text ' main +two_loops\(\);'
 assert_matches text ' stir in descend +SPIN\(200\);'
 assert_matches text ' descend\(depth - 1\); /\* recursing \*/$'
