@@ -23,7 +23,7 @@ echo 'A smashed stack is cut short, and said to be.'
 profile ./whole_stacks smashed
 fold
 if mode_has plain || mode_has lean; then
-    assert_reached smashed '\[incomplete\];'
+    assert_reached beyond_damage '\[incomplete\];smashed;'
     assert_note incomplete-stacks
     assert_between "main's total" "$(figure main total.cpu)" 0.05 0.15
 fi

@@ -113,13 +113,19 @@ COUNTED static void *deep(void *unused)
     return unused;
 }
 
+/* Unlike its caller, it never runs with a sound stack. */
+COUNTED static void beyond_damage(void)
+{
+    burn_ms(100);
+}
+
 COUNTED static void smashed(void)
 {
     /* On both machines a frame record is the saved frame pointer, then the return address. */
     volatile uintptr_t *record = __builtin_frame_address(0);
     const uintptr_t return_address = record[1];
     record[1] = 0x4141414141;
-    burn_ms(100);
+    beyond_damage();
     record[1] = return_address;
 }
 
