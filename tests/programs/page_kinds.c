@@ -64,6 +64,7 @@ int main(void)
     left();
     right();
     sorter();
+    sleep_ms(100); /* Or a wall sample in the first request may be placed by one in sorter. */
     for (int i = 0; i < 30; i++)
         request(i);
     return 0;
