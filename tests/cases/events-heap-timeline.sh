@@ -22,7 +22,8 @@ report --timeline merged.cprof
 assert_equal merged "$(levels)" '10 30 20'
 report --timeline --since late.out cprof.out
 assert_equal --since "$(levels)" 20
-report --timeline --during ..0.14 cprof.out
+# Well within the first level, since levels go by a coarse clock that can lag by several ticks.
+report --timeline --during ..0.1 cprof.out
 assert_equal 'later levels under --during' "$(query heap_timeline 'bytes~3000???' :count)" 0
 
 echo 'Two processes add up.'
