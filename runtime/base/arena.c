@@ -4,8 +4,9 @@
 #include <sys/mman.h>
 
 #include "base/fork.h"
+#include "base/pages.h"
 
-enum { CHUNKS_PER_MAPPING = 8, LARGE_SIZE = CHUNK_SIZE / 2 };
+enum { CHUNKS_PER_MAPPING = 8, LARGE_SIZE = CHUNK_SIZE / 2, HUGE_PAGE = 2 << 20 };
 
 struct arena_block {
     struct arena_block *next;
@@ -81,24 +82,29 @@ void *arena_take(struct arena *arena, size_t size)
     return memset(memory, 0, size);
 }
 
-static void advise(const void *memory, size_t size, int advice)
+static struct address_range range_of(const void *memory, size_t size)
 {
-    /* Whole chunks, which are whole pages of any size. */
-    const uintptr_t start = round_up((uintptr_t)memory, CHUNK_SIZE);
-    const uintptr_t end = ((uintptr_t)memory + size) / CHUNK_SIZE * CHUNK_SIZE;
-    if (start < end)
-        sys(SYS_madvise, start, end - start, advice);
+    return (struct address_range){(uintptr_t)memory, (uintptr_t)memory + size};
 }
 
-void arena_touch(void *memory, size_t size)
+void *arena_take_populated(struct arena *arena, size_t size)
 {
-    enum { POPULATE_WRITE = 23 };
-    advise(memory, size, POPULATE_WRITE);
+    const bool is_huge = size >= HUGE_PAGE;
+    uint8_t *memory = arena_take(arena, size + (is_huge ? HUGE_PAGE : 0));
+    if (!memory || size <= LARGE_SIZE)
+        return memory;
+    if (is_huge) {
+        memory += -(uintptr_t)memory % HUGE_PAGE;
+        pages_advise(range_of(memory, size), MADV_HUGEPAGE);
+    }
+    pages_populate(range_of(memory, size));
+    return memory;
 }
 
 void arena_discard(void *memory, size_t size)
 {
-    advise(memory, size, MADV_DONTNEED);
+    if (size > CHUNK_SIZE)
+        pages_advise(range_of(memory, size), MADV_DONTNEED);
 }
 
 void arena_release(struct arena *arena)

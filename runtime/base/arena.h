@@ -19,8 +19,9 @@ struct arena {
 
 /* Zeroed and 16-byte aligned, or NULL. */
 void *arena_take(struct arena *arena, size_t size);
-/* For a large piece that will be used all over: spares it two page faults a page. */
-void arena_touch(void *memory, size_t size);
+/* The same, for a piece that will be used all over: it gets its pages at once, and huge ones if it
+ * fills any. */
+void *arena_take_populated(struct arena *arena, size_t size);
 /* For memory that is no longer needed: a large piece stops taking up room, and reads as zeros. */
 void arena_discard(void *memory, size_t size);
 void arena_release(struct arena *arena);

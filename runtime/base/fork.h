@@ -3,8 +3,7 @@
  * Only the forking thread goes on in a child. The others may have held any lock or been halfway
  * through any table, so a child takes over none of those. Each file marks such state itself. */
 #pragma once
-#include "base/address_range.h"
-#include "base/system.h"
+#include "base/pages.h"
 
 /* For a static variable that is all zeros again in a child. */
 #define RESET_ON_FORK __attribute__((section("cprof_reset")))
@@ -21,9 +20,6 @@ extern uint32_t process_id;
 /* How many forks lie between the first process and this one. A signal handler that forks returns,
  * in the child, into code that still holds the parent's state; comparing this finds that out. */
 extern uint32_t fork_depth;
-
-/* The largest page that a kernel for this machine may use. */
-enum { WHOLE_PAGE = ARCH_ELF_MACHINE == EM_X86_64 ? SMALLEST_PAGE : LARGEST_PAGE };
 
 /* A page that the kernel zeroes in a child, even if the fork ran no pthread_atfork handlers. */
 extern union fork_witness {

@@ -6,7 +6,7 @@ static bool grow(struct index *index, struct arena *arena)
 {
     struct index grown = {.count = index->count,
                           .capacity = index->capacity ? index->capacity * 2 : 16};
-    grown.entries = arena_take(arena, grown.capacity * sizeof *grown.entries);
+    grown.entries = arena_take_populated(arena, grown.capacity * sizeof *grown.entries);
     if (!grown.entries)
         return false;
     for (size_t i = 0; i < index->capacity; i++)

@@ -119,6 +119,30 @@ void pages_unmap(void *pages, size_t size)
     sys(SYS_munmap, pages, size);
 }
 
+void pages_advise(struct address_range range, int advice)
+{
+    /* Not getauxval: the patcher comes here while libc's code is not executable. */
+    const uintptr_t start = round_up(range.start, WHOLE_PAGE),
+                    end = range.end / WHOLE_PAGE * WHOLE_PAGE;
+    if (start < end)
+        sys(SYS_madvise, start, end - start, advice);
+}
+
+void pages_populate(struct address_range range)
+{
+    enum { POPULATE_WRITE = 23 };
+    pages_advise(range, POPULATE_WRITE);
+}
+
+void *pages_map_for_cache(size_t size)
+{
+    const long pages = map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages < 0)
+        return NULL;
+    pages_populate((struct address_range){(uintptr_t)pages, (uintptr_t)pages + size});
+    return (void *)pages;
+}
+
 void pages_make_private(void *pages, size_t size, bool keep_contents)
 {
     const long cover = sys(SYS_mmap, keep_contents ? NULL : pages, size, PROT_READ | PROT_WRITE,

@@ -144,10 +144,9 @@ static __attribute__((noinline, flatten)) bool grow(struct slot_table *table, st
                                            : old.capacity < LARGE_CAPACITY ? 4 * old.capacity
                                                                            : 2 * old.capacity,
                                .dormant = old.dormant};
-    grown.slots = arena_take(arena, grown.capacity * sizeof *grown.slots);
+    grown.slots = arena_take_populated(arena, grown.capacity * sizeof *grown.slots);
     if (!grown.slots)
         return !is_full(table);
-    arena_touch(grown.slots, grown.capacity * sizeof *grown.slots);
     fill(&grown, grown.slots, blocked_slot);
     if (old.capacity)
         copy_slots(&old, &grown);

@@ -1,14 +1,17 @@
 #include "unwind/rule.h"
 
 #include "arch/unwind.h"
+#include "base/pages.h"
 #include "unwind/infer.h"
 #include "unwind/row.h"
 #include "unwind/stubs.h"
 #include "unwind/tables.h"
 
 enum { WORD = sizeof(uintptr_t) };
+enum { KEY_BITS = 64, FIRST_SET_BITS = 8, GROWTH_BITS = 2, MOST_SET_BITS = 16 };
 
-_Alignas(64) struct rule_entry rule_cache[1 << RULE_SET_BITS][RULE_WAYS];
+static struct rule_set first_sets[1 << FIRST_SET_BITS];
+uint8_t *rule_cache = (uint8_t *)first_sets + (KEY_BITS - FIRST_SET_BITS);
 
 static struct rule rule_of_kind(enum rule_kind kind)
 {
@@ -142,16 +145,17 @@ static struct rule work_out(uintptr_t pc, bool is_interrupted)
     return rule;
 }
 
-/* Entries are scattered, and a page that is read and then written faults twice. So once the cache
- * is in earnest use, all its pages are asked for at once. */
+/* When the cache has had as many misses as it has sets, a larger and empty one takes its place. The
+ * old one stays, since another thread may be reading it. */
 static void note_miss(void)
 {
-    enum { MISSES_BEFORE_FILLING = 64, POPULATE_WRITE = 23 };
     static uint32_t misses;
-    if (load_relaxed(&misses) < MISSES_BEFORE_FILLING &&
-        __atomic_add_fetch(&misses, 1, __ATOMIC_RELAXED) == MISSES_BEFORE_FILLING)
-        sys(SYS_madvise, round_up((uintptr_t)rule_cache, LARGEST_PAGE),
-            sizeof rule_cache - LARGEST_PAGE, POPULATE_WRITE);
+    const unsigned bits = KEY_BITS - rule_cache_shift(load_relaxed(&rule_cache));
+    if (bits == MOST_SET_BITS || __atomic_add_fetch(&misses, 1, __ATOMIC_RELAXED) % (1U << bits))
+        return;
+    uint8_t *sets = pages_map_for_cache(sizeof(struct rule_set) << (bits + GROWTH_BITS));
+    if (sets)
+        store_relaxed(&rule_cache, sets + (KEY_BITS - bits - GROWTH_BITS));
 }
 
 static void write_entry(struct rule_entry *entry, const struct rule_entry *from)

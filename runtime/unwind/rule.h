@@ -4,7 +4,7 @@
 #include "modules/modules.h"
 #include "unwind/rule_form.h"
 
-enum { RULE_WORDS = sizeof(struct rule) / sizeof(uint64_t), RULE_SET_BITS = 13, RULE_WAYS = 2 };
+enum { RULE_WORDS = sizeof(struct rule) / sizeof(uint64_t), RULE_WAYS = 2 };
 
 union rule_words {
     struct rule rule;
@@ -17,7 +17,18 @@ struct rule_entry {
     uint64_t check, words[RULE_WORDS];
 };
 
-extern struct rule_entry rule_cache[1 << RULE_SET_BITS][RULE_WAYS];
+struct rule_set {
+    _Alignas(64) struct rule_entry ways[RULE_WAYS];
+};
+
+/* The address of the sets, plus the shift that turns a key into the number of one. It is one word,
+ * since the cache may grow at any moment. */
+extern uint8_t *rule_cache;
+
+static inline unsigned rule_cache_shift(const uint8_t *cache)
+{
+    return (uintptr_t)cache % sizeof(struct rule_set);
+}
 
 /* Unloading a module changes every key. Return addresses may be any bits, hence the mixing. */
 static inline uint64_t rule_key(uintptr_t pc, bool is_interrupted)
@@ -28,7 +39,9 @@ static inline uint64_t rule_key(uintptr_t pc, bool is_interrupted)
 
 static inline struct rule_entry *rule_set(uint64_t key)
 {
-    return rule_cache[key >> (64 - RULE_SET_BITS)];
+    uint8_t *cache = load_relaxed(&rule_cache);
+    const unsigned shift = rule_cache_shift(cache);
+    return ((struct rule_set *)(uintptr_t)(cache - shift))[key >> shift].ways;
 }
 
 static inline bool rule_entry_read(const struct rule_entry *entry, uint64_t key, struct rule *rule)
@@ -45,6 +58,12 @@ static inline bool rule_cached(uintptr_t pc, bool is_interrupted, struct rule *r
     const uint64_t key = rule_key(pc, is_interrupted);
     const struct rule_entry *set = rule_set(key);
     return rule_entry_read(&set[0], key, rule) || rule_entry_read(&set[1], key, rule);
+}
+
+/* For a return address that will soon be looked up. */
+static inline void rule_prefetch(uintptr_t pc)
+{
+    __builtin_prefetch(rule_set(rule_key(pc, false)));
 }
 
 /* From the cache, or else worked out and added to it. */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/pages.h"
 #include "modules/modules.h"
 #include "unwind/unwind.h"
 
@@ -63,6 +64,12 @@ long system_call(long number, long a, long b, long c, long d, long e, long f)
 void *pages_map(size_t size)
 {
     return mapping_count < MOST_MAPPINGS ? mappings[mapping_count++] = calloc(1, size) : NULL;
+}
+
+void *pages_map_for_cache(size_t size)
+{
+    REQUIRE(size);
+    return NULL;
 }
 
 void pages_unmap(void *pages, size_t size)

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
+#include "base/pages.h"
 #include "unwind/unwind.h"
 
 uint32_t modules_generation;
@@ -72,6 +73,11 @@ bool module_is_lasting(cprof_module_id id)
 long system_call(long number, long a, long b, long c, long d, long e, long f)
 {
     return arch_syscall(number, a, b, c, d, e, f);
+}
+
+void *pages_map_for_cache(size_t size)
+{
+    return pages_map(size);
 }
 
 void *pages_map(size_t size)

@@ -4,7 +4,6 @@
 #include "eh_frame_rows.h"
 #include "modules/modules.h"
 #include "sources/patch/code.h"
-#include "sources/patch/large.h"
 #include "sources/patch/parts.h"
 #include "sources/patch/scan.h"
 #include "unwind/tables.h"
@@ -79,7 +78,8 @@ static void list_functions(struct survey *survey, uintptr_t header_address)
 {
     struct eh_index index;
     const struct eh_section frames = find_frames(survey, header_address, &index);
-    survey->functions = large_take(&survey->arena, (index.count + 1) * sizeof *survey->functions);
+    survey->functions =
+        arena_take_populated(&survey->arena, (index.count + 1) * sizeof *survey->functions);
     survey->out_of_memory |= !survey->functions;
     for (size_t i = 0; survey->functions && i < index.count; i++) {
         struct eh_fde fde;
@@ -106,8 +106,8 @@ bool survey_image(struct survey *survey, bool with_functions, struct arena *last
         }
     }
     const size_t size = survey->end - survey->start;
-    survey->marks =
-        (with_functions ? large_take : arena_take)(&survey->arena, size + sizeof(uint64_t));
+    survey->marks = (with_functions ? arena_take_populated : arena_take)(&survey->arena,
+                                                                         size + sizeof(uint64_t));
     survey->calls = arena_take(lasting, (size / 64 + 2) * sizeof *survey->calls);
     if (!survey->marks || !survey->calls)
         return false;

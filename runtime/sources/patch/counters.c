@@ -5,7 +5,6 @@
 #include "modules/modules.h"
 #include "sources/patch/hot_sites.h"
 #include "sources/patch/items.h"
-#include "sources/patch/large.h"
 #include "thread/thread.h"
 
 enum {
@@ -58,7 +57,7 @@ static bool make_room(struct call_table *table)
         return true;
     struct call_table larger = {.capacity =
                                     table->capacity ? table->capacity * GROWTH : FIRST_SLOTS};
-    larger.slots = large_take(&table->arena, larger.capacity * sizeof(uintptr_t));
+    larger.slots = arena_take_populated(&table->arena, larger.capacity * sizeof(uintptr_t));
     if (!larger.slots)
         return false;
     const signal_mask saved = signals_block();

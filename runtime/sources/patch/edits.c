@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/own_code.h"
-#include "sources/patch/large.h"
+#include "base/pages.h"
 #include "sources/patch/running_code.h"
 #include "sources/patch/stubs.h"
 
@@ -127,10 +127,8 @@ int edits_apply(const struct plan *plan)
         return edit_copy(plan);
     const int result = protect_code(plan->survey.image, PROT_READ | PROT_WRITE);
     /* Nearly every page will be copied, which costs less when asked for at once. */
-    const struct address_range pages =
-        pages_around(plan->survey.start, plan->survey.end - plan->survey.start);
     if (result == 0 && plan->counts_entries)
-        pages_populate(pages);
+        pages_populate((struct address_range){plan->survey.start, plan->survey.end});
     if (result == 0)
         edit(plan, 0);
     protect_code(plan->survey.image, PROT_READ | PROT_EXEC);
