@@ -16,6 +16,7 @@ static struct cprof_arc *add_arc(struct arc_table *table, struct cprof_arc field
                                           fields.callee_module);
         if (!fields.function)
             return NULL;
+        __builtin_prefetch(callee_of(table, &fields)->latest); /* For arc_to_enter. */
         fields.caller_function = caller ? frame_arc(caller)->function : 0;
     }
     cprof_ref self;

@@ -20,6 +20,14 @@ struct function_table {
     struct index numbers;
 };
 
+/* Only for speed: says that function_number is about to be asked. */
+static inline void function_prefetch(const struct function_table *table, uintptr_t address,
+                                     cprof_module_id module)
+{
+    __builtin_prefetch(
+        &table->items[index_get(&table->numbers, (struct index_key){address, module, 0})]);
+}
+
 /* The number of the function at this address, which is added if it is new. 0 without memory. */
 uint32_t function_number(struct function_table *table, struct arena *arena, uintptr_t address,
                          cprof_module_id module);

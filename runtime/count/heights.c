@@ -4,8 +4,8 @@
 
 enum {
     /* The calls for each arc before the first measurement; it doubles with each of the next few. */
-    FIRST_WAIT = 3,
-    MOST_DOUBLINGS = 4,
+    FIRST_WAIT = 2,
+    MOST_DOUBLINGS = 5,
     /* Each takes a pass over the slots. The last levels everything, and so needs no other. */
     MOST_LEVELLINGS = 8,
 };

@@ -4,7 +4,8 @@
 
 enum {
     FIRST_CAPACITY = 128,
-    /* Up to the first, a table is at most an eighth full; up to the second, a quarter; then, half.
+    /* Up to the first, a table is at most an eighth full; up to the second, a quarter; then, a
+     * third: an arc away from home costs a large table a miss of every cache.
      */
     SPARSE_CAPACITY = 1 << 14,
     LARGE_CAPACITY = 1 << 16,
@@ -116,7 +117,7 @@ static bool is_crowded(const struct slot_table *table)
     const size_t capacity = table->capacity;
     return table->used >= capacity / (capacity <= SPARSE_CAPACITY  ? 8
                                       : capacity <= LARGE_CAPACITY ? 4
-                                                                   : 2);
+                                                                   : 3);
 }
 
 /* Searches end only at an empty slot, so some must stay. */

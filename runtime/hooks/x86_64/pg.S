@@ -9,10 +9,12 @@
     imul stub_page + LINK_KEY_FACTOR(%rip), %rdx
 .endm
 
-/* In rax. */
+/* In rax. The slots of the calls that follow in the code lie a little further on, and in a large
+ * program are seldom in the cache. */
 .macro find_home position
     imul $3, 8(\position), %rax
     find_slot %r11, %rax
+    prefetcht0 16 * SLOT_SIZE(%rax)
 .endm
 
 .macro restore_borrowed

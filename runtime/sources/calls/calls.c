@@ -11,6 +11,7 @@
 
 /* A prime, so that the calls that use it up do not keep step with a loop. */
 enum { PROBE_BUDGET = 4093 };
+enum { MANY_FUNCTIONS = 1024 }; /* Fewer stay in the processor's caches. */
 
 static struct call describe(struct lane *lane, const struct hook_call *hook, uint16_t flags)
 {
@@ -120,8 +121,22 @@ static void catch_exit_if_timed(const struct lane *lane)
         top->fingerprint = frame_fingerprint(frame_arc(top)->callee, frame_position(top)) ^ 1;
 }
 
+/* In a large program a new arc's time is mostly waits for memory: for the callee's unwind rule, its
+ * number and its state. Begun together, they overlap. The callee is likely in its caller's module.
+ */
+static void prefetch_callee(const struct lane *lane, const struct hook_call *hook, uint16_t flags)
+{
+    const struct function_table *functions = &lane->arcs.graph.functions;
+    if (functions->last < MANY_FUNCTIONS)
+        return;
+    rule_prefetch(hook->pc);
+    function_prefetch(functions, hook_names_callee(flags) ? hook->callee : hook->pc,
+                      frame_arc(lane->stack.top)->pc_module);
+}
+
 static bool enter_with_stack(struct lane *lane, const struct hook_call *hook, uint16_t flags)
 {
+    prefetch_callee(lane, hook, flags);
     const struct call call = describe(lane, hook, flags);
     struct caller caller = find_caller(&lane->stack, &call);
     if (has_switched(lane, caller))
