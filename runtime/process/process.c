@@ -131,6 +131,25 @@ static void take_signals(void)
         warn("CPROF_TOGGLE has no effect: the program has its own handler for that signal");
 }
 
+/* These may allocate, and the allocator may have hooks or start threads. So they come last, with
+ * the program's own signal mask. */
+static void start_with_libc(void (*library_loaded)(void))
+{
+    struct thread *thread = this_thread;
+    if (thread)
+        thread->unrecorded++;
+    next_find_all();
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    heap_find_allocators();
+    latency_find_functions();
+    patch_start();
+    heap_reach_unpatched();
+    thread_run_unrecorded(wall_start);
+    late_libraries_watch(library_loaded);
+    if (thread)
+        thread->unrecorded--;
+}
+
 void process_start(void (*library_loaded)(void))
 {
     filters_inherit();
@@ -150,16 +169,7 @@ void process_start(void (*library_loaded)(void))
     startup_end();
     start_first_thread(NULL);
     signals_restore(saved);
-
-    /* These may allocate, and the allocator may have hooks. */
-    next_find_all();
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
-    heap_find_allocators();
-    latency_find_functions();
-    patch_start();
-    heap_reach_unpatched();
-    thread_run_unrecorded(wall_start);
-    late_libraries_watch(library_loaded);
+    start_with_libc(library_loaded);
     errno = saved_errno;
 }
 

@@ -12,7 +12,7 @@ struct thread {
     struct thread *next_finished;
     int32_t tid;
     bool finished;
-    uint8_t unrecorded; /* Nonzero in thread_run_unrecorded. */
+    uint8_t unrecorded; /* Nonzero while the runtime uses libc for itself. */
     struct cprof_thread *record;
     cprof_ref ref; /* Of `record`. Its counts may be under an earlier thread's: lanes->thread. */
     uint64_t cpu_base; /* Added to the thread's CPU clock to give the record's. */

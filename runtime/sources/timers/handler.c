@@ -48,9 +48,10 @@ static void record(const struct interruption *now, enum cprof_event_kind event, 
         return;
     struct sample_table *table = &now->thread->samples[SAMPLES_OF_SIGNALS];
     const struct shadow_stack *shadow = &lane_current(now->thread->lanes)->stack;
-    add_sample(now, &(struct sample){.place = stack_of_signal(table, shadow, now->context, pc),
-                                     .event = event,
-                                     .value = value});
+    const struct stack_place place = now->thread->unrecorded
+                                         ? overhead_place()
+                                         : stack_of_signal(table, shadow, now->context, pc);
+    add_sample(now, &(struct sample){.place = place, .event = event, .value = value});
 }
 
 /* The timer cannot interrupt its own handler, whose time would so go to the program. Whenever that
