@@ -151,7 +151,8 @@ static void sample_by_timer(const struct interruption *now, uint64_t used, uint6
 }
 
 /* The counter's overflows in the kernel are dropped, which leaves their time in the ledger. It goes
- * to the next tick that finds the thread there, at the instruction that the kernel returns to. */
+ * to the next tick that finds the thread there, at the instruction that the kernel returns to.
+ * Overflows are dropped too while the runtime blocks signals for long, and that time is its own. */
 static void sample_kernel_time(const struct interruption *now, bool ticked_in_kernel)
 {
     struct thread_timers *timers = now->timers;
@@ -159,9 +160,10 @@ static void sample_kernel_time(const struct interruption *now, bool ticked_in_ke
     const uint64_t balance = ledger_balance(&timers->cpu.ledger, now->used_ns);
     const uint64_t next_overflows =
         (now->used_ns - timers->used_at_overflow) % counter->rings->period;
+    const bool held_by_runtime = now->in_runtime && now->last_syscall == SYSCALL_SIGPROCMASK;
     if (now->blocked & signal_bit(counter->request.signal))
         write_off(now, CPROF_CAUSE_SIGNAL_BLOCKED, 0);
-    else if (!ticked_in_kernel)
+    else if (!ticked_in_kernel && !held_by_runtime)
         write_off(now, CPROF_CAUSE_IN_KERNEL, counter->rings->period + UNLIKELY_TICKS * tick_ns());
     else if (balance > next_overflows)
         record(now, CPROF_EVENT_CPU, now->at.pc,
