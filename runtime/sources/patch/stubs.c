@@ -127,13 +127,14 @@ static void write_entry(struct writer *out, struct function *function)
         function->probe->onward = can_be_run ? here(out) : 0;
         function->probe->branch = can_be_run ? function->window->jump + CODE_JUMP_SIZE : 0;
     }
-    write_bracket(out, function->start, BRACKET_ENTRY);
     if (function->redirection && function->redirection->handler && can_be_run) {
         describe(out, function->start, 0, false);
         code_jump_anywhere(&out->code, (uintptr_t)function->redirection->handler);
         function->redirection->original = (void (*)(void))here(out);
         code_landing_pad(&out->code);
     }
+    /* Past the handler, whose frames would put the returns deeper in the stack than the entry. */
+    write_bracket(out, function->start, BRACKET_ENTRY);
     function->body = here(out);
 }
 
