@@ -2,6 +2,7 @@
 
 #include "modules/modules.h"
 #include "sources/patch/code.h"
+#include "sources/patch/landing_pads.h"
 
 static bool is_in(const struct bracket *bracket, struct address_range image)
 {
@@ -138,14 +139,29 @@ static bool cover_calls(const struct planner *planner)
     return calls && covered == calls;
 }
 
+/* A return is too short for a window of its own, and can share one only where all the ways in are
+ * known. Without an indirect jump, those that are still hidden are landing pads. */
+static void reveal_targets(const struct survey *survey, struct function *function,
+                           struct function *cold_part)
+{
+    if (function->flags & FUNCTION_HIDDEN_EXIT || !landing_pads_mark(survey, function) ||
+        (cold_part && !landing_pads_mark(survey, cold_part)))
+        return;
+    function->flags &= ~(unsigned)FUNCTION_HIDDEN_TARGETS;
+    if (cold_part)
+        cold_part->flags &= ~(unsigned)FUNCTION_HIDDEN_TARGETS;
+}
+
 static const char *plan_bracket(struct planner *planner)
 {
     struct function *function = planner->function, *part = function->next_described;
     if (!function->window ||
         function->flags & (FUNCTION_PART | FUNCTION_OPAQUE | FUNCTION_HIDDEN_LOOP))
         return "its first instructions cannot be moved";
+    part = part && part->owner == function ? part : NULL;
+    reveal_targets(planner->windows->survey, function, part);
     cover_returns(planner, function);
-    if (part && part->owner == function)
+    if (part)
         cover_returns(planner, part);
     if ((planner->escapes || planner->may_escape) && !cover_calls(planner) && planner->escapes)
         return "it has a way out, such as a tail call, that cannot be followed; "

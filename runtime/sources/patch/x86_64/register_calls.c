@@ -8,8 +8,8 @@
 #include "sources/patch/register_calls.h"
 
 #include "base/text.h"
+#include "sources/patch/landing_pads.h"
 #include "sources/patch/plt.h"
-#include "sources/patch/x86_64/landing_pads.h"
 #include "sources/patch/x86_64/register_use.h"
 
 enum { LOAD_SIZE = 7, COPY_SIZE = 3, COPIES_MAX = 32, QUEUE_SIZE = 1 << 15 };

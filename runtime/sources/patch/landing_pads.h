@@ -6,3 +6,6 @@
  * UINTPTR_MAX if the table cannot be read. */
 uintptr_t landing_pad_of(const struct survey *survey, const struct function *function,
                          uintptr_t call);
+
+/* Marks its pads as targets. False if it may have others. */
+bool landing_pads_mark(const struct survey *survey, const struct function *function);
