@@ -122,7 +122,8 @@ void run_as_only_thread(void (*work)(void))
 
 int file_open(const char *path, int flags)
 {
-    return (int)sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+    /* A daemon clears its umask, and whoever can truncate a mapped profile can kill it. */
+    return (int)sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0664);
 }
 
 void file_close(int file)

@@ -26,7 +26,7 @@ static void make_directories(const struct text *path)
     for (size_t i = 1; i < path->length; i++)
         if (path->start[i] == '/') {
             path->start[i] = '\0';
-            sys(SYS_mkdirat, AT_FDCWD, path->start, 0777);
+            sys(SYS_mkdirat, AT_FDCWD, path->start, 0775);
             path->start[i] = '/';
         }
 }
