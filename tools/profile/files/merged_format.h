@@ -33,6 +33,8 @@ enum merged_flags {
 
     MERGED_CALLS_INEXACT = 1 << 6, /* Functions. */
     MERGED_INDIRECT = 1 << 7,      /* Arcs. */
+
+    MERGED_CALLS_DROPPED = 1 << 8, /* Processes: counted, but a filter made the counts unknown. */
 };
 
 struct merged_image {

@@ -106,6 +106,8 @@ static uint32_t read_process(struct reader *reader, const union item *item)
     reader->is_damaged |= reader->arguments > reader->file->size;
     if (reader->is_damaged)
         return NO_ID;
+    if (stored->flags & MERGED_CALLS_DROPPED)
+        builder_forget_calls(reader->builder);
     const char **command = NULL;
     const size_t count =
         profile_file_words(reader->file, stored->command, stored->argument_count, &command);

@@ -81,6 +81,8 @@ static void put_images(struct writer *writer)
 
 static void put_process(struct writer *writer, const struct process *process)
 {
+    const bool calls_dropped =
+        process->hooks & HOOKS_THAT_COUNT && !writer->profile->summary.calls_known;
     struct merged_process item = {
         process->run_id,
         process->start_ns,
@@ -96,8 +98,9 @@ static void put_process(struct writer *writer, const struct process *process)
         .state = process->ended == ENDED_EXIT ? CPROF_STATE_EXITED
                  : process->is_snapshot       ? CPROF_STATE_SNAPSHOT
                                               : CPROF_STATE_STARTED,
-        .flags =
-            flag(process->lends_time, MERGED_BORROWED) | flag(process->is_damaged, MERGED_DAMAGED),
+        .flags = flag(process->lends_time, MERGED_BORROWED) |
+                 flag(process->is_damaged, MERGED_DAMAGED) |
+                 flag(calls_dropped, MERGED_CALLS_DROPPED),
         .argument_count = process->command.count,
         .paused_ns = process->paused_ns,
         .timeline_ns = process->timeline_ns,
@@ -112,11 +115,15 @@ static void put_process(struct writer *writer, const struct process *process)
     put_item(writer, MERGED_TAG_PROCESS, &item, sizeof item);
 }
 
-/* What a thread filter left out is not stored, and must not come back as unsampled. */
+/* What a thread filter left out is not stored, and must not come back as unsampled. Nor is it known
+ * which threads the unsampled time was of. */
 static uint64_t expected_of_kept(const struct profile *profile, size_t id)
 {
     const struct event *event = &profile->events.items[id];
-    return event->expected > event->left_out.value ? event->expected - event->left_out.value : 0;
+    uint64_t kept = event->total.value - event->left_out.value - event->overhead.value;
+    for (size_t i = 0; i < profile->threads.count; i++)
+        kept += profile_amount(profile, profile->threads.items[i].overhead, id).value;
+    return kept < event->total.value && kept < event->expected ? kept : event->expected;
 }
 
 static void put_event(struct writer *writer, const struct event *event, uint64_t expected)
