@@ -49,6 +49,9 @@ assert_equal 'leading functions in order' "$(tr '\n' ' ' <order)" 'early late '
 cprof-report --timeline >text
 assert_matches text '^ *[0-9.]+ +[0-9.]+ +[0-9.]+%.* early [0-9]+%'
 
+cprof-report --during "$middle.." --latency >text
+assert_contains text 'so --during has none'
+
 report --during 1000..
 assert_equal 'functions after the end' "$(query functions :count)" 0
 assert_equal 'notes of a short run' "$(query notes code=too-short :count)" 0

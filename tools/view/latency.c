@@ -143,6 +143,8 @@ static void print_rows(struct output *out, const struct request *request,
     else
         print_paragraph(out, &request->style,
                         latencies->rows.count ? "No timed function matches."
+                        : profile_has_note(request->profile, "during")
+                            ? "Timed calls are summed over the whole run, so --during has none."
                         : request->profile->latency_choices.count
                             ? "No call was timed."
                             : "No call was timed. Choose functions with cprof-run --latency GLOBS, "
