@@ -7,6 +7,10 @@ profile ./inlined_time quickly
 compile -o plain "$PROGRAMS/inlined_time.c"
 assert_status 0 cprof-run -o time.out ./plain
 
+assert_status 0 cprof-run --count -o counted.out ./plain
+report --time-from counted.out
+assert_contains report.json 'without --count'
+
 report --time-from time.out
 assert_counts <<END
 main 1 7

@@ -64,8 +64,8 @@ void explain_borrowing(struct profile *profile)
     for (size_t i = 0; i < profile->processes.count; i++)
         if (profile->processes.items[i].lends_time && profile->processes.items[i].hooks)
             profile_note(profile, "time-from",
-                         "The run that gave the time had hooks too, which distort it. Run the "
-                         "ordinary build under cprof-run.");
+                         "The run that gave the time counted calls too, which distorts it. Run the "
+                         "ordinary build under cprof-run, without --count.");
     const struct agreement agreement = measure_agreement(profile);
     if (agreement.matched < agreement.own / 2)
         profile_note(
