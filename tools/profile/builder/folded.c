@@ -4,6 +4,7 @@
 #include "object/names.h"
 #include "object/object.h"
 #include "profile/builder/builder_state.h"
+#include "profile/source/user_code.h"
 
 /* A constructor has several symbols, and debug information may give only a bare name. clang++ gives
  * a static function in extern "C" both a bare and a mangled one. */
@@ -72,6 +73,9 @@ void find_folded_functions(struct builder *builder)
         if (!function->folded_symbols)
             continue;
         function->folded_names = readable_names(builder, function->folded_symbols);
+        /* The advice is of no use for these, and libc's many aliases would pass for folding. */
+        if (is_system_function(profile, function))
+            continue;
         counted += function->calls > 0;
         if (function->calls > (most_called ? most_called->calls : 0))
             most_called = function;
