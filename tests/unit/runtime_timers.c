@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "sources/timers/core_kinds.h"
+#include "sources/timers/cpu_timer.h"
 #include "sources/timers/ledger.h"
 #include "sources/timers/rhythm.h"
 #include "sources/timers/ring.h"
@@ -205,12 +206,25 @@ static void test_core_kinds(void)
     CHECK(alike.count == 1 && alike.pmu_types[0] == 0 && core_kinds_find("missing").count == 1);
 }
 
+static void test_causes(void)
+{
+    const uint64_t tick = tick_ns();
+    const struct cpu_timer timer = {.exists = true, .period = tick};
+    const struct cpu_clocks tick_at_exit = {.used = tick / 8, .ticked = tick},
+                            ticks_unheard = {.used = 3 * tick, .ticked = 3 * tick},
+                            no_ticks = {.used = 50 * tick};
+    CHECK_EQUAL(cpu_timer_why_unsampled(&timer, tick_at_exit), CPROF_CAUSE_THREAD_ENDED);
+    CHECK_EQUAL(cpu_timer_why_unsampled(&timer, ticks_unheard), CPROF_CAUSE_SIGNAL_BLOCKED);
+    CHECK_EQUAL(cpu_timer_why_unsampled(&timer, no_ticks), CPROF_CAUSE_BETWEEN_TICKS);
+}
+
 int main(void)
 {
     test_records();
     test_coverage();
     test_ledger();
     test_rhythm();
+    test_causes();
     test_core_kinds();
     return unit_finish();
 }

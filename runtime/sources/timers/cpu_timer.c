@@ -94,15 +94,18 @@ void cpu_timer_jitter(const struct cpu_timer *timer)
         set_times(timer, (period - tick) / 2 + 1 + random_u64() % period, period);
 }
 
-static enum cprof_cause why_unsampled(const struct cpu_timer *timer, struct cpu_clocks now)
+enum cprof_cause cpu_timer_why_unsampled(const struct cpu_timer *timer, struct cpu_clocks now)
 {
     if (!timer->exists)
         return timer->idle_cause;
     const uint64_t tick = tick_ns();
     const uint64_t due = timer->period > tick ? 2 * timer->period : 0;
-    if (now.ticked - timer->last.ticked >= due + tick)
-        return CPROF_CAUSE_SIGNAL_BLOCKED; /* The timer has fired, and the handler has not run. */
-    if (ledger_balance(&timer->ledger, now.used) <= 2 * timer->period + UNLIKELY_TICKS * tick)
+    const uint64_t balance = ledger_balance(&timer->ledger, now.used);
+    /* The timer has fired, and the handler has not run. Within a period, that is as likely to be
+     * the runtime's doing, since it blocks signals to get here. */
+    if (now.ticked - timer->last.ticked >= due + tick && balance > timer->period)
+        return CPROF_CAUSE_SIGNAL_BLOCKED;
+    if (balance <= 2 * timer->period + UNLIKELY_TICKS * tick)
         return CPROF_CAUSE_THREAD_ENDED;
     return timer->beside_counter ? CPROF_CAUSE_IN_KERNEL : CPROF_CAUSE_BETWEEN_TICKS;
 }
@@ -110,7 +113,7 @@ static enum cprof_cause why_unsampled(const struct cpu_timer *timer, struct cpu_
 void cpu_timer_settle(struct cpu_timer *timer)
 {
     const struct cpu_clocks now = cpu_timer_clocks(timer);
-    const enum cprof_cause cause = why_unsampled(timer, now);
+    const enum cprof_cause cause = cpu_timer_why_unsampled(timer, now);
     unsampled_add(CPROF_EVENT_CPU, cause, ledger_take_all(&timer->ledger, now.used));
 }
 

@@ -40,6 +40,9 @@ void cpu_timer_set(struct cpu_timer *timer, uint64_t period, bool beside_counter
 /* Gives it a random interval, if its period is long enough to choose one. */
 void cpu_timer_jitter(const struct cpu_timer *timer);
 
+/* Why the time since the last sample has had none. */
+enum cprof_cause cpu_timer_why_unsampled(const struct cpu_timer *timer, struct cpu_clocks now);
+
 /* Books the time since the last sample as unsampled. Deleting does that too. */
 void cpu_timer_settle(struct cpu_timer *timer);
 void cpu_timer_delete(struct cpu_timer *timer);
