@@ -34,6 +34,7 @@ assert_between 'functions within it' "$(query functions calls!=null :count)" 40 
 assert_status 0 cprof-run --count=nothing ./count_plugins
 report
 assert_note not-counted
+assert_lacks report.json 'with no rebuild'
 assert_status 2 cprof-run --count= ./count_plugins
 
 # A file that has hooks is left to them, whether or not it was linked with cprof.

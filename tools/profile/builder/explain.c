@@ -42,8 +42,10 @@ void explain_profile(struct profile *profile)
 {
     explain_endings(profile);
     if (!profile->summary.hooks && profile->processes.count)
-        profile_note(profile, "no-hooks",
-                     "No calls were counted. cprof-run --count counts them, with no rebuild.");
+        profile_note(profile, "no-hooks", "No calls were counted.%s",
+                     profile_has_note(profile, "not-counted")
+                         ? ""
+                         : " cprof-run --count counts them, with no rebuild.");
     explain_uncounted(profile);
     explain_sampling(profile);
     explain_stacks(profile);
