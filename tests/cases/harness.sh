@@ -41,7 +41,7 @@ assert_contains stdout "again once-time: time: got '1.5'"
 assert_contains stdout 'Run a second time: always-time once-time'
 
 add_case slow-spins '# seconds: 60
-awk "BEGIN { for (i = 0; i < 5e6; i++) continue }"; pass'
+awk "BEGIN { for (i = 0; i < 2e7; i++) continue }"; pass'
 assert_status 0 env SLOWEST=1 sh tree/tests/run good slow-spins
 assert_matches stdout '^ +(0\.[1-9]|[1-9][0-9]*\.[0-9]) slow-spins$'
 assert_equal 'long jobs first' "$(LIST=1 sh tree/tests/run good slow-spins | tr '\n' ' ')" 'slow-spins good '
