@@ -77,7 +77,7 @@ struct cprof_record {
 };
 
 enum cprof_state {
-    CPROF_STATE_STARTED = 0, /* Running if the file has a write lock (F_OFD_GETLK), else dead. */
+    CPROF_STATE_STARTED = 0, /* Running or dead: struct cprof_writer tells which. */
     CPROF_STATE_EXITED = 1,
     CPROF_STATE_SNAPSHOT = 2,
 };
