@@ -47,3 +47,22 @@ build twins main.c one/util.c two/util.c -s
 profile CPROF_HZ=0 ./twins
 assert_note stripped
 assert_equal 'calls' "$(query functions 'name~?twins+0x*' calls | sort -n | tr '\n' ' ')" '1 1 1 1 1 20 20 '
+
+echo 'A library is one, by whichever link it was loaded.'
+echo 'volatile int calls; void one(void) { calls++; }' >library.c
+compile -shared -fPIC -g0 -o libone.so.1.2 library.c
+ln -s libone.so.1.2 libone.so.1
+cat >loads.c <<'END'
+#include <dlfcn.h>
+int main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        void *library = dlopen(argv[i], RTLD_NOW);
+        ((void (*)(void))dlsym(library, "one"))();
+        dlclose(library);
+    }
+}
+END
+build loads loads.c
+profile CPROF_COUNT=1 ./loads "$PWD/libone.so.1" "$PWD/libone.so.1.2"
+assert_equal 'its calls' "$(query functions symbol=one calls)" 2

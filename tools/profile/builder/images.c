@@ -133,12 +133,16 @@ static uint32_t image_id(struct builder *builder, const struct image *image)
 {
     struct profile *profile = builder->profile;
     const char *build_id = image->build_id ? image->build_id : "";
-    char *key = *build_id ? format_string("%s %s", build_id, image->path)
+    /* The loader names a library by its link, and the kernel by the file that that leads to. */
+    char *resolved = realpath(image->path, NULL);
+    const char *path = resolved ? resolved : image->path;
+    char *key = *build_id ? format_string("%s %s", build_id, path)
                           : format_string("%" PRIu64 "@%" PRIu64 " %s", image->file_size,
-                                          image->file_mtime_ns, image->path);
+                                          image->file_mtime_ns, path);
     const uint32_t id = map_intern(&builder->image_ids, string_id(&builder->keys, key, strlen(key)),
                                    0, (uint32_t)profile->images.count);
     free(key);
+    free(resolved);
     return id;
 }
 
