@@ -8,6 +8,8 @@ pid=$(query processes @0 pid)
 assert_equal files "$(echo cprof.out*)" "cprof.out cprof.out.$pid cprof.out.$pid.2"
 assert_equal 'calls of the whole run' "$(arc main leaf calls)" 30
 assert_equal 'images that exited' "$(query processes ended=exit :count)" 1
+cprof-report >text
+assert_contains text '1 finished, 2 replaced by exec'
 
 compile -o bystander "$PROGRAMS/bystander.c"
 for hz in 250 10000; do

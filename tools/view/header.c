@@ -68,14 +68,18 @@ void put_command(struct output *out, const struct profile *profile)
 
 static void put_endings(struct output *out, const struct profile *profile)
 {
+    enum { IN_SNAPSHOT = ENDED_UNFINISHED + 1, REPLACED };
     static const char *const words[] = {[ENDED_EXIT] = "finished",
                                         [ENDED_RUNNING] = "still running",
                                         [ENDED_UNFINISHED] = "unfinished",
-                                        "in a snapshot"};
+                                        [IN_SNAPSHOT] = "in a snapshot",
+                                        [REPLACED] = "replaced by exec"};
     size_t counts[COUNT_OF(words)] = {0};
     for (size_t i = 0; i < profile->processes.count; i++) {
         const struct process *process = &profile->processes.items[i];
-        counts[process->is_snapshot ? COUNT_OF(words) - 1 : process->ended]++;
+        counts[process->is_snapshot    ? IN_SNAPSHOT
+               : process->was_replaced ? REPLACED
+                                       : (int)process->ended]++;
     }
     const char *before = "; processes: ";
     for (size_t i = 0; i < COUNT_OF(words); i++)
