@@ -137,11 +137,9 @@ static void rewrite(struct patched *image, const struct dl_phdr_info *listed,
         report_failure(image, listed, error);
 }
 
-static void record(struct patched *image)
+static void record(const struct patched *image)
 {
-    image->is_recorded = true;
-    image->recorded_state = image->facts.state;
-    if (image->facts.state == CPROF_PATCH_COUNTED)
+    if (image->recorded.state == CPROF_PATCH_COUNTED)
         note_hooks_seen(CPROF_HOOKS_PATCH);
     patched_record(image);
 }
@@ -167,8 +165,11 @@ static int patch(struct dl_phdr_info *listed, size_t size, void *state)
         return 0;
     image->stage = STAGE_DONE;
     rewrite(image, listed, has_attached ? pass->hooks : (struct address_range){0, 0});
-    if (settings.count[0] && (!image->is_recorded || image->facts.state != image->recorded_state))
+    if (settings.count[0] && (!image->is_recorded || image->facts.state != image->recorded.state)) {
+        image->recorded = image->facts;
+        publish(&image->is_recorded, true);
         record(image);
+    }
     return 0;
 }
 

@@ -86,7 +86,7 @@ void patched_record(const struct patched *image)
         records = ITEM_LIST(CPROF_TAG_PATCHED_MODULE, struct cprof_patched_module);
     struct cprof_patched_module *stored = list_reserve(&records, NULL);
     if (stored) {
-        *stored = image->facts;
+        *stored = image->recorded;
         list_commit(&records);
     }
 }

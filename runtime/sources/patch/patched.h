@@ -26,7 +26,8 @@ struct patched {
     struct unwind_stubs stubs; /* First, so that the unwinder's pointer to it is one to this. */
     struct cprof_patched_module facts;
     enum { STAGE_ABSENT, STAGE_CHOSEN, STAGE_DONE } stage;
-    uint16_t recorded_state; /* The last in the profile. */
+    /* The last in the profile. A child takes these, since it may be forked while `facts` change. */
+    struct cprof_patched_module recorded;
     bool is_recorded;
     bool is_listed; /* By the loader. */
     bool was_idle;  /* None of its code could be running when it was chosen. */
@@ -63,7 +64,7 @@ void patched_release(struct patched *image);
 /* The image that this running stub belongs to. */
 struct patched *patched_with_stub(uintptr_t address);
 
-/* Writes its facts to the profile. */
+/* Writes `recorded` to the profile. */
 void patched_record(const struct patched *image);
 
 static inline struct probe *patched_probe(const struct patched *image, uint32_t key)
