@@ -32,6 +32,7 @@ main no_unwind_table 20000
 END
 assert_equal 'lower bounds' "$(inexact | sort | tr '\n' ' ')" \
     'holds_data loops_into_entry no_room no_unwind_table '
+assert_note not-patched
 cprof-report >flat
 assert_matches flat '(≥|>=)20,000.* no_room'
 

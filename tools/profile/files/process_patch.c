@@ -1,7 +1,9 @@
 #include "profile/files/process_patch.h"
 
+#include "base/number_text.h"
 #include "object/data_symbols.h"
 #include "profile/files/process_imports.h"
+#include "profile/source/user_code.h"
 
 #include <string.h>
 
@@ -26,6 +28,13 @@ static void note_module(const struct process_reader *reader, const struct module
                      "Calls within %s were not counted: it has no unwind tables to find its "
                      "functions by. Build it with -fasynchronous-unwind-tables.",
                      name);
+    /* One that is called only through pointers has no row to mark. */
+    else if (facts->inexact_functions && !is_system_library(&profile->images.items[module->image]))
+        profile_note(
+            profile, "not-patched",
+            "%s of the %s functions in %s could not be patched, so any calls of them through "
+            "pointers are not counted.",
+            count_text(facts->inexact_functions).text, count_text(facts->functions).text, name);
 }
 
 void read_patched_modules(struct process_reader *reader)

@@ -18,18 +18,23 @@ bool is_system_header(const char *file)
     return file && matches_any(file, globs);
 }
 
-bool is_system_function(const struct profile *profile, const struct function *function)
+bool is_system_library(const struct image *image)
 {
     static const char *const libraries[] = {
         "/lib/*",     "/lib64/*",        "/usr/lib/*",   "/usr/lib64/*", "/usr/*-linux-*/lib*",
         "*/libc.so*", "*/libstdc++.so*", "*/libc++.so*", "*vdso*",       NULL};
+    return !(image->flags & CPROF_MODULE_PROGRAM) && matches_any(image->path, libraries);
+}
+
+bool is_system_function(const struct profile *profile, const struct function *function)
+{
     static const char *const reserved[] = {"_[!Z]*", "_ZNSt*", "pthread_*",
                                            "sem_*",  "*sleep", NULL};
     if (function->image == NO_ID)
         return true;
     const struct image *image = &profile->images.items[function->image];
     if (!(image->flags & CPROF_MODULE_PROGRAM))
-        return matches_any(image->path, libraries);
+        return is_system_library(image);
     /* In a static program, the C library is what has no source. */
     if (function->file || !image->object || object_elf(image->object)->interpreter)
         return false;

@@ -5,6 +5,8 @@
 /* NULL is allowed. */
 bool is_system_header(const char *file);
 
+bool is_system_library(const struct image *image);
+
 /* Whether the function is a system library's, also one that is linked statically. */
 bool is_system_function(const struct profile *profile, const struct function *function);
 
