@@ -165,7 +165,7 @@ static const char *plan_bracket(struct planner *planner)
         cover_returns(planner, part);
     if ((planner->escapes || planner->may_escape) && !cover_calls(planner) && planner->escapes)
         return "it has a way out, such as a tail call, that cannot be followed; "
-               "-finstrument-functions shows them all";
+               "try -fno-optimize-sibling-calls, or -finstrument-functions, which shows them all";
     planner->bracket->may_miss_returns = planner->escapes || planner->may_escape;
     add_place(planner, function->start, BRACKET_ENTRY);
     return NULL;
