@@ -51,7 +51,8 @@ if have perf && perf record -q -N -e cpu-clock:u -o "$work/perf.data" true; then
     perf_self again gcc
     if ran clang-after; then perf_self clang clang; fi
     if ran gcc-gprof; then
-        awk '$1 ~ /^[0-9.]+$/ { print $NF "\t" $3 }' "$race/gcc-gprof/flat.txt" >"$race/gprof"
+        gprof -b -p "$BENCH/interpreter/gcc-pg.alone" "$race/gcc-gprof/gmon.out" |
+            awk '$1 ~ /^[0-9.]+$/ { print $NF "\t" $3 }' >"$race/gprof"
     fi
     for build in gcc-sampled gcc-count gcc-pg gcc-lean gcc-instrument clang-after; do
         cprof_self $build.self $build
