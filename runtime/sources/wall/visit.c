@@ -20,6 +20,7 @@ struct thread_wall {
     /* When it has run without a sample to say where. Waits may lie between them. */
     struct time_span unplaced[UNPLACED_SPANS];
     size_t unplaced_count;
+    struct stack_place by_hooks; /* Where it ran at the last of those, if `top` is not 0. */
     struct timeline_stream stream;
 };
 
@@ -104,26 +105,34 @@ static void keep_unplaced(struct thread_wall *last, struct time_span span)
     last->unplaced[last->unplaced_count++] = span;
 }
 
-/* A running thread is where its own samples say. Until it has one, only exit hooks can tell. */
-static void place_running(struct thread *thread)
+/* A running thread is where its own samples say. Without one, only exit hooks can tell. */
+static void place_unplaced(struct thread *thread)
 {
     const struct cprof_sample *own = load_published(&thread->samples[SAMPLES_OF_SIGNALS].latest);
-    struct stack_place place = {0};
     if (own)
-        place = (struct stack_place){own->pc, own->node, own->top, own->flags, NULL};
+        add_unplaced(thread, (struct stack_place){own->pc, own->node, own->top, own->flags, NULL});
+    else if (thread->wall->by_hooks.top)
+        add_unplaced(thread, thread->wall->by_hooks);
+    thread->wall->by_hooks.top = 0;
+}
+
+/* What the hooks say waits until the next visit. A sample must stand for the time before it as well
+ * as after, or what runs first after a wait would get too much. */
+static void add_running(struct thread *thread, struct time_span span)
+{
+    place_unplaced(thread);
+    keep_unplaced(thread->wall, span);
+    if (load_relaxed(&thread->samples[SAMPLES_OF_SIGNALS].latest))
+        place_unplaced(thread);
     else if (!frame_may_linger(shadow_top(thread)))
-        place = place_by_hooks(thread);
-    if (own || place.top)
-        add_unplaced(thread, place);
+        thread->wall->by_hooks = place_by_hooks(thread);
 }
 
 /* Where a thread ran before it blocked says nothing about where it will run afterwards. */
 static void end_running(struct thread *thread)
 {
-    const struct cprof_sample **latest = &thread->samples[SAMPLES_OF_SIGNALS].latest;
-    if (load_relaxed(latest))
-        place_running(thread);
-    store_relaxed(latest, NULL);
+    place_unplaced(thread);
+    store_relaxed(&thread->samples[SAMPLES_OF_SIGNALS].latest, NULL);
 }
 
 void wall_visit(struct thread *thread, uint64_t now_ns, uint64_t elapsed)
@@ -142,8 +151,7 @@ void wall_visit(struct thread *thread, uint64_t now_ns, uint64_t elapsed)
         last->place.flags |= CPROF_SAMPLE_BLOCKED;
         add(thread, last->place, span, last->state.wait);
     } else if (last->state.activity == THREAD_RUNNING || last->cpu_ns - cpu_before > elapsed / 2) {
-        keep_unplaced(last, span);
-        place_running(thread);
+        add_running(thread, span);
     } else {
         struct stack_place place = place_by_hooks(thread);
         place.flags |= CPROF_SAMPLE_BLOCKED;
@@ -157,6 +165,7 @@ void wall_forget(struct thread *finished)
     store_relaxed(&finished->samples[SAMPLES_OF_SIGNALS].latest, NULL);
     if (!finished->wall)
         return;
+    place_unplaced(finished);
     add_unplaced(finished, (struct stack_place){.flags = CPROF_SAMPLE_NO_PC});
     *finished->wall = (struct thread_wall){.stream = finished->wall->stream};
 }
