@@ -27,13 +27,15 @@ if [ -n "${ALL:-}" ]; then
     right_or_said ./periodic polls 125
 fi
 
-echo 'Wall time does not favour what runs first after a sleep.'
-for run in 1 2 3 4; do
-    assert_status 0 launch CPROF_EVENTS=cpu,wall CPROF_OUTPUT=wall.$run ./periodic sleeps 97
-done
-report wall.*
-first=$(figure first total.wall) second=$(figure second total.wall)
-assert_between "the first half's share" "$(calculate "$first / ($first + $second)")" 0.35 0.57
+if ! mode_has pg; then
+    echo 'With exit hooks, wall time does not favour what runs first after a sleep.'
+    for run in 1 2 3 4; do
+        assert_status 0 launch CPROF_EVENTS=cpu,wall CPROF_OUTPUT=wall.$run ./periodic sleeps 97
+    done
+    report wall.*
+    first=$(figure first total.wall) second=$(figure second total.wall)
+    assert_between "the first half's share" "$(calculate "$first / ($first + $second)")" 0.35 0.57
+fi
 
 echo 'A counter does not stay in step with a loop whose length is its period.'
 need_perf_events
