@@ -135,9 +135,7 @@ static void take_signals(void)
  * the program's own signal mask. */
 static void start_with_libc(void (*library_loaded)(void))
 {
-    struct thread *thread = this_thread;
-    if (thread)
-        thread->unrecorded++;
+    struct thread *thread = thread_begin_unrecorded();
     next_find_all();
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     heap_find_allocators();
@@ -146,8 +144,7 @@ static void start_with_libc(void (*library_loaded)(void))
     heap_reach_unpatched();
     thread_run_unrecorded(wall_start);
     late_libraries_watch(library_loaded);
-    if (thread)
-        thread->unrecorded--;
+    thread_end_unrecorded(thread);
 }
 
 void process_start(void (*library_loaded)(void))

@@ -288,15 +288,26 @@ struct thread *thread_current(void)
     return this_thread;
 }
 
-void thread_run_unrecorded(void (*work)(void))
+struct thread *thread_begin_unrecorded(void)
 {
     struct thread *thread = this_thread;
-    const signal_mask saved = signals_block(); /* A handler's calls are the program's. */
     if (thread)
         thread->unrecorded++;
-    work();
+    return thread;
+}
+
+void thread_end_unrecorded(struct thread *thread)
+{
     if (thread)
         thread->unrecorded--;
+}
+
+void thread_run_unrecorded(void (*work)(void))
+{
+    const signal_mask saved = signals_block(); /* A handler's calls are the program's. */
+    struct thread *thread = thread_begin_unrecorded();
+    work();
+    thread_end_unrecorded(thread);
     signals_restore(saved);
 }
 

@@ -60,7 +60,11 @@ struct thread *thread_current(void);
 /* lane_acquire for that thread. If there is no lane, counts a lost call and returns NULL. */
 struct lane *thread_acquire_lane(uintptr_t stack_pointer);
 
-/* For the runtime's own use of libc: its allocations and library calls are not counted. */
+/* Around the runtime's own use of libc: its allocations and library calls are not counted, and its
+ * time is overhead. The second takes what the first returned, which may be NULL. */
+struct thread *thread_begin_unrecorded(void);
+void thread_end_unrecorded(struct thread *thread);
+/* The same, with signals blocked. */
 void thread_run_unrecorded(void (*work)(void));
 
 /* Brings the thread's record up to date. Any thread may do it for another. `cpu` is its CPU clock,

@@ -193,13 +193,10 @@ static void run(struct pass pass)
     const int saved_errno = errno;
     /* The loader may call an allocator that is counted. */
     const signal_mask saved = signals_block();
-    struct thread *thread = this_thread;
     struct directory *directory = directory_leave();
-    if (thread)
-        thread->unrecorded++;
+    struct thread *thread = thread_begin_unrecorded();
     dl_iterate_phdr(run_locked, &pass);
-    if (thread)
-        thread->unrecorded--;
+    thread_end_unrecorded(thread);
     this_directory = directory;
     signals_restore(saved);
     errno = saved_errno;
